@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.21)
+project(rayprobe VERSION 0.1.0 LANGUAGES C DESCRIPTION "Tells a 3D world what a ray hits")
+
+# Inside another project, only the core is built unless more is asked for.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" RAYPROBE_IS_TOP_LEVEL)
+option(RAYPROBE_IO "Build librayprobe-io and the command line" ${RAYPROBE_IS_TOP_LEVEL})
+option(RAYPROBE_TESTS "Build the tests and examples" OFF)
+option(RAYPROBE_BENCH "Build the benchmark, which needs Embree" OFF)
+option(RAYPROBE_WERROR "Treat warnings as errors" OFF)
+set(RAYPROBE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(RAYPROBE_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(cmake/Compiler.cmake)
+
+add_subdirectory(src)
+if(RAYPROBE_IO)
+  add_subdirectory(src/io)
+  add_subdirectory(cli)
+endif()
+if(RAYPROBE_BENCH)
+  add_subdirectory(bench)
+endif()
+if(RAYPROBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

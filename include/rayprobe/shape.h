@@ -1,0 +1,124 @@
+// Shapes: immutable geometry that any number of colliders, worlds and threads can share.
+//
+// Each rpb_shape_<type> function copies its input and gives the caller one reference, or sets
+// `*shape` to NULL and returns the cause. Boxes and round shapes are centred on their origin.
+// Sizes are literal and may be zero, which gives a sheet, a line or a point.
+#ifndef RAYPROBE_SHAPE_H
+#define RAYPROBE_SHAPE_H
+
+#include "transform.h"
+
+/// The most triangles in one mesh, and the most points for one hull.
+#define RPB_MAX_TRIANGLES (1u << 27)
+
+typedef struct rpb_shape rpb_shape;
+
+typedef enum rpb_shape_type {
+    RPB_SHAPE_BOX = 0,
+    RPB_SHAPE_SPHERE = 1,
+    RPB_SHAPE_CAPSULE = 2,
+    RPB_SHAPE_CYLINDER = 3,
+    RPB_SHAPE_CONE = 4,
+    RPB_SHAPE_HULL = 5,
+    RPB_SHAPE_MESH = 6,
+} rpb_shape_type;
+
+typedef struct rpb_box_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator; ///< NULL for the C library's.
+    rpb_vec3 size;                  ///< Full extents.
+} rpb_box_desc;
+
+typedef struct rpb_sphere_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    float radius;
+} rpb_sphere_desc;
+
+typedef struct rpb_capsule_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    float radius;
+    float height; ///< Between the centres of the caps, along Y.
+} rpb_capsule_desc;
+
+typedef struct rpb_cylinder_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    float radius_top; ///< At +Y.
+    float radius_bottom;
+    float height; ///< Along Y.
+} rpb_cylinder_desc;
+
+typedef struct rpb_cone_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    float radius; ///< Of the base, at -Y.
+    float height; ///< Along Y; the apex is at +Y.
+} rpb_cone_desc;
+
+typedef struct rpb_hull_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    const void *points; ///< Three floats each, in any order; inner points and repeats are fine.
+    size_t point_count;
+    size_t point_stride; ///< Bytes from one point to the next; 0 for 12.
+} rpb_hull_desc;
+
+typedef enum rpb_index_type {
+    RPB_INDEX_32 = 0, ///< uint32_t
+    RPB_INDEX_16 = 1, ///< uint16_t
+} rpb_index_type;
+
+typedef struct rpb_mesh_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    const void *vertices; ///< Three floats each. Only those that triangles use are read.
+    size_t vertex_count;
+    size_t vertex_stride; ///< Bytes from one vertex to the next; 0 for 12.
+    /// Three a triangle, counter-clockwise seen from the front in right-handed axes. With NULL,
+    /// every three vertices are a triangle.
+    const void *indices;
+    rpb_index_type index_type;
+    size_t triangle_count; ///< With no indices, 0 means `vertex_count / 3`.
+} rpb_mesh_desc;
+
+RPB_API rpb_status rpb_shape_box(const rpb_box_desc *desc, rpb_shape **shape);
+RPB_API rpb_status rpb_shape_sphere(const rpb_sphere_desc *desc, rpb_shape **shape);
+RPB_API rpb_status rpb_shape_capsule(const rpb_capsule_desc *desc, rpb_shape **shape);
+RPB_API rpb_status rpb_shape_cylinder(const rpb_cylinder_desc *desc, rpb_shape **shape);
+RPB_API rpb_status rpb_shape_cone(const rpb_cone_desc *desc, rpb_shape **shape);
+
+/// The exact convex hull of some points. If they lie in one plane, it is never hit.
+RPB_API rpb_status rpb_shape_hull(const rpb_hull_desc *desc, rpb_shape **shape);
+
+/// A surface of triangles, open or closed. It may have none.
+RPB_API rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape);
+
+/// Adds a reference and returns the shape. Safe on any thread; NULL is allowed.
+RPB_API rpb_shape *rpb_shape_retain(rpb_shape *shape);
+
+/// Drops a reference; the last one frees the shape. Safe on any thread; NULL is allowed.
+RPB_API void rpb_shape_release(rpb_shape *shape);
+
+/// What a shape was made from. Fields that its type lacks are 0.
+typedef struct rpb_shape_info {
+    uint32_t struct_size;
+    rpb_shape_type type;
+    rpb_bounds bounds;   ///< Tight, in the shape's own space. A box's is the box.
+    float radius_top;    ///< A sphere or capsule has its radius in both.
+    float radius_bottom; ///< A cone has its radius here.
+    float height;
+    size_t triangle_count; ///< Of a mesh, or of a hull's surface.
+    size_t memory;         ///< Bytes that the shape holds.
+} rpb_shape_info;
+
+/// Fills in `info`, whose `struct_size` the caller has set or zeroed.
+RPB_API rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info);
+
+/// Copies out three corners for each triangle: a mesh's as they were given, a hull's facing out.
+/// @param capacity how many triangles `corners` has room for; the first that fit are written.
+/// @return how many triangles the shape has.
+RPB_API size_t rpb_shape_get_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t capacity);
+
+#endif

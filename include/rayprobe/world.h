@@ -1,0 +1,105 @@
+// A world of colliders: shapes put in place, each named by an id and a part of the caller's choice.
+//
+// An edit is seen by the next query. Edits need the world to themselves; functions that take a
+// const world may run on any number of threads at once. A batch is applied whole or not at all.
+#ifndef RAYPROBE_WORLD_H
+#define RAYPROBE_WORLD_H
+
+#include "shape.h"
+
+/// The most colliders in one world.
+#define RPB_MAX_COLLIDERS (1u << 25)
+
+typedef struct rpb_world rpb_world;
+
+/// The instruction set that queries run on. It changes their speed and never their answers.
+typedef enum rpb_isa {
+    RPB_ISA_BEST = 0, ///< The fastest that this build and this processor have.
+    RPB_ISA_SCALAR = 1,
+    RPB_ISA_SSE2 = 2,
+    RPB_ISA_AVX2 = 3,
+    RPB_ISA_AVX512 = 4,
+    RPB_ISA_NEON = 5,
+} rpb_isa;
+
+/// "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL past the last.
+RPB_API const char *rpb_isa_name(rpb_isa isa);
+
+typedef struct rpb_world_options {
+    uint32_t struct_size;
+    const rpb_allocator *allocator; ///< NULL for the C library's.
+    rpb_isa isa;                    ///< One that is not available gives RPB_ERROR_UNSUPPORTED.
+} rpb_world_options;
+
+/// Makes an empty world, or sets `*world` to NULL and returns the cause.
+RPB_API rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world);
+
+/// Frees a world and drops its references to shapes. NULL is allowed.
+RPB_API void rpb_world_destroy(rpb_world *world);
+
+/// The instruction set in use; never RPB_ISA_BEST.
+RPB_API rpb_isa rpb_world_isa(const rpb_world *world);
+
+/// One collider. Start from rpb_collider(), since `layers` and `transform` are literal.
+typedef struct rpb_collider_desc {
+    uint32_t struct_size;    ///< In an array, the first one's is the stride.
+    uint32_t layers;         ///< A ray sees the collider if its mask shares a bit with these.
+    uint64_t id;             ///< Any value, usually the entity's.
+    uint32_t part;           ///< Tells apart the colliders of one id.
+    rpb_shape *shape;        ///< The world takes a reference of its own.
+    rpb_transform transform; ///< From the shape's space to the world's.
+} rpb_collider_desc;
+
+/// Part 0 of `id`, on layer 1, with the identity transform.
+RPB_API rpb_collider_desc rpb_collider(uint64_t id, rpb_shape *shape);
+
+/// The name of one collider.
+typedef struct rpb_key {
+    uint64_t id;
+    uint32_t part;
+} rpb_key;
+
+/// A new place for one collider.
+typedef struct rpb_move {
+    uint64_t id;
+    uint32_t part;
+    uint32_t flags; ///< Reserved; must be 0.
+    rpb_transform transform;
+} rpb_move;
+
+/// Adds a collider. Refuses an id and part that are taken, and a transform that is all zeros.
+RPB_API rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider);
+RPB_API rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders,
+                                       size_t count);
+
+/// Gives a collider any finite transform. In a batch, the last move of a collider wins.
+RPB_API rpb_status rpb_world_move(rpb_world *world, uint64_t id, uint32_t part,
+                                  const rpb_transform *transform);
+RPB_API rpb_status rpb_world_move_batch(rpb_world *world, const rpb_move *moves, size_t count);
+
+/// Replaces a collider's layers. The batch gives `layers[i]` to `keys[i]`.
+RPB_API rpb_status rpb_world_set_layers(rpb_world *world, uint64_t id, uint32_t part,
+                                        uint32_t layers);
+RPB_API rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys,
+                                              const uint32_t *layers, size_t count);
+
+/// Removes one part of an id. A batch may name a collider more than once.
+RPB_API rpb_status rpb_world_remove(rpb_world *world, uint64_t id, uint32_t part);
+RPB_API rpb_status rpb_world_remove_batch(rpb_world *world, const rpb_key *keys, size_t count);
+
+/// Removes every part of an id.
+RPB_API rpb_status rpb_world_remove_id(rpb_world *world, uint64_t id);
+
+/// Rebuilds the world's trees, as after loading a level. It changes speed and never answers.
+RPB_API rpb_status rpb_world_optimize(rpb_world *world);
+
+/// Lists colliders in order of id, then part; if `keys` is too short it holds the first ones.
+/// @return how many colliders the world has. Pass a capacity of 0 to learn only that.
+RPB_API size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity);
+
+/// Reads a collider back into `collider`, whose `struct_size` the caller has set or zeroed.
+/// The shape is lent: retain it to keep it beyond the collider's life.
+RPB_API rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
+                                 rpb_collider_desc *collider);
+
+#endif

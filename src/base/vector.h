@@ -1,0 +1,128 @@
+// Double-precision vectors, in which everything that reaches a result is worked out.
+#ifndef RPB_BASE_VECTOR_H
+#define RPB_BASE_VECTOR_H
+
+#include "rayprobe/transform.h"
+
+#include <math.h>
+
+typedef struct rpb_dvec {
+    double x, y, z;
+} rpb_dvec;
+
+// These return `b` if either is NaN, as the processor's own instructions do.
+static inline double rpb_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double rpb_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline rpb_dvec rpb_widen(rpb_vec3 v)
+{
+    return (rpb_dvec){v.x, v.y, v.z};
+}
+
+// Rounds to floats. Adding zero turns -0 into 0, so that results print plainly.
+static inline rpb_vec3 rpb_narrow(rpb_dvec v)
+{
+    return (rpb_vec3){(float)v.x + 0.0f, (float)v.y + 0.0f, (float)v.z + 0.0f};
+}
+
+static inline rpb_dvec rpb_add(rpb_dvec a, rpb_dvec b)
+{
+    return (rpb_dvec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline rpb_dvec rpb_sub(rpb_dvec a, rpb_dvec b)
+{
+    return (rpb_dvec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline rpb_dvec rpb_scale(rpb_dvec v, double factor)
+{
+    return (rpb_dvec){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline rpb_dvec rpb_along(rpb_dvec origin, rpb_dvec direction, double t)
+{
+    return rpb_add(origin, rpb_scale(direction, t));
+}
+
+static inline double rpb_dot(rpb_dvec a, rpb_dvec b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline rpb_dvec rpb_cross(rpb_dvec a, rpb_dvec b)
+{
+    return (rpb_dvec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double rpb_length(rpb_dvec v)
+{
+    return sqrt(rpb_dot(v, v));
+}
+
+// `v` must not be zero.
+static inline rpb_dvec rpb_normalize(rpb_dvec v)
+{
+    return rpb_scale(v, 1 / rpb_length(v));
+}
+
+static inline rpb_dvec rpb_abs(rpb_dvec v)
+{
+    return (rpb_dvec){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+// The largest magnitude of a component.
+static inline double rpb_largest(rpb_dvec v)
+{
+    return rpb_max(rpb_max(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+static inline double rpb_component(rpb_dvec v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+static inline bool rpb_vec3_is_finite(rpb_vec3 v)
+{
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+// A 3 x 3 matrix, by columns.
+typedef struct rpb_dmat {
+    rpb_dvec x, y, z;
+} rpb_dmat;
+
+static inline rpb_dmat rpb_linear_part(const rpb_transform *transform)
+{
+    return (rpb_dmat){rpb_widen(transform->x), rpb_widen(transform->y), rpb_widen(transform->z)};
+}
+
+static inline rpb_dvec rpb_apply(const rpb_dmat *m, rpb_dvec v)
+{
+    return rpb_along(rpb_along(rpb_scale(m->x, v.x), m->y, v.y), m->z, v.z);
+}
+
+static inline rpb_dvec rpb_apply_transposed(const rpb_dmat *m, rpb_dvec v)
+{
+    return (rpb_dvec){rpb_dot(m->x, v), rpb_dot(m->y, v), rpb_dot(m->z, v)};
+}
+
+static inline rpb_dmat rpb_abs_matrix(const rpb_dmat *m)
+{
+    return (rpb_dmat){rpb_abs(m->x), rpb_abs(m->y), rpb_abs(m->z)};
+}
+
+// The transposed inverse times the determinant: it carries normals, and needs no division.
+static inline rpb_dmat rpb_cofactors(const rpb_dmat *m)
+{
+    return (rpb_dmat){rpb_cross(m->y, m->z), rpb_cross(m->z, m->x), rpb_cross(m->x, m->y)};
+}
+
+#endif
