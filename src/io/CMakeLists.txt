@@ -1,0 +1,20 @@
+# librayprobe-io: the readers of models and scene files.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
+
+add_library(rayprobe-io
+  encoding.c
+  file.c
+  json.c
+  number.c
+  reader.c)
+add_library(rayprobe::io ALIAS rayprobe-io)
+rayprobe_configure(rayprobe-io)
+target_include_directories(rayprobe-io PRIVATE ..)
+target_compile_definitions(rayprobe-io
+  PRIVATE $<$<COMPILE_LANGUAGE:C>:_XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64>)
+target_link_libraries(rayprobe-io PUBLIC rayprobe PRIVATE PkgConfig::JANSSON)
+set_target_properties(rayprobe-io PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
+
+include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)

@@ -1,0 +1,62 @@
+// Reads glTF, GLB, OBJ, STL and PLY models. These functions are in librayprobe-io.
+//
+// Any number of threads may read at once, and the process's locale changes nothing.
+#ifndef RAYPROBE_IO_H
+#define RAYPROBE_IO_H
+
+#include "model.h"
+
+/// Why a file was refused.
+typedef struct rpb_error {
+    /// The file, the place and the cause, as in "a.obj: line 7: a vertex needs three coordinates".
+    /// One line of valid UTF-8 with no control characters; empty after a success.
+    char message[1024];
+} rpb_error;
+
+typedef struct rpb_read_options {
+    uint32_t struct_size;
+    /// Lets a glTF file name buffers outside its own folder. Leave it off for strangers' files.
+    bool allow_outside_folder;
+    /// For the model and our own working memory. jansson and Draco use the C library's.
+    const rpb_allocator *allocator;
+    /// Hears of what was skipped, in messages like an rpb_error's that last only for the call.
+    void (*warn)(void *context, const char *message);
+    void *warn_context;
+    uint64_t max_bytes;     ///< A file with its buffers and what they unpack to. Default 2 GiB.
+    uint32_t max_triangles; ///< In a model's meshes, however often placed. Default 50 million.
+    uint32_t max_nodes;     ///< In a model, counting instances. Default 4 million.
+} rpb_read_options;
+
+/// What a file holds. Later releases may add to these.
+typedef enum rpb_format {
+    RPB_FORMAT_UNKNOWN = 0,
+    RPB_FORMAT_SCENE = 1, ///< A scene file. Those that follow are models.
+    RPB_FORMAT_GLTF = 2,  ///< As JSON or as GLB.
+    RPB_FORMAT_OBJ = 3,
+    RPB_FORMAT_STL = 4,
+    RPB_FORMAT_PLY = 5,
+} rpb_format;
+
+/// Tells a file's format from the whole of its content or, failing that, from its extension.
+/// It does not check that the file is valid.
+/// @param name The file's name, or NULL.
+RPB_API rpb_format rpb_format_detect(const void *data, size_t size, const char *name);
+
+/// Reads a model of any format, with the buffers that it names.
+/// @param options NULL for the defaults.
+/// @param model Gets the model, for rpb_model_destroy; or NULL on failure.
+/// @param error May be NULL.
+RPB_API rpb_status rpb_model_read(const char *path, const rpb_read_options *options,
+                                  rpb_model **model, rpb_error *error);
+
+/// As rpb_model_read, from bytes that are not needed afterwards. It opens no file, so a glTF
+/// model must hold its own buffers.
+/// @param name Stands for the file in messages and in rpb_format_detect. May be NULL.
+RPB_API rpb_status rpb_model_read_memory(const void *data, size_t size, const char *name,
+                                         const rpb_read_options *options, rpb_model **model,
+                                         rpb_error *error);
+
+/// Frees a model that one of the functions above made. NULL is allowed.
+RPB_API void rpb_model_destroy(rpb_model *model);
+
+#endif

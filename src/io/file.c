@@ -1,0 +1,188 @@
+// Reads whole files, and keeps the files that they name inside their folder.
+#include "io/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#ifndef S_ISREG
+#define S_ISREG(mode) (((mode)&S_IFMT) == S_IFREG)
+#endif
+
+rpb_status rpb_bytes_allocate(const rpb_reader *reader, size_t size, rpb_bytes *bytes)
+{
+    char *block = rpb_allocate(&reader->allocator, size, 1);
+    if (!block) return rpb_fail_memory(reader);
+    *bytes = (rpb_bytes){block, size, block, size};
+    return RPB_OK;
+}
+
+void rpb_bytes_release(const rpb_reader *reader, rpb_bytes *bytes)
+{
+    rpb_release(&reader->allocator, bytes->block, bytes->capacity, 1);
+    *bytes = (rpb_bytes){0};
+}
+
+// Messages open with the reader's own path, so only another file needs naming.
+static const char *file_called(const rpb_reader *reader, const char *path)
+{
+    return strcmp(path, reader->path) == 0 ? "the file" : path;
+}
+
+// Reports errno.
+static rpb_status fail_file(const rpb_reader *reader, const char *path)
+{
+    int code = errno;
+    char cause[128] = "unknown error";
+#ifdef _WIN32
+    (void)strerror_s(cause, sizeof cause, code);
+#else
+    (void)strerror_r(code, cause, sizeof cause);
+#endif
+    return rpb_fail(reader, code == ENOMEM ? RPB_ERROR_OUT_OF_MEMORY : RPB_ERROR_FILE,
+                    "cannot read %.300s: %s", file_called(reader, path), cause);
+}
+
+static rpb_status read_stream(rpb_reader *reader, const char *path, FILE *stream, rpb_bytes *bytes)
+{
+    // A pipe has no size, and a file may grow, so the size is only the first guess.
+    struct stat about;
+    bool has_size = stat(path, &about) == 0 && S_ISREG(about.st_mode);
+    uint64_t counted = has_size ? (uint64_t)about.st_size : 0;
+    RPB_TRY(rpb_reader_count_bytes(reader, counted));
+
+    for (size_t needed = (size_t)counted + 1;; needed = bytes->size + 65536) {
+        char *block = rpb_grow(&reader->allocator, bytes->block, &bytes->capacity, needed, 1);
+        if (!block) return rpb_fail_memory(reader);
+        bytes->data = bytes->block = block;
+        bytes->size += fread(block + bytes->size, 1, bytes->capacity - bytes->size, stream);
+        if (ferror(stream)) return fail_file(reader, path);
+        if (bytes->size > counted) {
+            RPB_TRY(rpb_reader_count_bytes(reader, bytes->size - counted));
+            counted = bytes->size;
+        }
+        if (feof(stream)) return rpb_file_check_fetched(reader, path, *bytes);
+    }
+}
+
+rpb_status rpb_file_read(rpb_reader *reader, const char *path, rpb_bytes *bytes)
+{
+    *bytes = (rpb_bytes){0};
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return fail_file(reader, path);
+    rpb_status status = read_stream(reader, path, stream, bytes);
+    (void)fclose(stream);
+    if (status != RPB_OK) rpb_bytes_release(reader, bytes);
+    return status;
+}
+
+rpb_status rpb_file_check_fetched(const rpb_reader *reader, const char *path, rpb_bytes bytes)
+{
+    static const char mark[] = "version https://git-lfs";
+    if (bytes.size < sizeof mark || memcmp(bytes.data, mark, sizeof mark - 1) != 0) return RPB_OK;
+    return rpb_fail_format(reader, "%.300s is a Git LFS pointer; fetch it with \"git lfs pull\"",
+                           file_called(reader, path));
+}
+
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+static bool is_absolute(const char *name)
+{
+    return is_slash(name[0]) || (name[0] && name[1] == ':');
+}
+
+// With its last slash; 0 for a file in the current folder.
+static size_t folder_length(const char *path)
+{
+    size_t length = 0;
+    for (size_t i = 0; path[i]; i++) {
+#ifdef _WIN32
+        if (is_slash(path[i]) || path[i] == ':') length = i + 1;
+#else
+        if (path[i] == '/') length = i + 1;
+#endif
+    }
+    return length;
+}
+
+rpb_status rpb_path_join(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
+{
+    size_t folder = is_absolute(name) ? 0 : folder_length(reader->path);
+    size_t length = strlen(name);
+    if (folder + length >= RPB_PATH_SIZE)
+        return rpb_fail(reader, RPB_ERROR_LIMIT, "the path of \"%.100s\" is too long", name);
+    memcpy(path, reader->path, folder);
+    memcpy(path + folder, name, length + 1);
+    for (char *c = path + folder; *c; c++)
+        if (*c == '\\') *c = '/';
+    return RPB_OK;
+}
+
+// Goes by the spelling alone, so that a refusal tells nothing of which files exist.
+static bool climbs_out(const char *name)
+{
+    if (is_absolute(name)) return true;
+    for (int depth = 0; *name;) {
+        size_t length = strcspn(name, "/\\");
+        if (length == 2 && name[0] == '.' && name[1] == '.')
+            depth--;
+        else if (length > 1 || (length == 1 && name[0] != '.'))
+            depth++;
+        if (depth < 0) return true;
+        name += length + (name[length] != '\0');
+    }
+    return false;
+}
+
+// The path that links lead to, from malloc; or NULL.
+static char *real_path(const char *path)
+{
+#ifdef _WIN32
+    return _fullpath(NULL, path, 0);
+#else
+    return realpath(path, NULL);
+#endif
+}
+
+static rpb_status links_out(const rpb_reader *reader, const char *path, bool *outside)
+{
+    char here[RPB_PATH_SIZE];
+    RPB_TRY(rpb_path_join(reader, ".", here));
+    char *folder = real_path(here);
+    char *file = folder ? real_path(path) : NULL;
+    rpb_status status = file ? RPB_OK : fail_file(reader, path);
+    if (file) {
+        size_t length = strlen(folder);
+        if (is_slash(folder[length - 1])) length--;
+        *outside = strncmp(file, folder, length) != 0 || folder_length(file) <= length ||
+                   !is_slash(file[length]);
+    }
+    free(folder);
+    free(file);
+    return status;
+}
+
+rpb_status rpb_path_confine(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
+{
+    if (reader->from_memory)
+        return rpb_fail(reader, RPB_ERROR_FILE,
+                        "\"%.300s\" is another file, and this one was read from memory", name);
+    RPB_TRY(rpb_path_join(reader, name, path));
+    if (!reader->options.allow_outside_folder) {
+        bool outside = climbs_out(name);
+        if (!outside) RPB_TRY(links_out(reader, path, &outside));
+        if (outside)
+            return rpb_fail(reader, RPB_ERROR_FILE,
+                            "\"%.300s\" is outside this file's folder, which is not allowed", name);
+    }
+    // Opening a pipe or a device could wait for ever.
+    struct stat about;
+    if (stat(path, &about) != 0) return fail_file(reader, path);
+    if (S_ISREG(about.st_mode)) return RPB_OK;
+    return rpb_fail(reader, RPB_ERROR_FILE, "%.300s is not an ordinary file", path);
+}
