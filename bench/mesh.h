@@ -1,0 +1,40 @@
+// The triangle meshes that workloads use, generated or read from a file.
+#ifndef BENCH_MESH_H
+#define BENCH_MESH_H
+
+#include "common.h"
+
+typedef struct mesh {
+    rpb_vec3 *vertices;
+    size_t vertex_count;
+    uint32_t *indices;
+    size_t triangle_count;
+} mesh;
+
+// A closed, lumpy ball of 12 * cells * cells triangles that face out. Its radius runs from
+// 1 - bumps to 1, and its centre sees all of it.
+mesh mesh_rock(uint32_t cells, float bumps);
+
+// About 90,000 triangles: a cave with rolling ground, rocks, walls and thin beams.
+mesh mesh_level(void);
+
+// Every part of a model, in place, as one mesh. Fails if no triangle has any area.
+mesh mesh_read(const char *path);
+
+// Adds a placed copy of some triangles. `whole` may start as all zeros.
+void mesh_append(mesh *whole, const rpb_model_mesh *part, const rpb_transform *place);
+
+void mesh_free(mesh *triangles);
+
+// The length of the diagonal of the box around the triangles.
+float mesh_diagonal(const mesh *triangles);
+
+// The unit normal of a triangle's front; false if it is too small to have one.
+bool mesh_normal(const mesh *triangles, size_t triangle, rpb_vec3 *normal);
+
+static inline rpb_vec3 mesh_corner(const mesh *triangles, size_t triangle, uint32_t corner)
+{
+    return triangles->vertices[triangles->indices[3 * triangle + corner]];
+}
+
+#endif

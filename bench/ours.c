@@ -1,0 +1,129 @@
+// Builds and edits our worlds, and converts rays and hits outside the timed work.
+#include "ours.h"
+
+#include <stdlib.h>
+
+static rpb_shape *mesh_shape(const mesh *triangles, const rpb_allocator *allocator)
+{
+    rpb_mesh_desc desc = {.allocator = allocator,
+                          .vertices = triangles->vertices,
+                          .vertex_count = triangles->vertex_count,
+                          .indices = triangles->indices,
+                          .triangle_count = triangles->triangle_count};
+    rpb_shape *shape;
+    require(rpb_shape_mesh(&desc, &shape), "making a mesh");
+    return shape;
+}
+
+rpb_world *our_mesh_world(const mesh *triangles, rpb_isa isa, const rpb_allocator *allocator)
+{
+    rpb_world *world;
+    require(rpb_world_create(&(rpb_world_options){.allocator = allocator, .isa = isa}, &world),
+            "making a world");
+    rpb_collider_desc collider = rpb_collider(1, mesh_shape(triangles, allocator));
+    require(rpb_world_add(world, &collider), "adding a mesh");
+    rpb_shape_release(collider.shape);
+    return world;
+}
+
+static rpb_transform transform_of(const thing *source)
+{
+    rpb_vec3 size = source->kind == THING_CAPSULE ? (rpb_vec3){1, 1, 1} : source->size;
+    return rpb_transform_from(source->position, source->rotation, size);
+}
+
+static rpb_collider_desc collider_of(const our_world *ours, const thing *source)
+{
+    rpb_collider_desc collider = rpb_collider(source->id, ours->shared[source->kind]);
+    collider.transform = transform_of(source);
+    if (source->kind == THING_CAPSULE) {
+        rpb_capsule_desc desc = {.radius = source->size.x, .height = 2 * source->size.y};
+        require(rpb_shape_capsule(&desc, &collider.shape), "making a capsule");
+    }
+    return collider;
+}
+
+// Adds the first `count` of `ours->added`, and leaves their capsules to the world.
+static void add_colliders(our_world *ours, size_t count)
+{
+    require(rpb_world_add_batch(ours->world, ours->added, count), "adding colliders");
+    for (size_t i = 0; i < count; i++) {
+        rpb_shape *shape = ours->added[i].shape;
+        if (shape != ours->shared[THING_BOX] && shape != ours->shared[THING_SPHERE] &&
+            shape != ours->shared[THING_ROCK])
+            rpb_shape_release(shape);
+    }
+}
+
+our_world our_world_create(const scene *state, rpb_isa isa)
+{
+    our_world ours = {.moves = allocate(state->plan.mover_count, sizeof(rpb_move)),
+                      .gone = allocate(state->plan.replaced_count, sizeof(rpb_key)),
+                      .added = allocate(state->plan.count, sizeof(rpb_collider_desc))};
+    require(rpb_world_create(&(rpb_world_options){.isa = isa}, &ours.world), "making a world");
+    require(rpb_shape_box(&(rpb_box_desc){.size = {2, 2, 2}}, &ours.shared[THING_BOX]),
+            "making a box");
+    require(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ours.shared[THING_SPHERE]),
+            "making a sphere");
+    ours.shared[THING_ROCK] = mesh_shape(&state->rock, NULL);
+
+    for (size_t i = 0; i < state->plan.count; i++)
+        ours.added[i] = collider_of(&ours, &state->things[i]);
+    add_colliders(&ours, state->plan.count);
+    require(rpb_world_optimize(ours.world), "optimizing a world");
+    return ours;
+}
+
+void our_world_free(our_world *ours)
+{
+    rpb_world_destroy(ours->world);
+    for (size_t i = 0; i < THING_KINDS; i++)
+        rpb_shape_release(ours->shared[i]);
+    free(ours->moves);
+    free(ours->gone);
+    free(ours->added);
+}
+
+static void move_colliders(our_world *ours, const scene *state)
+{
+    size_t count = state->plan.mover_count;
+    for (size_t i = 0; i < count; i++) {
+        const thing *mover = &state->things[i];
+        ours->moves[i] = (rpb_move){.id = mover->id, .transform = transform_of(mover)};
+    }
+    require(rpb_world_move_batch(ours->world, ours->moves, count), "moving colliders");
+}
+
+static void replace_colliders(our_world *ours, const scene *state)
+{
+    size_t count = state->plan.replaced_count;
+    for (size_t i = 0; i < count; i++) {
+        ours->gone[i] = (rpb_key){.id = state->replaced[i].old_id};
+        ours->added[i] = collider_of(ours, &state->things[state->replaced[i].slot]);
+    }
+    require(rpb_world_remove_batch(ours->world, ours->gone, count), "removing colliders");
+    add_colliders(ours, count);
+}
+
+void our_world_update(our_world *ours, const scene *state)
+{
+    if (state->plan.mover_count) move_colliders(ours, state);
+    if (state->plan.replaced_count) replace_colliders(ours, state);
+}
+
+void our_rays_from(const plain_ray *plain, size_t count, rpb_ray *rays)
+{
+    for (size_t i = 0; i < count; i++) {
+        rays[i] = rpb_ray_from(plain[i].origin, plain[i].direction);
+        rays[i].max_distance = plain[i].reach;
+    }
+}
+
+void our_answers_from(const rpb_hit *hits, size_t count, bool of_triangles, answer *answers)
+{
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = (answer){.distance = hits[i].flags & RPB_HIT_MISS ? -1 : hits[i].distance,
+                              .id = of_triangles ? hits[i].triangle : (uint32_t)hits[i].id,
+                              .normal = hits[i].normal};
+    }
+}

@@ -1,0 +1,28 @@
+// The rows of the benchmark, in families of one file each.
+#ifndef BENCH_ROWS_H
+#define BENCH_ROWS_H
+
+#include "measure.h"
+#include "mesh.h"
+
+// What the command line chose.
+typedef struct settings {
+    mesh mesh;
+    rpb_isa isa;
+    int rounds;
+} settings;
+
+typedef struct row {
+    const char *name; // NULL ends a family.
+    const char *unit;
+    result (*run)(const settings *chosen, int variant);
+    int variant; // Tells apart the rows that share a function.
+} row;
+
+extern const row mesh_rows[];
+extern const row build_rows[];
+extern const row world_rows[];
+extern const row tick_rows[];
+extern const row leak_rows[];
+
+#endif
