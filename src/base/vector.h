@@ -5,6 +5,7 @@
 #include "rayprobe/transform.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct rpb_dvec {
     double x, y, z;
@@ -19,6 +20,23 @@ static inline double rpb_min(double a, double b)
 static inline double rpb_max(double a, double b)
 {
     return a > b ? a : b;
+}
+
+// 2^exponent, for an exponent from -1022 to 1023.
+static inline double rpb_power_of_two(int exponent)
+{
+    uint64_t bits = (uint64_t)(exponent + 1023) << 52;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+// The power of two that is at most a value's magnitude and more than half of it.
+static inline int rpb_exponent_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (int)(bits >> 52 & 0x7FF) - 1023;
 }
 
 static inline rpb_dvec rpb_widen(rpb_vec3 v)
@@ -92,6 +110,14 @@ static inline double rpb_component(rpb_dvec v, int axis)
 static inline bool rpb_vec3_is_finite(rpb_vec3 v)
 {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+static inline bool rpb_transform_is_finite(const rpb_transform *t)
+{
+    // Floats cannot overflow a sum in double precision, and NaN or infinity spoils it.
+    rpb_dvec sum = rpb_add(rpb_add(rpb_widen(t->x), rpb_widen(t->y)),
+                           rpb_add(rpb_widen(t->z), rpb_widen(t->position)));
+    return isfinite(sum.x + sum.y + sum.z);
 }
 
 // A 3 x 3 matrix, by columns.

@@ -1,0 +1,16 @@
+// Which instruction sets this build has kernels for, and which of them this processor can run.
+#ifndef RPB_BASE_ISA_H
+#define RPB_BASE_ISA_H
+
+#include "rayprobe/world.h"
+
+#if (defined(__x86_64__) && defined(__GNUC__)) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define RPB_X86_KERNELS 1
+#else
+#define RPB_X86_KERNELS 0
+#endif
+
+// Resolves RPB_ISA_BEST, or checks that the one wanted can be used.
+rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen);
+
+#endif

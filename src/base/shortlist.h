@@ -1,0 +1,23 @@
+// Keeps the first few of a stream of items, by some order, in an array of the caller's. It is a
+// heap with the last item on top, so n offers cost n log n at worst and nothing is allocated.
+#ifndef RPB_BASE_SHORTLIST_H
+#define RPB_BASE_SHORTLIST_H
+
+#include "rayprobe/base.h"
+
+enum { RPB_SHORTLIST_MAX_ITEM = 128 };
+
+typedef struct rpb_shortlist {
+    void *items;
+    size_t item_size; // Up to RPB_SHORTLIST_MAX_ITEM.
+    size_t capacity;
+    bool (*precedes)(const void *a, const void *b);
+    size_t offered;
+} rpb_shortlist;
+
+void rpb_shortlist_offer(rpb_shortlist *list, const void *item);
+
+// Puts the kept items in order, which ends the list, and returns how many were offered.
+size_t rpb_shortlist_finish(rpb_shortlist *list);
+
+#endif

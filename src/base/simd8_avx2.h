@@ -1,0 +1,88 @@
+// Eight floats in AVX2 with FMA. The contracts are in simd8_pair.h and simd4_scalar.h.
+#ifndef RPB_BASE_SIMD8_AVX2_H
+#define RPB_BASE_SIMD8_AVX2_H
+
+#include "base/compiler.h"
+
+#include <immintrin.h>
+
+typedef __m256 rpb_f8;
+
+RPB_INLINE rpb_f8 rpb_f8_load(const void *from)
+{
+    return _mm256_loadu_ps(from);
+}
+
+RPB_INLINE void rpb_f8_store(void *to, rpb_f8 v)
+{
+    _mm256_storeu_ps(to, v);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_splat(float value)
+{
+    return _mm256_set1_ps(value);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_add(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_add_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_sub(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_sub_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_mul(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_mul_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_min(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_max(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_abs(rpb_f8 v)
+{
+    return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), v);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_mul_add(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_mul_sub(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+    return _mm256_fmsub_ps(a, b, c);
+}
+
+RPB_INLINE uint32_t rpb_f8_less(rpb_f8 a, rpb_f8 b)
+{
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
+RPB_INLINE uint32_t rpb_f8_at_most(rpb_f8 a, rpb_f8 b)
+{
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+}
+
+RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)
+{
+    __m256i raised = _mm256_slli_epi32(_mm256_castps_si256(v), 31 - position);
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(raised));
+}
+
+RPB_INLINE rpb_f8 rpb_f8_pick(rpb_f8 v, uint32_t lanes)
+{
+    __m256i shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+    return _mm256_permutevar8x32_ps(v, _mm256_srlv_epi32(_mm256_set1_epi32((int)lanes), shifts));
+}
+
+#endif
