@@ -1,0 +1,108 @@
+// The cylinder with two radii, and the cone, which is one whose top radius is zero.
+#include "shape/clip.h"
+
+// A line as the wall sees it. The wall is x^2 + z^2 = y^2, where y stands for its radius at the
+// point's height. All three are multiplied by the shape's height, which spares a division.
+typedef struct wall_view {
+    rpb_dvec origin, direction;
+    double widening; // How much of the normal leans along the axis, for each unit of radius.
+    double stretch;
+} wall_view;
+
+static wall_view view_wall(const rpb_shape *shape, const rpb_local_ray *ray)
+{
+    // With no height there is only a disc, as wide as the wider end.
+    bool straight = shape->height == 0 || shape->radius_top == shape->radius_bottom;
+    double top = shape->radius_top, bottom = shape->radius_bottom;
+    double stretch = straight ? 1 : shape->height, widening = straight ? 0 : top - bottom;
+    double middle = (straight ? rpb_max(top, bottom) : 0.5 * (top + bottom)) * ray->scale;
+    rpb_dvec o = ray->origin, d = ray->direction;
+    return (wall_view){{o.x * stretch, middle * stretch + o.y * widening, o.z * stretch},
+                       {d.x * stretch, d.y * widening, d.z * stretch},
+                       widening,
+                       stretch};
+}
+
+static rpb_dvec wall_normal(const wall_view *wall, double t)
+{
+    rpb_dvec p = rpb_along(wall->origin, wall->direction, t);
+    double radius = sqrt(p.x * p.x + p.z * p.z);
+    if (radius == 0) return (rpb_dvec){0, -wall->widening, 0};
+    return (rpb_dvec){p.x * wall->stretch, -radius * wall->widening, p.z * wall->stretch};
+}
+
+// Where the line is within the wall. The wall's mirror image beyond the apex may be included,
+// since the slab between the ends cuts that away.
+static bool cross_wall(const wall_view *wall, double *enter, double *leave)
+{
+    rpb_dvec o = wall->origin, d = wall->direction, moment = rpb_cross(o, d);
+    double a = d.x * d.x + d.z * d.z - d.y * d.y;
+    double b = o.x * d.x + o.z * d.z - o.y * d.y;
+    double c = o.x * o.x + o.z * o.z - o.y * o.y;
+    double discriminant = moment.x * moment.x + moment.z * moment.z - moment.y * moment.y;
+
+    if (a == 0) { // Parallel to the wall: one crossing at most.
+        if (b != 0) *(b < 0 ? enter : leave) = -0.5 * c / b;
+        return b != 0 || c <= 0;
+    }
+    if (a > 0 && !(discriminant >= 0)) return false;
+    double roots[2];
+    rpb_solve_quadratic(a, b, c, rpb_max(discriminant, 0), roots);
+    if (a > 0) {
+        *enter = roots[0];
+        *leave = roots[1];
+    } else if (d.y > 0) { // Steeper than the wall, and heading for the wide end.
+        *enter = roots[1];
+    } else {
+        *leave = roots[0];
+    }
+    return true;
+}
+
+static bool clip_cylinder(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+{
+    double half = 0.5 * shape->height * ray->scale;
+    if (!rpb_clip_slab(ray->origin.y, ray->direction.y, half, (rpb_dvec){0, 1, 0}, span))
+        return false;
+
+    wall_view wall = view_wall(shape, ray);
+    double enter = -INFINITY, leave = INFINITY;
+    if (!cross_wall(&wall, &enter, &leave)) return false;
+    if (enter > span->enter) rpb_span_enter(span, enter, wall_normal(&wall, enter));
+    if (leave < span->leave) rpb_span_leave(span, leave, wall_normal(&wall, leave));
+    return span->enter <= span->leave;
+}
+
+static const rpb_shape_class cylinder_class = {.type = RPB_SHAPE_CYLINDER, .clip = clip_cylinder};
+static const rpb_shape_class cone_class = {.type = RPB_SHAPE_CONE, .clip = clip_cylinder};
+
+static rpb_status create(const rpb_shape_class *kind, const rpb_cylinder_desc *desc,
+                         rpb_shape **shape)
+{
+    rpb_vec3 sizes = {desc->radius_top, desc->radius_bottom, desc->height};
+    float radius = (float)rpb_max(desc->radius_top, desc->radius_bottom);
+    rpb_vec3 half = {radius, desc->height / 2, radius};
+    rpb_status status = rpb_shape_create_centred(kind, desc->allocator, sizes, half, shape);
+    if (status != RPB_OK) return status;
+    (*shape)->radius_top = desc->radius_top;
+    (*shape)->radius_bottom = desc->radius_bottom;
+    (*shape)->height = desc->height;
+    (*shape)->reach = radius;
+    (*shape)->core_half_height = half.y;
+    return RPB_OK;
+}
+
+rpb_status rpb_shape_cylinder(const rpb_cylinder_desc *desc, rpb_shape **shape)
+{
+    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    return status != RPB_OK ? status : create(&cylinder_class, desc, shape);
+}
+
+rpb_status rpb_shape_cone(const rpb_cone_desc *desc, rpb_shape **shape)
+{
+    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    if (status != RPB_OK) return status;
+    rpb_cylinder_desc pointed = {
+        .allocator = desc->allocator, .radius_bottom = desc->radius, .height = desc->height};
+    return create(&cone_class, &pointed, shape);
+}
