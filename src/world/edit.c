@@ -1,0 +1,163 @@
+// Adds and removes colliders, and changes their layers.
+#include "world/world.h"
+
+#include "base/memory.h"
+#include "base/struct_size.h"
+
+enum {
+    INSERT_WEAR = 32,
+    // A batch rebuilds the tree if it has at least this many colliders, and a quarter as many as
+    // the tree does. That is then about as quick as inserting them, and the tree is better.
+    LEAST_TO_REBUILD = 32,
+};
+
+rpb_collider_desc rpb_collider(uint64_t id, rpb_shape *shape)
+{
+    // `struct_size` stays 0: this function cannot know which release its caller was built with.
+    return (rpb_collider_desc){.layers = 1, .id = id, .shape = shape, .transform = rpb_identity()};
+}
+
+static rpb_status check_collider(const rpb_collider_desc *collider)
+{
+    rpb_status status = rpb_struct_check(collider, sizeof *collider);
+    if (status != RPB_OK) return status;
+    if (!collider->shape) return RPB_ERROR_NULL;
+    const rpb_transform *t = &collider->transform;
+    if (!rpb_transform_is_finite(t)) return RPB_ERROR_NOT_FINITE;
+    double size = rpb_largest(rpb_widen(t->x)) + rpb_largest(rpb_widen(t->y)) +
+                  rpb_largest(rpb_widen(t->z)) + rpb_largest(rpb_widen(t->position));
+    return size > 0 ? RPB_OK : RPB_ERROR_ZERO_TRANSFORM;
+}
+
+// Gives a collider a record and a name, but no place in a tree.
+static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb_ref *ref)
+{
+    rpb_key key = {collider->id, collider->part};
+    rpb_pool *pool = &world->trees[RPB_STILL].records;
+    rpb_status status = check_collider(collider);
+    if (status == RPB_OK && rpb_id_map_find(&world->ids, key)) status = RPB_ERROR_DUPLICATE;
+    if (status == RPB_OK) status = rpb_id_map_reserve(&world->ids);
+    if (status == RPB_OK) status = rpb_pool_reserve(&world->store, pool, 1);
+    if (status != RPB_OK) return status;
+
+    *ref = rpb_pool_take(&world->store, pool,
+                         collider->shape->kind->clip ? RPB_STEP_SOLID : RPB_STEP_MESH);
+    rpb_record *record = rpb_store_edit(&world->store, *ref);
+    *record = (rpb_record){.id = key.id,
+                           .shape = rpb_shape_retain(collider->shape),
+                           .part = key.part,
+                           .tree = RPB_STILL,
+                           .moves = (uint8_t)(*ref / (sizeof *record / 8)),
+                           .layers = collider->layers};
+    rpb_record_place(record, &collider->transform);
+    rpb_id_map_set(&world->ids, key, *ref);
+    return RPB_OK;
+}
+
+// Removes a collider, whether or not it is in a tree yet. This cannot fail.
+static void expel(rpb_world *world, rpb_ref ref)
+{
+    const rpb_record *record = rpb_store_read(&world->store, ref);
+    rpb_tree *tree = &world->trees[record->tree];
+    if (record->slot != RPB_NO_REF) rpb_tree_remove(&world->store, tree, ref);
+    rpb_id_map_remove(&world->ids, (rpb_key){record->id, record->part});
+    rpb_shape_release(record->shape);
+    rpb_pool_give_back(&world->store, &tree->records, ref);
+    tree->wear += INSERT_WEAR / 4;
+}
+
+static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t count)
+{
+    rpb_tree *tree = &world->trees[RPB_STILL];
+    if (count >= LEAST_TO_REBUILD && count >= tree->count / 4)
+        return rpb_tree_rebuild(&world->store, tree, refs, count);
+    for (size_t i = 0; i < count; i++) {
+        rpb_status status = rpb_tree_reserve(&world->store, tree);
+        if (status != RPB_OK) return status;
+        rpb_tree_insert(&world->store, tree, refs[i]);
+        tree->wear += INSERT_WEAR;
+    }
+    return RPB_OK;
+}
+
+rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
+{
+    if (!world || (!colliders && count > 0)) return RPB_ERROR_NULL;
+    if (count == 0) return RPB_OK;
+    if (count > RPB_MAX_COLLIDERS - rpb_world_count(world)) return RPB_ERROR_LIMIT;
+    size_t stride = rpb_struct_size(colliders, sizeof *colliders), enrolled = 0;
+    if (count > 1 && stride % _Alignof(rpb_collider_desc) != 0) return RPB_ERROR_STRUCT_SIZE;
+
+    rpb_ref few[LEAST_TO_REBUILD], *refs = few;
+    if (count > LEAST_TO_REBUILD) refs = rpb_allocate(&world->store.allocator, count, sizeof *refs);
+    rpb_status status = refs ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
+    while (status == RPB_OK && enrolled < count) {
+        const void *collider = (const char *)colliders + enrolled * stride;
+        status = enrol(world, collider, &refs[enrolled]);
+        enrolled += status == RPB_OK;
+    }
+    if (status == RPB_OK) status = link_records(world, refs, count);
+    if (status == RPB_OK) rpb_world_upkeep(world);
+    while (status != RPB_OK && enrolled > 0)
+        expel(world, refs[--enrolled]);
+    if (refs != few) rpb_release(&world->store.allocator, refs, count, sizeof *refs);
+    return status;
+}
+
+rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider)
+{
+    return rpb_world_add_batch(world, collider, 1);
+}
+
+static rpb_status check_keys(const rpb_world *world, const rpb_key *keys, size_t count)
+{
+    if (!world || (!keys && count > 0)) return RPB_ERROR_NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!rpb_id_map_find(&world->ids, keys[i])) return RPB_ERROR_NOT_FOUND;
+    return RPB_OK;
+}
+
+rpb_status rpb_world_remove_batch(rpb_world *world, const rpb_key *keys, size_t count)
+{
+    rpb_status status = check_keys(world, keys, count);
+    if (status != RPB_OK) return status;
+    for (size_t i = 0; i < count; i++) {
+        rpb_ref ref = rpb_id_map_find(&world->ids, keys[i]);
+        if (ref) expel(world, ref);
+    }
+    rpb_world_upkeep(world);
+    return RPB_OK;
+}
+
+rpb_status rpb_world_remove(rpb_world *world, uint64_t id, uint32_t part)
+{
+    return rpb_world_remove_batch(world, &(rpb_key){id, part}, 1);
+}
+
+rpb_status rpb_world_remove_id(rpb_world *world, uint64_t id)
+{
+    if (!world) return RPB_ERROR_NULL;
+    rpb_ref ref = rpb_id_map_find_any(&world->ids, id);
+    if (!ref) return RPB_ERROR_NOT_FOUND;
+    for (; ref; ref = rpb_id_map_find_any(&world->ids, id))
+        expel(world, ref);
+    rpb_world_upkeep(world);
+    return RPB_OK;
+}
+
+rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, const uint32_t *layers,
+                                      size_t count)
+{
+    rpb_status status = !layers && count > 0 ? RPB_ERROR_NULL : check_keys(world, keys, count);
+    if (status != RPB_OK) return status;
+    for (size_t i = 0; i < count; i++) {
+        rpb_record *record = rpb_store_edit(&world->store, rpb_id_map_find(&world->ids, keys[i]));
+        record->layers = layers[i];
+    }
+    return RPB_OK;
+}
+
+rpb_status rpb_world_set_layers(rpb_world *world, uint64_t id, uint32_t part, uint32_t layers)
+{
+    return rpb_world_set_layers_batch(world, &(rpb_key){id, part}, &layers, 1);
+}

@@ -1,0 +1,107 @@
+// Makes a mesh shape, which is where triangles and trees meet.
+#include "world/mesh_tree.h"
+
+#include "base/memory.h"
+#include "bvh/build.h"
+#include "shape/mesh.h"
+#include "world/ref.h"
+
+enum { LEAF_SHIFT = 3 };
+_Static_assert(1 << LEAF_SHIFT == RPB_LEAF_SIZE, "a planned leaf must fill a stored one");
+
+static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count, rpb_box *items,
+                                  rpb_bounds *bounds)
+{
+    rpb_box whole = rpb_box_empty();
+    rpb_f4 zero = rpb_f4_splat(0), poison = zero;
+    for (uint32_t i = 0; i < count; i++) {
+        rpb_box box = rpb_box_empty();
+        RPB_UNROLL
+        for (size_t k = 0; k < 3; k++) {
+            rpb_vec3 corner = rpb_mesh_corner(desc, i, k);
+            rpb_f4 point = rpb_f4_set(corner.x, corner.y, corner.z, 0);
+            box = rpb_box_join(box, (rpb_box){point, point});
+            poison = rpb_f4_add(poison, rpb_f4_mul(point, zero)); // NaN unless it is finite.
+        }
+        whole = rpb_box_join(whole, box);
+        items[i] = rpb_item(rpb_box_pad(box), i);
+    }
+    memcpy(&bounds->min, &whole.min, sizeof bounds->min);
+    memcpy(&bounds->max, &whole.max, sizeof bounds->max);
+    return rpb_f4_at_most(poison, zero) == 15 ? RPB_OK : RPB_ERROR_NOT_FINITE;
+}
+
+// Copies a plan into a shape's data, turning its children into refs.
+static void lay_out(rpb_shape *shape, const rpb_plan *plan, const rpb_box *items,
+                    const rpb_mesh_desc *desc)
+{
+    rpb_leaf *leaves = shape->data;
+    rpb_node *nodes = (rpb_node *)(leaves + plan->leaf_count);
+    uint64_t nodes_offset = (uint64_t)plan->leaf_count * sizeof *leaves, leaf_count = 0;
+    rpb_dvec centre = rpb_bounds_centre(&shape->bounds);
+    double reach_squared = 0;
+
+    for (uint32_t i = 0; i < plan->node_count; i++) {
+        nodes[i] = plan->nodes[i];
+        for (int lane = 0; lane < RPB_NODE_WIDTH; lane++) {
+            uint32_t *child = &nodes[i].children[lane];
+            size_t index = rpb_plan_index(*child);
+            if (rpb_plan_is_node(*child)) {
+                *child = rpb_ref_make(nodes_offset + index * sizeof *nodes, RPB_STEP_NODE);
+            } else if (rpb_plan_is_leaf(*child)) {
+                uint32_t triangles[RPB_LEAF_SIZE], size = rpb_plan_leaf_size(*child);
+                for (uint32_t k = 0; k < size; k++)
+                    triangles[k] = rpb_item_number(&items[index + k]);
+                double reach = rpb_leaf_fill(&leaves[leaf_count], desc, triangles, size, centre);
+                reach_squared = rpb_max(reach_squared, reach);
+                *child = rpb_ref_make(leaf_count++ * sizeof *leaves, RPB_STEP_LEAF);
+            }
+        }
+    }
+    shape->root = rpb_ref_make(nodes_offset, RPB_STEP_NODE);
+    shape->reach = (float)sqrt(reach_squared);
+}
+
+static rpb_status build(const rpb_mesh_desc *desc, const rpb_build_input *input, rpb_shape **shape)
+{
+    rpb_bounds bounds;
+    rpb_plan plan;
+    rpb_status status = bound_triangles(desc, input->count, input->items, &bounds);
+    if (status == RPB_OK) status = rpb_plan_tree(input, &plan);
+    if (status != RPB_OK) return status;
+
+    uint64_t size =
+        (uint64_t)plan.leaf_count * sizeof(rpb_leaf) + (uint64_t)plan.node_count * sizeof(rpb_node);
+    status = size > RPB_REF_RANGE
+                 ? RPB_ERROR_LIMIT
+                 : rpb_shape_create(&rpb_mesh_class, input->allocator, size, shape);
+    if (status == RPB_OK) {
+        (*shape)->bounds = bounds;
+        (*shape)->triangle_count = input->count;
+        lay_out(*shape, &plan, input->items, desc);
+    }
+    rpb_plan_release(&plan, input->allocator);
+    return status;
+}
+
+rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape)
+{
+    rpb_allocator allocator;
+    rpb_build_input input = {
+        .leaf_shift = LEAF_SHIFT, .max_height = RPB_MESH_MAX_HEIGHT, .allocator = &allocator};
+    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    if (status == RPB_OK) status = rpb_allocator_choose(desc->allocator, &allocator);
+    if (status == RPB_OK) status = rpb_mesh_check(desc, &input.count);
+    if (status != RPB_OK) return status;
+
+    if (input.count == 0) {
+        status = rpb_shape_create(&rpb_mesh_class, &allocator, 0, shape);
+        if (status == RPB_OK) (*shape)->bounds = rpb_empty_bounds();
+        return status;
+    }
+    input.items = rpb_allocate(&allocator, input.count, sizeof *input.items);
+    if (!input.items) return RPB_ERROR_OUT_OF_MEMORY;
+    status = build(desc, &input, shape);
+    rpb_release(&allocator, input.items, input.count, sizeof *input.items);
+    return status;
+}
