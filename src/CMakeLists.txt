@@ -1,8 +1,40 @@
 # librayprobe: everything but src/io. It needs libc and libm alone.
 
 add_library(rayprobe
+  base/exact.c
+  base/isa.c
+  base/shortlist.c
   base/status.c
-  base/transform.c)
+  base/transform.c
+  shape/box.c
+  shape/capsule.c
+  shape/cylinder.c
+  shape/hull.c
+  shape/mesh.c
+  shape/quickhull.c
+  shape/shape.c
+  shape/solid.c
+  shape/sphere.c
+  shape/triangle.c
+  bvh/build.c
+  bvh/node.c
+  bvh/split.c
+  world/branch.c
+  world/edit.c
+  world/id_map.c
+  world/mesh_tree.c
+  world/move.c
+  world/rebuild.c
+  world/record.c
+  world/store.c
+  world/tree.c
+  world/world.c
+  query/cast.c
+  query/kernel_avx2.c
+  query/kernel_scalar.c
+  query/kernel_sse2.c
+  query/ray.c
+  query/search.c)
 add_library(rayprobe::rayprobe ALIAS rayprobe)
 rayprobe_configure(rayprobe)
 target_include_directories(rayprobe PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
@@ -10,3 +42,13 @@ set_target_properties(rayprobe PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
 if(NOT WIN32)
   target_link_libraries(rayprobe PUBLIC m)
 endif()
+
+# Only this one file may use AVX2, and it runs only once the processor is known to have it.
+if(MSVC)
+  set(avx2_flags /arch:AVX2)
+elseif(APPLE)
+  set(avx2_flags "-Xarch_x86_64 -march=haswell")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2_flags "-mavx2 -mfma -mbmi -mbmi2")
+endif()
+set_source_files_properties(query/kernel_avx2.c PROPERTIES COMPILE_FLAGS "${avx2_flags}")

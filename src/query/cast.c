@@ -1,0 +1,86 @@
+// The public casts: they check their arguments and go to the world's kernel.
+#include "query/kernel.h"
+
+#include "base/isa.h"
+#include "world/world.h"
+
+// A NULL world is cast at as an empty one, and so is any world under options that make no sense.
+static const rpb_world empty_world = {.isa = RPB_ISA_SCALAR};
+static const rpb_cast_options default_options = {0};
+
+static const rpb_kernel *prepare(const rpb_world **world, const rpb_cast_options **options)
+{
+    if (!*options) {
+        *options = &default_options;
+    } else if ((uint32_t)(*options)->inside > RPB_INSIDE_EXIT ||
+               (!(*options)->ignored_ids && (*options)->ignored_count > 0)) {
+        *world = NULL;
+    }
+    if (!*world) *world = &empty_world;
+#if RPB_X86_KERNELS
+    if ((*world)->isa == RPB_ISA_AVX2) return &rpb_kernel_avx2;
+    if ((*world)->isa == RPB_ISA_SSE2) return &rpb_kernel_sse2;
+#endif
+    return &rpb_kernel_scalar;
+}
+
+bool rpb_cast(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options,
+              rpb_hit *hit)
+{
+    if (!hit) return rpb_cast_any(world, ray, options);
+    const rpb_kernel *kernel = prepare(&world, &options);
+    return ray && kernel->closest(world, ray, options, hit);
+}
+
+bool rpb_cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
+{
+    const rpb_kernel *kernel = prepare(&world, &options);
+    return ray && kernel->any(world, ray, options);
+}
+
+size_t rpb_cast_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
+                      const rpb_cast_options *options, rpb_hit *hits)
+{
+    const rpb_kernel *kernel = prepare(&world, &options);
+    return rays && hits ? kernel->closest_batch(world, rays, count, options, hits) : 0;
+}
+
+size_t rpb_cast_any_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
+                          const rpb_cast_options *options, bool *blocked)
+{
+    const rpb_kernel *kernel = prepare(&world, &options);
+    return rays && blocked ? kernel->any_batch(world, rays, count, options, blocked) : 0;
+}
+
+static bool hit_precedes(const void *first, const void *second)
+{
+    const rpb_hit *a = first, *b = second;
+    if (a->distance != b->distance) return a->distance < b->distance;
+    return a->id != b->id ? a->id < b->id : a->part < b->part;
+}
+
+size_t rpb_cast_all_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
+                          const rpb_cast_options *options, rpb_hit *hits, size_t capacity,
+                          rpb_hit_range *ranges)
+{
+    const rpb_kernel *kernel = prepare(&world, &options);
+    if (!rays || !ranges) return 0;
+    size_t stored = 0, total = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t room = hits ? capacity - stored : 0;
+        rpb_shortlist list = {room ? hits + stored : NULL, sizeof *hits, room, hit_precedes, 0};
+        kernel->all(world, &rays[i], i, options, &list);
+        size_t found = rpb_shortlist_finish(&list);
+        ranges[i] = (rpb_hit_range){stored, found < room ? found : room, found};
+        stored += ranges[i].count;
+        total += found;
+    }
+    return total;
+}
+
+size_t rpb_cast_all(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options,
+                    rpb_hit *hits, size_t capacity)
+{
+    rpb_hit_range range;
+    return rpb_cast_all_batch(world, ray, 1, options, hits, capacity, &range);
+}
