@@ -1,0 +1,47 @@
+// Reads a scene file, or a bare model, into named colliders. These functions are in librayprobe-io.
+//
+//     rpb_scene *scene;
+//     rpb_error error;
+//     if (rpb_scene_read("level.glb", NULL, &scene, &error) != RPB_OK) puts(error.message);
+//     else rpb_scene_add_to_world(scene, world);
+//
+// A scene never changes once it is read, so any number of threads may use it.
+#ifndef RAYPROBE_SCENE_H
+#define RAYPROBE_SCENE_H
+
+#include "io.h"
+#include "world.h"
+
+typedef struct rpb_scene rpb_scene;
+
+/// Reads a scene file with the models that it names, or a model, whose parts then have id 1.
+/// A mesh becomes one shape however often it is placed.
+///
+/// A scene file may name models in any folder. The options apply to each model, and `max_nodes`
+/// also limits the scene's colliders.
+/// @param options NULL for the defaults.
+/// @param scene Gets the scene, for rpb_scene_destroy; or NULL on failure.
+/// @param error May be NULL.
+RPB_API rpb_status rpb_scene_read(const char *path, const rpb_read_options *options,
+                                  rpb_scene **scene, rpb_error *error);
+
+/// Frees a scene. Worlds keep the colliders that they were given. NULL is allowed.
+RPB_API void rpb_scene_destroy(rpb_scene *scene);
+
+/// Adds every collider of the scene to a world, or on failure none.
+RPB_API rpb_status rpb_scene_add_to_world(const rpb_scene *scene, rpb_world *world);
+
+/// How many colliders the scene has, counting each part of a model.
+RPB_API size_t rpb_scene_count(const rpb_scene *scene);
+
+/// Reads one collider into `collider`, whose `struct_size` the caller has set or zeroed. They come
+/// in order of id, then part. The shape is lent: retain it to keep it beyond the scene's life.
+/// @return RPB_ERROR_NOT_FOUND past the last one.
+RPB_API rpb_status rpb_scene_get(const rpb_scene *scene, size_t index, rpb_collider_desc *collider);
+
+/// A collider's name, in UTF-8, for the scene's life. A part of a model has its name from the model
+/// or, failing that, from the scene file. It may hold control characters.
+/// @return an empty string if it has no name, or NULL if the scene has no such collider.
+RPB_API const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t part);
+
+#endif

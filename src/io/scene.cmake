@@ -1,0 +1,9 @@
+# The part of librayprobe-io that reads scene files.
+
+target_sources(rayprobe-io PRIVATE
+  scene.c
+  scene_fields.c
+  scene_file.c
+  scene_model.c
+  scene_read.c
+  scene_shape.c)

@@ -1,0 +1,38 @@
+// The JSON of a scene file: typed fields, with messages that name the key and the cause.
+#ifndef RPB_IO_SCENE_FIELDS_H
+#define RPB_IO_SCENE_FIELDS_H
+
+#include "io/json.h"
+
+// As rpb_json_parse, but a repeated key is refused, and whole numbers past jansson's 63 bits pass.
+rpb_status rpb_scene_parse_json(rpb_reader *reader, const char *data, size_t size, json_t **root);
+
+// Warns of each key that is in neither list. The lists end with NULL.
+void rpb_fields_warn_unknown(rpb_reader *reader, json_t *object, const char *const *known,
+                             const char *const *also_known);
+
+// Refuses an object that lacks `key`.
+rpb_status rpb_field_require(const rpb_reader *reader, const json_t *object, const char *key);
+
+// Each of these leaves its output as it is when the key is absent.
+rpb_status rpb_field_string(const rpb_reader *reader, const json_t *object, const char *key,
+                            const char **value);
+rpb_status rpb_field_list(const rpb_reader *reader, const json_t *object, const char *key,
+                          const json_t **value);
+rpb_status rpb_field_whole(const rpb_reader *reader, const json_t *object, const char *key,
+                           uint64_t most, uint64_t *value);
+rpb_status rpb_field_length(const rpb_reader *reader, const json_t *object, const char *key,
+                            float *value);
+rpb_status rpb_field_vec3(const rpb_reader *reader, const json_t *object, const char *key,
+                          rpb_vec3 *value);
+rpb_status rpb_field_rotation(const rpb_reader *reader, const json_t *object, const char *key,
+                              rpb_quat *value);
+
+// Reads a list of exactly `count` numbers that floats can hold.
+// Returns NULL, or what is wrong in words that can follow the list's name.
+const char *rpb_json_floats(const json_t *list, size_t count, float *values);
+
+// Reads a whole number, 0 or more: 3, 3.0, or "3" from a writer whose numbers have too few bits.
+bool rpb_json_whole(const json_t *number, uint64_t *value);
+
+#endif

@@ -1,0 +1,22 @@
+// The shapes that a scene file can describe.
+#ifndef RPB_IO_SCENE_SHAPE_H
+#define RPB_IO_SCENE_SHAPE_H
+
+#include "io/scene_fields.h"
+#include "rayprobe/shape.h"
+
+typedef struct rpb_scene_type {
+    const char *name;
+    const char *keys[5]; // Its own fields, ending with NULL.
+    // Gives the caller one reference. NULL for "model", which is not one shape.
+    rpb_status (*read)(const rpb_reader *reader, const json_t *object, rpb_shape **shape);
+} rpb_scene_type;
+
+// Finds the type that an object's "type" names.
+rpb_status rpb_scene_type_find(const rpb_reader *reader, const json_t *object,
+                               const rpb_scene_type **type);
+
+// Reports a status from the core, if it is a failure, and returns it.
+rpb_status rpb_scene_relay(const rpb_reader *reader, rpb_status status);
+
+#endif
