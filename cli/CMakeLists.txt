@@ -1,0 +1,41 @@
+# The rayprobe program. All but main() is a library, so that tests can reach its parts.
+
+find_package(Threads REQUIRED)
+
+add_library(rayprobe-commands STATIC
+  answers.c
+  bounds.c
+  cast.c
+  command.c
+  info.c
+  lines.c
+  load.c
+  numbers.c
+  progress.c
+  ray_csv.c
+  ray_fields.c
+  ray_file.c
+  ray_json.c
+  report.c
+  results.c
+  stream.c
+  table.c
+  text.c
+  threads.c)
+rayprobe_configure(rayprobe-commands)
+target_include_directories(rayprobe-commands PUBLIC . ../src)
+target_compile_definitions(rayprobe-commands
+  PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(rayprobe-commands PUBLIC rayprobe-io PRIVATE PkgConfig::JANSSON Threads::Threads)
+
+# Ray files are read with the model readers' tools for text, which a shared library does not export.
+if(BUILD_SHARED_LIBS)
+  target_sources(rayprobe-commands PRIVATE
+    ../src/io/encoding.c ../src/io/file.c ../src/io/number.c ../src/io/reader.c)
+endif()
+
+add_executable(rayprobe-cli main.c)
+rayprobe_configure(rayprobe-cli)
+target_link_libraries(rayprobe-cli PRIVATE rayprobe-commands)
+set_target_properties(rayprobe-cli PROPERTIES
+  OUTPUT_NAME rayprobe RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

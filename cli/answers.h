@@ -1,0 +1,40 @@
+// Casts a batch of rays, and holds the answers until they are written.
+#ifndef CLI_ANSWERS_H
+#define CLI_ANSWERS_H
+
+#include "load.h"
+#include "results.h"
+
+typedef enum query_kind { QUERY_CLOSEST, QUERY_ANY, QUERY_ALL } query_kind;
+
+// What is asked of every ray.
+typedef struct query {
+    query_kind kind;
+    rpb_cast_options options;
+    const loaded_scene *loaded;
+    const result_format *format;
+} query;
+
+enum { MOST_BATCH_RAYS = 256 };
+
+// Start one as {0}, and use it for any number of batches.
+typedef struct answers {
+    const rpb_ray *rays;
+    bool blocked[MOST_BATCH_RAYS];
+    rpb_hit_range ranges[MOST_BATCH_RAYS];
+    rpb_hit *hits;
+    size_t hit_capacity;
+} answers;
+
+// `rays` must last until their answers have been added.
+void answers_cast(answers *batch, const query *asked, const rpb_ray *rays, size_t count);
+
+// Adds the answer to one ray of the batch. Call it for each in order.
+void answers_add(answers *batch, const query *asked, size_t index, text *out);
+
+void answers_free(answers *batch);
+
+// Prints the answer to one valid ray, and returns the exit status.
+int answer_one_ray(const query *asked, const rpb_ray *ray);
+
+#endif

@@ -1,0 +1,137 @@
+// rayprobe cast: answers one ray, or a file of them.
+#include "stream.h"
+#include "threads.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct cast_settings {
+    scene_settings scene;
+    const char *rays;
+    given_vec3 from, direction, to;
+    int query, inside;
+    given_float min_distance, max_distance;
+    uint32_t mask;
+    id_list ignored;
+    bool cull_back_faces, json;
+    unsigned threads;
+} cast_settings;
+
+#define FIELD(name) offsetof(cast_settings, name)
+
+// The words of --query and --inside are in the order of query_kind and rpb_inside_rule.
+static const option options[] = {
+    SCENE_ARGUMENT(cast_settings),
+    {"RAYS", NULL, option_string, FIELD(rays), "a file of JSON lines or CSV; - for standard input",
+     false},
+    {"--from", "X,Y,Z", option_vec3, FIELD(from), "the origin of one ray", false},
+    {"--dir", "X,Y,Z", option_vec3, FIELD(direction), "its direction, of any length", false},
+    {"--to", "X,Y,Z", option_vec3, FIELD(to), "or the point where it ends", false},
+    {"--query", "closest|any|all", option_choice, FIELD(query), "which hits to find (closest)",
+     false},
+    {"--min-distance", "D", option_distance, FIELD(min_distance), "for rays that give none (0)",
+     false},
+    {"--max-distance", "D", option_distance, FIELD(max_distance),
+     "for rays that give none (no limit)", false},
+    {"--mask", "BITS", option_mask, FIELD(mask), "for rays that give none (every layer)", false},
+    {"--ignore", "ID,...", option_ids, FIELD(ignored), "pass through these ids", false},
+    {"--inside", "skip|start|exit", option_choice, FIELD(inside),
+     "where a ray hits a solid it starts in (skip)", false},
+    {"--cull-back-faces", NULL, option_flag, FIELD(cull_back_faces),
+     "pass through the backs of triangles", false},
+    {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
+     false},
+    {"--json", NULL, option_flag, FIELD(json), "print JSON for one ray on a terminal too", false},
+    SCENE_OPTIONS(cast_settings),
+};
+
+static const char *find_misuse(const cast_settings *settings)
+{
+    bool has_aim = settings->direction.is_given || settings->to.is_given;
+    if (settings->rays && (settings->from.is_given || has_aim))
+        return "give a file of rays or one ray, not both";
+    if (!settings->rays && !(settings->from.is_given && has_aim))
+        return "cast needs a file of rays, or --from with --dir or --to";
+    if (settings->direction.is_given && settings->to.is_given)
+        return "give --dir or --to, not both";
+    if (settings->max_distance.is_given &&
+        settings->min_distance.value > settings->max_distance.value)
+        return "--min-distance is more than --max-distance";
+    return NULL;
+}
+
+// The one ray, or the defaults for those of a file.
+static rpb_ray make_ray(const cast_settings *settings)
+{
+    rpb_ray ray = settings->to.is_given
+                      ? rpb_ray_between(settings->from.value, settings->to.value)
+                      : rpb_ray_from(settings->from.value, settings->direction.value);
+    if (settings->min_distance.is_given) ray.min_distance = settings->min_distance.value;
+    if (settings->max_distance.is_given) ray.max_distance = settings->max_distance.value;
+    ray.mask = settings->mask;
+    return ray;
+}
+
+// Loads the scene and answers `file` or, if that is NULL, `ray`.
+static int answer(const cast_settings *settings, const rpb_ray *ray, ray_file *file)
+{
+    loaded_scene loaded;
+    int status = load_scene(&settings->scene, &loaded);
+    if (status != EXIT_DONE) return status;
+    bool is_for_a_person = !file && !settings->json && isatty(STDOUT_FILENO);
+    query asked = {.kind = (query_kind)settings->query,
+                   .options = {.inside = (rpb_inside_rule)settings->inside,
+                               .cull_back_faces = settings->cull_back_faces,
+                               .ignored_ids = settings->ignored.ids,
+                               .ignored_count = settings->ignored.count},
+                   .loaded = &loaded,
+                   .format = is_for_a_person ? &table_results : &json_results};
+    status = file ? answer_ray_file(&asked, file, settings->threads) : answer_one_ray(&asked, ray);
+    unload_scene(&loaded);
+    return status;
+}
+
+// The rays are tried first, so that a slip in them does not wait for a large scene to load.
+static int cast(const cast_settings *settings)
+{
+    const char *misuse = find_misuse(settings);
+    if (misuse) return usage_error(&cast_command, "%s", misuse);
+    rpb_ray ray = make_ray(settings);
+    if (!settings->rays) {
+        ray_fault fault;
+        if (check_ray(&ray, &fault)) return answer(settings, &ray, NULL);
+        report_error("bad ray: %s", fault.cause);
+        return EXIT_BAD_INPUT;
+    }
+    ray_file file;
+    if (!ray_file_open(&file, settings->rays, &ray)) return EXIT_BAD_INPUT;
+    int status = answer(settings, NULL, &file);
+    ray_file_close(&file);
+    return status;
+}
+
+static int run(char **arguments)
+{
+    cast_settings settings = {.mask = RPB_ALL_LAYERS, .threads = count_processors()};
+    int status =
+        parse_arguments(&cast_command, arguments, &settings) ? cast(&settings) : EXIT_BAD_USAGE;
+    free(settings.ignored.ids);
+    return status;
+}
+
+const command cast_command = {
+    .name = "cast",
+    .summary = "Find what rays hit in a scene",
+    .usage = "  rayprobe cast SCENE RAYS [OPTIONS]\n"
+             "  rayprobe cast SCENE --from X,Y,Z (--dir X,Y,Z | --to X,Y,Z) [OPTIONS]\n",
+    .description =
+        "A ray is a line such as {\"origin\": [0,1,0], \"direction\": [0,0,1]}, or a CSV\n"
+        "row with the columns ox, oy, oz, dx, dy, dz. Either may add max_distance, mask,\n"
+        "min_distance and ignore_id. Each ray gets one line of JSON, in order, at once.\n"
+        "RAYPROBE_ISA=scalar|sse2|avx2|avx512|neon forces a kernel.\n",
+    .examples = "  rayprobe cast level.glb --from 0,10,0 --dir 0,-1,0\n"
+                "  rayprobe cast scene.json sight-lines.csv --query any > blocked.jsonl\n",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .run = run,
+};

@@ -1,0 +1,66 @@
+// Sets and checks the fields of a ray.
+#include "ray_fields.h"
+
+#include "numbers.h"
+
+#include "base/vector.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *const ray_field_names[FIELD_COUNT] = {
+    "ox", "oy", "oz", "dx", "dy", "dz", "max_distance", "mask", "min_distance", "ignore_id"};
+
+bool refuse(ray_fault *fault, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault->cause, sizeof fault->cause, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool set_ray_field(rpb_ray *ray, ray_field field, span digits)
+{
+    static const size_t offsets[FIELD_COUNT] = {
+        [FIELD_OX] = offsetof(rpb_ray, origin.x),
+        [FIELD_OY] = offsetof(rpb_ray, origin.y),
+        [FIELD_OZ] = offsetof(rpb_ray, origin.z),
+        [FIELD_DX] = offsetof(rpb_ray, direction.x),
+        [FIELD_DY] = offsetof(rpb_ray, direction.y),
+        [FIELD_DZ] = offsetof(rpb_ray, direction.z),
+        [FIELD_MAX_DISTANCE] = offsetof(rpb_ray, max_distance),
+        [FIELD_MIN_DISTANCE] = offsetof(rpb_ray, min_distance),
+    };
+    if (field == FIELD_IGNORE_ID) {
+        ray->flags |= RPB_RAY_IGNORE_ID;
+        return parse_whole(digits, UINT64_MAX, &ray->ignore_id);
+    }
+    if (field == FIELD_MASK) {
+        uint64_t mask;
+        if (!parse_whole(digits, UINT32_MAX, &mask)) return false;
+        ray->mask = (uint32_t)mask;
+        return true;
+    }
+    return parse_float(digits, (float *)((char *)ray + offsets[field]));
+}
+
+bool refuse_value(ray_fault *fault, const char *label, ray_field field, span value)
+{
+    const char *expected = "a number";
+    if (field == FIELD_MASK) expected = "a whole number from 0 to 4294967295";
+    if (field == FIELD_IGNORE_ID) expected = "a whole number, 0 or more";
+    return refuse(fault, "%s must be %s, not '%.*s'", label, expected, SPAN_EXCERPT(value));
+}
+
+bool check_ray(const rpb_ray *ray, ray_fault *fault)
+{
+    rpb_status status = rpb_ray_check(ray);
+    if (status == RPB_OK) return true;
+    const char *not_finite = "is NaN, infinite or too large for a 32-bit float";
+    if (!rpb_vec3_is_finite(ray->origin)) return refuse(fault, "the origin %s", not_finite);
+    if (!rpb_vec3_is_finite(ray->direction)) return refuse(fault, "the direction %s", not_finite);
+    if (!isfinite(ray->min_distance)) return refuse(fault, "min_distance %s", not_finite);
+    if (isnan(ray->max_distance)) return refuse(fault, "max_distance is NaN");
+    return refuse(fault, "%s", rpb_status_text(status));
+}

@@ -1,0 +1,178 @@
+// Finds where a file's rays begin, and passes its lines to the right parser.
+#include "ray_file.h"
+
+#include "report.h"
+
+#include <inttypes.h>
+
+enum { MOST_TITLE_LINES = 30 };
+
+bool ray_file_open(ray_file *file, const char *path, const rpb_ray *defaults)
+{
+    *file = (ray_file){.defaults = *defaults};
+    return lines_open(&file->lines, path);
+}
+
+void ray_file_close(ray_file *file)
+{
+    lines_close(&file->lines);
+}
+
+static void report_line(const ray_file *file, uint64_t line, const char *cause)
+{
+    report_error("%s: line %" PRIu64 ": %s", file->lines.name, line, cause);
+}
+
+static void warn_of_column(void *context, span name)
+{
+    const ray_file *file = context;
+    report_warning("%s: line %" PRIu64 ": unknown column \"%.*s\" is ignored", file->lines.name,
+                   file->lines_taken + 1, SPAN_EXCERPT(name));
+}
+
+static bool is_comment(span trimmed)
+{
+    return trimmed.begin < trimmed.end && *trimmed.begin == '#';
+}
+
+// A tab at either end of a row stands beside an empty cell, so only other spaces are trimmed.
+static span trim_row(span line)
+{
+    span row = span_trim(line);
+    const char *tab = memchr(line.begin, '\t', (size_t)(row.begin - line.begin));
+    return (span){tab ? tab : row.begin, row.end};
+}
+
+static void doubt(ray_file *file, const ray_fault *fault)
+{
+    file->doubtful_line = file->lines_taken + 1;
+    file->doubtful_fault = *fault;
+}
+
+// Learns what it can from a line above the first ray. Returns whether the line is that ray.
+static bool study_line(ray_file *file, span line)
+{
+    span trimmed = span_trim(line);
+    if (is_empty_row(trimmed)) return false;
+    if (*trimmed.begin == '{') {
+        file->format = FORMAT_JSON;
+        return true;
+    }
+    // NumPy writes its header as a comment.
+    span row = is_comment(trimmed) ? (span){trimmed.begin + 1, trimmed.end} : trim_row(line);
+    ray_fault fault;
+    csv_line kind = find_csv_layout(row, &file->layout, &fault);
+    if (kind == CSV_HEADER && (!is_comment(trimmed) || file->layout.fields[0] != FIELD_COUNT)) {
+        file->format = FORMAT_CSV;
+        file->doubtful_line = 0;
+        visit_unknown_columns(row, &file->layout, warn_of_column, file);
+    } else if (is_comment(trimmed)) {
+        return false;
+    } else if (kind == CSV_NUMBERS) {
+        file->format = FORMAT_CSV;
+        return true;
+    } else if (kind == CSV_BAD_HEADER) {
+        doubt(file, &fault);
+    } else if (!file->doubtful_line && strncmp(trimmed.begin, "sep=", 4) != 0) {
+        refuse(&fault,
+               "expected a ray as a JSON object on one line, or a CSV header such as "
+               "ox,oy,oz,dx,dy,dz, not '%.*s'",
+               SPAN_EXCERPT(trimmed));
+        doubt(file, &fault);
+    }
+    return false;
+}
+
+// Takes the titles and the header off the block. Returns false once it is clear that no header will
+// explain a doubtful line.
+static bool study_block(ray_file *file)
+{
+    while (file->format == FORMAT_UNDECIDED && file->block.begin < file->block.end) {
+        span rest = file->block;
+        if (study_line(file, take_line(&rest))) return !file->doubtful_line;
+        file->block = rest;
+        file->lines_taken++;
+        if (file->doubtful_line && file->lines_taken > file->doubtful_line + MOST_TITLE_LINES)
+            return false;
+    }
+    return true;
+}
+
+rays_result ray_file_wait(ray_file *file)
+{
+    do {
+        lines_result result = lines_next(&file->lines, &file->block);
+        if (result == LINES_TOO_LONG)
+            report_line(file, file->lines_taken + 1, "the line is longer than the limit of 1 MiB");
+        if (result == LINES_TOO_LONG || result == LINES_FAILED) return RAYS_FAILED;
+        if (result == LINES_END && !file->doubtful_line) return RAYS_END;
+        if (result == LINES_END || !study_block(file)) {
+            report_line(file, file->doubtful_line, file->doubtful_fault.cause);
+            return RAYS_FAILED;
+        }
+    } while (file->block.begin == file->block.end);
+    return RAYS_READY;
+}
+
+bool ray_file_take(ray_file *file, ray_run *run)
+{
+    run->first_line = file->lines_taken + 1;
+    run->lines.begin = file->block.begin;
+    for (size_t i = 0; i < RUN_LINES && file->block.begin < file->block.end; i++) {
+        take_line(&file->block);
+        file->lines_taken++;
+    }
+    run->lines.end = file->block.begin;
+    return run->lines.begin < run->lines.end;
+}
+
+// Files that were joined end to end have their header more than once.
+static bool repeats_header(const ray_file *file, span row)
+{
+    csv_layout layout;
+    ray_fault fault;
+    return find_csv_layout(row, &layout, &fault) == CSV_HEADER &&
+           layout.separator == file->layout.separator &&
+           layout.column_count == file->layout.column_count &&
+           memcmp(layout.fields, file->layout.fields, layout.column_count) == 0;
+}
+
+// Adds the line's ray, if it has one, to the run.
+static bool parse_line(const ray_file *file, span line, uint64_t number, ray_run *run)
+{
+    span trimmed = span_trim(line);
+    if (trimmed.begin == trimmed.end) return true;
+    rpb_ray *ray = &run->rays[run->ray_count];
+    *ray = file->defaults;
+    if (file->format == FORMAT_JSON) {
+        if (!parse_json_ray(trimmed, number, ray, &run->unknown, &run->fault))
+            return is_comment(trimmed);
+    } else if (!parse_csv_ray(trim_row(line), &file->layout, ray, &run->fault)) {
+        return is_comment(trimmed) || is_empty_row(trimmed) || repeats_header(file, trim_row(line));
+    }
+    if (!check_ray(ray, &run->fault)) return false;
+    run->ray_count++;
+    return true;
+}
+
+void ray_file_parse(const ray_file *file, ray_run *run)
+{
+    run->ray_count = run->unknown.count = 0;
+    run->bad_line = 0;
+    span rest = run->lines;
+    for (uint64_t number = run->first_line; rest.begin < rest.end && !run->bad_line; number++)
+        if (!parse_line(file, take_line(&rest), number, run)) run->bad_line = number;
+}
+
+bool ray_file_report(ray_file *file, const ray_run *run)
+{
+    for (size_t i = 0; i < run->unknown.count; i++) {
+        const char *name = run->unknown.keys[i].name;
+        uint64_t line = run->unknown.keys[i].line;
+        if (note_unknown_key(&file->warned, span_of(name), line))
+            report_warning("%s: line %" PRIu64 ": unknown key \"%s\" is ignored", file->lines.name,
+                           line, name);
+    }
+    if (run->bad_line) report_line(file, run->bad_line, run->fault.cause);
+    return !run->bad_line;
+}

@@ -1,0 +1,111 @@
+// Writes hits for programs and for people.
+#include "results.h"
+
+#include "table.h"
+
+static const char *side_of(const rpb_hit *hit)
+{
+    return hit->flags & RPB_HIT_BACK_FACE ? "back" : "front";
+}
+
+static void add_barycentrics(text *out, const rpb_hit *hit)
+{
+    text_add_float(out, hit->u);
+    text_add(out, ", ");
+    text_add_float(out, hit->v);
+}
+
+void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part)
+{
+    const char *name = rpb_scene_name(scene, id, part);
+    if (!*name) return;
+    text_add(out, ", \"name\": ");
+    text_add_quoted(out, name);
+}
+
+static void add_json_hit(text *out, const rpb_scene *scene, const rpb_hit *hit)
+{
+    text_add(out, "{\"id\": ");
+    text_add_whole(out, hit->id);
+    text_add(out, ", \"part\": ");
+    text_add_whole(out, hit->part);
+    text_add(out, ", \"distance\": ");
+    text_add_float(out, hit->distance);
+    text_add(out, ", \"position\": [");
+    text_add_vec3(out, hit->position);
+    text_add(out, "], \"normal\": [");
+    text_add_vec3(out, hit->normal);
+    text_add(out, "]");
+    add_json_name(out, scene, hit->id, hit->part);
+    if (hit->triangle != RPB_NO_TRIANGLE) {
+        text_add(out, ", \"triangle\": ");
+        text_add_whole(out, hit->triangle);
+        text_add(out, ", \"barycentrics\": [");
+        add_barycentrics(out, hit);
+        text_add(out, "], \"side\": \"");
+        text_add(out, side_of(hit));
+        text_add(out, "\"");
+    }
+    if (hit->flags & RPB_HIT_INSIDE) text_add(out, ", \"inside\": true");
+    if (hit->flags & RPB_HIT_EXIT) text_add(out, ", \"exit\": true");
+    text_add(out, "}");
+}
+
+static void add_json_hits(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count)
+{
+    text_add(out, "{\"hits\": [");
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) text_add(out, ", ");
+        add_json_hit(out, scene, &hits[i]);
+    }
+    text_add(out, "]}\n");
+}
+
+static void add_json_blocked(text *out, bool is_blocked)
+{
+    text_add(out, is_blocked ? "{\"blocked\": true}\n" : "{\"blocked\": false}\n");
+}
+
+static void add_table_note(text *rows, const rpb_hit *hit)
+{
+    if (hit->triangle != RPB_NO_TRIANGLE) {
+        text_add(rows, side_of(hit));
+        text_add(rows, " of triangle ");
+        text_add_whole(rows, hit->triangle);
+        text_add(rows, " at ");
+        add_barycentrics(rows, hit);
+    } else if (hit->flags & (RPB_HIT_INSIDE | RPB_HIT_EXIT)) {
+        text_add(rows, hit->flags & RPB_HIT_EXIT ? "exit" : "started inside");
+    }
+}
+
+static void add_table_hits(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count)
+{
+    text rows = {0};
+    text_add(&rows, count ? "distance\tid\tpart\tname\tposition\tnormal\tdetail\n" : "No hit.\n");
+    for (const rpb_hit *hit = hits; hit < hits + count; hit++) {
+        text_add_float(&rows, hit->distance);
+        text_add(&rows, "\t");
+        text_add_whole(&rows, hit->id);
+        text_add(&rows, "\t");
+        text_add_whole(&rows, hit->part);
+        text_add(&rows, "\t");
+        text_add_visible(&rows, rpb_scene_name(scene, hit->id, hit->part));
+        text_add(&rows, "\t");
+        text_add_vec3(&rows, hit->position);
+        text_add(&rows, "\t");
+        text_add_vec3(&rows, hit->normal);
+        text_add(&rows, "\t");
+        add_table_note(&rows, hit);
+        text_add(&rows, "\n");
+    }
+    add_table(out, &rows);
+}
+
+static void add_table_blocked(text *out, bool is_blocked)
+{
+    text_add(out, is_blocked ? "Blocked.\n" : "Not blocked.\n");
+}
+
+const result_format json_results = {add_json_hits, add_json_blocked};
+const result_format table_results = {add_table_hits, add_table_blocked};

@@ -1,0 +1,20 @@
+// The answer to one ray, as a line of JSON or as a table.
+#ifndef CLI_RESULTS_H
+#define CLI_RESULTS_H
+
+#include "text.h"
+
+#include "rayprobe/cast.h"
+#include "rayprobe/scene.h"
+
+typedef struct result_format {
+    void (*add_hits)(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count);
+    void (*add_blocked)(text *out, bool is_blocked);
+} result_format;
+
+extern const result_format json_results, table_results;
+
+// Adds a collider's `"name": ...` after a comma, if it has a name.
+void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part);
+
+#endif

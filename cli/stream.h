@@ -1,0 +1,11 @@
+// Answers a file of rays on several threads, in order, as it arrives.
+#ifndef CLI_STREAM_H
+#define CLI_STREAM_H
+
+#include "answers.h"
+#include "ray_file.h"
+
+// Returns the exit status. The output is the same for any number of threads.
+int answer_ray_file(const query *asked, ray_file *file, unsigned thread_count);
+
+#endif
