@@ -1,0 +1,18 @@
+# Tests of the rayprobe program, run as a user runs it, and of the examples in the docs.
+
+add_library(rayprobe-test-program STATIC program.c)
+rayprobe_configure(rayprobe-test-program)
+target_compile_definitions(rayprobe-test-program
+  PUBLIC _XOPEN_SOURCE=700 PRIVATE PROGRAM_PATH="$<TARGET_FILE:rayprobe-cli>")
+target_link_libraries(rayprobe-test-program PUBLIC rayprobe-test-scratch PkgConfig::JANSSON)
+add_dependencies(rayprobe-test-program rayprobe-cli)
+
+foreach(topic cases commands data ray_files streams)
+  rayprobe_add_test(cli-${topic} SOURCES ${topic}_test.c LIBRARIES rayprobe-test-program)
+  set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
+endforeach()
+rayprobe_add_test(cli-numbers SOURCES numbers_test.c LIBRARIES rayprobe-commands)
+
+include(${PROJECT_SOURCE_DIR}/cmake/DocExample.cmake)
+rayprobe_add_doc_example(readme README.md LIBRARIES rayprobe)
+rayprobe_add_doc_example(commands docs/commands.md LIBRARIES rayprobe-io)
