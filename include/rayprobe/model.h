@@ -7,7 +7,7 @@
 
 #include "transform.h"
 
-/// In place of an index: no parent, or no mesh.
+/// In place of an index: no parent, no mesh or no part.
 #define RPB_MODEL_NONE 0xFFFFFFFFu
 
 /// A run of a mesh's triangles that share a colour.
@@ -17,6 +17,8 @@ typedef struct rpb_model_surface {
     float color[4]; ///< The base colour, as linear RGBA; white where the file gives none.
 } rpb_model_surface;
 
+/// Its triangles are in file order, those with no area too. It has none if the file gave it only
+/// points or lines.
 typedef struct rpb_model_mesh {
     const char *name; ///< UTF-8; empty if it has none.
     const rpb_vec3 *vertices;

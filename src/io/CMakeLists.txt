@@ -4,11 +4,32 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
 add_library(rayprobe-io
+  builder.c
+  detect.c
   encoding.c
+  faces.c
   file.c
+  gltf/accessor.c
+  gltf/buffer.c
+  gltf/document.c
+  gltf/draco.c
+  gltf/extensions.c
+  gltf/fields.c
+  gltf/mesh.c
+  gltf/meshopt.c
+  gltf/node.c
+  gltf/tree.c
+  gltf/uri.c
   json.c
+  model_read.c
   number.c
-  reader.c)
+  obj.c
+  ply.c
+  ply_header.c
+  polygon.c
+  reader.c
+  stl.c
+  text.c)
 add_library(rayprobe::io ALIAS rayprobe-io)
 rayprobe_configure(rayprobe-io)
 target_include_directories(rayprobe-io PRIVATE ..)
@@ -17,4 +38,5 @@ target_compile_definitions(rayprobe-io
 target_link_libraries(rayprobe-io PUBLIC rayprobe PRIVATE PkgConfig::JANSSON)
 set_target_properties(rayprobe-io PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
 
+include(${CMAKE_CURRENT_SOURCE_DIR}/decoders.cmake)
 include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)

@@ -1,0 +1,58 @@
+// Gathers a model as a reader finds it, and keeps it within the limits.
+#ifndef RPB_IO_BUILDER_H
+#define RPB_IO_BUILDER_H
+
+#include "io/list.h"
+#include "io/text.h"
+
+// Everything that a model points into, each mesh's share after the one before.
+typedef struct rpb_model_storage {
+    RPB_LIST(rpb_vec3) vertices;
+    RPB_LIST(uint32_t) indices;
+    RPB_LIST(rpb_model_surface) surfaces;
+    RPB_LIST(rpb_model_mesh) meshes;
+    RPB_LIST(rpb_model_node) nodes;
+    RPB_LIST(char) mesh_names; // Each with its terminator, in the order of the meshes.
+    RPB_LIST(char) node_names; // Likewise, but for the nodes that share the name before.
+} rpb_model_storage;
+
+// A reader appends a mesh's vertices and indices to `storage`, and then ends the mesh.
+// Indices count from the mesh's own first vertex.
+typedef struct rpb_builder {
+    rpb_reader *reader;
+    rpb_model_storage storage;
+    rpb_model_mesh mesh; // The mesh in progress: its triangles that are in surfaces, and those.
+    size_t first_vertex, first_index;
+} rpb_builder;
+
+// Each makes room for that many more, or refuses them as past a limit.
+rpb_status rpb_builder_reserve_triangles(rpb_builder *builder, uint64_t count);
+rpb_status rpb_builder_reserve_vertices(rpb_builder *builder, uint64_t count);
+
+// Refuses what rpb_builder_reserve_triangles would, without allocating.
+rpb_status rpb_builder_check_triangles(const rpb_builder *builder, uint64_t count);
+
+// Refuses that many more nodes if they would pass the limit.
+rpb_status rpb_builder_check_nodes(const rpb_builder *builder, uint64_t count);
+
+// Gives a colour to the triangles appended since the last surface.
+rpb_status rpb_builder_end_surface(rpb_builder *builder, const float color[4]);
+
+// Triangles that are in no surface yet become a white one.
+rpb_status rpb_builder_end_mesh(rpb_builder *builder, rpb_span name);
+
+// A root with no mesh and the identity transform.
+rpb_model_node rpb_builder_plain_node(void);
+
+// Adds a node, whose own `name` is ignored. A name of {NULL, NULL} shares the last node's.
+rpb_status rpb_builder_add_node(rpb_builder *builder, rpb_model_node node, rpb_span name);
+
+// Ends the mesh and places it once, as the next part: for formats with no node tree.
+rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name);
+
+// Moves the storage into a new model, unless it fails.
+rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model);
+
+void rpb_builder_release(rpb_builder *builder);
+
+#endif

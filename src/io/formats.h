@@ -1,0 +1,20 @@
+// The reader of each model format. Each takes a whole file and fills a builder.
+#ifndef RPB_IO_FORMATS_H
+#define RPB_IO_FORMATS_H
+
+#include "io/builder.h"
+
+// `file` starts out borrowed. A reader may replace it with its own decoding, which the caller
+// releases.
+rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *file);
+rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes *file);
+rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes *file);
+rpb_status rpb_stl_read(rpb_builder *builder, rpb_bytes *file);
+
+// Whether a word opens a statement that OBJ defines.
+bool rpb_obj_is_keyword(rpb_span word);
+
+// Whether a file is just as long as a binary STL header says it should be.
+bool rpb_stl_has_binary_size(const char *data, size_t size);
+
+#endif

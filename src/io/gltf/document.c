@@ -1,0 +1,107 @@
+// Opens a glTF or GLB file, and owns what reading it needs.
+#include "io/binary.h"
+#include "io/formats.h"
+#include "io/gltf/gltf.h"
+#include "io/json.h"
+
+#include <inttypes.h>
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
+
+static rpb_status check_glb_header(rpb_reader *reader, rpb_bytes *file)
+{
+    reader->place = (rpb_place){"byte", file->size};
+    if (file->size < GLB_HEADER_SIZE)
+        return rpb_fail_format(reader, "the file ends inside the GLB header");
+    uint32_t version = rpb_load_u32(file->data + 4), size = rpb_load_u32(file->data + 8);
+    reader->place.number = 4;
+    if (version != 2)
+        return rpb_fail(reader, RPB_ERROR_UNSUPPORTED,
+                        "GLB version %" PRIu32 "; only version 2 can be read", version);
+    reader->place.number = 8;
+    if (size > file->size)
+        return rpb_fail_format(reader,
+                               "the header claims %" PRIu32 " bytes, but the file holds %zu", size,
+                               file->size);
+    file->size = size;
+    return RPB_OK;
+}
+
+// Finds the JSON chunk and the binary one, skipping others.
+static rpb_status split_glb(rpb_gltf *gltf, rpb_bytes file, rpb_bytes *json)
+{
+    rpb_reader *reader = gltf->reader;
+    RPB_TRY(check_glb_header(reader, &file));
+    *json = (rpb_bytes){0};
+    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= file.size;) {
+        reader->place.number = at;
+        const char *type = file.data + at + 4;
+        rpb_bytes chunk = {.data = type + 4, .size = rpb_load_u32(file.data + at)};
+        at += CHUNK_HEADER_SIZE;
+        if (chunk.size > file.size - at)
+            return rpb_fail_format(reader, "a chunk claims %zu bytes, but only %zu follow",
+                                   chunk.size, file.size - at);
+        if (!json->data && memcmp(type, "JSON", 4) == 0) *json = chunk;
+        if (!gltf->binary_chunk.data && memcmp(type, "BIN", 4) == 0) gltf->binary_chunk = chunk;
+        at += chunk.size;
+    }
+    if (!json->data) return rpb_fail_format(reader, "the GLB file has no JSON chunk");
+    // The padding should be spaces, but some exporters write zeros.
+    while (json->size > 0 && json->data[json->size - 1] == '\0')
+        json->size--;
+    reader->place = (rpb_place){0};
+    return RPB_OK;
+}
+
+static rpb_status check_document(rpb_gltf *gltf)
+{
+    const char *version = rpb_gltf_string(json_object_get(gltf->root, "asset"), "version");
+    if (!version[0]) return rpb_fail_format(gltf->reader, "not glTF 2: it has no asset.version");
+    if (version[0] != '2' || (version[1] && version[1] != '.'))
+        return rpb_fail(gltf->reader, RPB_ERROR_UNSUPPORTED,
+                        "glTF version %.20s; only version 2 can be read", version);
+    const json_t *array;
+    RPB_TRY(rpb_gltf_array(gltf, gltf->root, "scenes", &array));
+    RPB_TRY(rpb_gltf_array(gltf, gltf->root, "nodes", &array));
+    return rpb_gltf_read_extensions(gltf);
+}
+
+static rpb_status make_caches(rpb_gltf *gltf)
+{
+    for (size_t i = rpb_gltf_count(gltf, RPB_GLTF_BUFFER); i > 0; i--)
+        RPB_APPEND(gltf->reader, gltf->buffers, (rpb_bytes){0});
+    for (size_t i = rpb_gltf_count(gltf, RPB_GLTF_VIEW); i > 0; i--)
+        RPB_APPEND(gltf->reader, gltf->unpacked, (rpb_bytes){0});
+    for (size_t i = rpb_gltf_count(gltf, RPB_GLTF_MESH); i > 0; i--)
+        RPB_APPEND(gltf->reader, gltf->meshes, RPB_MODEL_NONE);
+    return RPB_OK;
+}
+
+static rpb_status read_document(rpb_gltf *gltf, rpb_bytes file)
+{
+    rpb_bytes json = file;
+    if (file.size >= 4 && memcmp(file.data, "glTF", 4) == 0) RPB_TRY(split_glb(gltf, file, &json));
+    // As reals, integers too large for jansson do no harm in "extras".
+    RPB_TRY(rpb_json_parse(gltf->reader, json.data, json.size,
+                           JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &gltf->root));
+    RPB_TRY(check_document(gltf));
+    RPB_TRY(make_caches(gltf));
+    return rpb_gltf_add_nodes(gltf);
+}
+
+rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *bytes)
+{
+    rpb_reader *reader = builder->reader;
+    rpb_gltf gltf = {.builder = builder, .reader = reader};
+    rpb_status status = read_document(&gltf, *bytes);
+    for (size_t i = 0; i < gltf.buffers.count; i++)
+        rpb_bytes_release(reader, &gltf.buffers.items[i]);
+    for (size_t i = 0; i < gltf.unpacked.count; i++)
+        rpb_bytes_release(reader, &gltf.unpacked.items[i]);
+    RPB_RELEASE(&reader->allocator, gltf.buffers);
+    RPB_RELEASE(&reader->allocator, gltf.unpacked);
+    RPB_RELEASE(&reader->allocator, gltf.meshes);
+    json_decref(gltf.required);
+    json_decref(gltf.root);
+    return status;
+}

@@ -1,0 +1,32 @@
+// Draco's mesh decoder, for C. No exception leaves it.
+#ifndef RPB_IO_GLTF_DRACO_SHIM_H
+#define RPB_IO_GLTF_DRACO_SHIM_H
+
+#include "rayprobe/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct rpb_draco_mesh {
+    void *decoded;
+    uint32_t attribute; // The unique id of the positions, which the caller sets.
+    size_t vertex_count, triangle_count;
+    bool has_integer_positions;
+    char cause[128]; // Of a failure.
+} rpb_draco_mesh;
+
+// Decodes into a mesh that is zeroed but for `attribute`, to be released whatever the status.
+rpb_status rpb_draco_decode(const char *data, size_t size, rpb_draco_mesh *mesh);
+
+// Writes three floats a vertex, not normalised, and three 32-bit indices a triangle, all
+// little-endian. False if the data is broken.
+bool rpb_draco_copy(const rpb_draco_mesh *mesh, char *vertices, char *indices);
+
+void rpb_draco_release(rpb_draco_mesh *mesh);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

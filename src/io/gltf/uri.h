@@ -1,0 +1,11 @@
+// The bytes behind a glTF URI.
+#ifndef RPB_IO_GLTF_URI_H
+#define RPB_IO_GLTF_URI_H
+
+#include "io/file.h"
+
+// Decodes a data: URI, or reads a file that is named relative to the reader's. The caller
+// releases `bytes`, which start out empty, after a failure too.
+rpb_status rpb_uri_read(rpb_reader *reader, const char *uri, rpb_bytes *bytes);
+
+#endif

@@ -1,0 +1,100 @@
+// Splits text into lines, words and coordinates.
+#include "io/text.h"
+
+#include "io/number.h"
+
+#include <math.h>
+#include <string.h>
+
+rpb_span rpb_span_take_line(rpb_span *span)
+{
+    const char *at = span->at;
+    while (at < span->end && *at != '\n' && *at != '\r')
+        at++;
+    rpb_span line = {span->at, at};
+    if (at < span->end && *at == '\r') at++;
+    if (at < span->end && *at == '\n') at++;
+    span->at = at;
+    return line;
+}
+
+rpb_span rpb_span_take_word(rpb_span *span)
+{
+    rpb_span_skip_spaces(span);
+    rpb_span word = {span->at, span->at};
+    while (word.end < span->end && !rpb_is_space(*word.end))
+        word.end++;
+    span->at = word.end;
+    return word;
+}
+
+rpb_span rpb_span_trim(rpb_span span)
+{
+    rpb_span_skip_spaces(&span);
+    while (span.at < span.end && rpb_is_space(span.end[-1]))
+        span.end--;
+    return span;
+}
+
+rpb_text rpb_text_start(rpb_reader *reader, rpb_bytes bytes)
+{
+    reader->place = (rpb_place){"line", 0};
+    return (rpb_text){reader, {bytes.data, bytes.data}, {bytes.data, bytes.data + bytes.size}};
+}
+
+bool rpb_text_next_line(rpb_text *text)
+{
+    if (rpb_span_is_empty(text->rest)) return false;
+    text->line = rpb_span_take_line(&text->rest);
+    text->reader->place.number++;
+    return true;
+}
+
+bool rpb_text_find_word(rpb_text *text)
+{
+    do {
+        rpb_span_skip_spaces(&text->line);
+        if (!rpb_span_is_empty(text->line)) return true;
+    } while (rpb_text_next_line(text));
+    return false;
+}
+
+// Knows the C library's spellings, and Microsoft's older "1.#INF" and "-1.#IND".
+static bool spells_no_finite_number(rpb_span word)
+{
+    if (*word.at == '-' || *word.at == '+') word.at++;
+    if (rpb_span_size(word) < 3) return false;
+    word.end = word.at + 3;
+    return rpb_span_is(word, "nan") || rpb_span_is(word, "inf") || rpb_span_is(word, "1.#");
+}
+
+static rpb_status refuse_coordinate(rpb_text *text, bool is_number)
+{
+    rpb_reader *reader = text->reader;
+    rpb_span word = rpb_span_take_word(&text->line);
+    if (rpb_span_is_empty(word)) return rpb_fail_format(reader, "a vertex needs three coordinates");
+    if (is_number || spells_no_finite_number(word))
+        return rpb_fail(reader, RPB_ERROR_NOT_FINITE,
+                        "the coordinate \"%.*s\" is not a finite 32-bit number", RPB_SHOW(word));
+    bool has_comma = memchr(word.at, ',', rpb_span_size(word)) != NULL;
+    return rpb_fail_format(reader, "the coordinate \"%.*s\" is not a number%s", RPB_SHOW(word),
+                           has_comma ? "; write decimal points and spaces, not commas" : "");
+}
+
+rpb_status rpb_text_take_coordinate(rpb_text *text, float *value)
+{
+    rpb_span *line = &text->line;
+    rpb_span_skip_spaces(line);
+    const char *stop = rpb_parse_float(line->at, line->end, value);
+    bool is_number = stop && (stop == line->end || rpb_is_space(*stop));
+    if (!is_number || !isfinite(*value)) return refuse_coordinate(text, is_number);
+    line->at = stop;
+    return RPB_OK;
+}
+
+rpb_status rpb_text_take_vertex(rpb_text *text, rpb_vec3 *vertex)
+{
+    RPB_TRY(rpb_text_take_coordinate(text, &vertex->x));
+    RPB_TRY(rpb_text_take_coordinate(text, &vertex->y));
+    return rpb_text_take_coordinate(text, &vertex->z);
+}
