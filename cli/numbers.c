@@ -9,15 +9,14 @@
 #include <stdlib.h>
 #include <strings.h>
 
-// `value` times ten to a power up to 59 either way, within two roundings.
+// `value` times ten to a power up to 54 either way, within two roundings.
 static double shift_decimal(double value, int power)
 {
-#define DECADE(tens)                                                                               \
-    1e##tens##0, 1e##tens##1, 1e##tens##2, 1e##tens##3, 1e##tens##4, 1e##tens##5, 1e##tens##6,     \
-        1e##tens##7, 1e##tens##8, 1e##tens##9
-    static const double powers[] = {DECADE(0), DECADE(1), DECADE(2),
-                                    DECADE(3), DECADE(4), DECADE(5)};
-#undef DECADE
+    static const double powers[] = {
+        1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+        1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22, 1e23, 1e24, 1e25, 1e26, 1e27,
+        1e28, 1e29, 1e30, 1e31, 1e32, 1e33, 1e34, 1e35, 1e36, 1e37, 1e38, 1e39, 1e40, 1e41,
+        1e42, 1e43, 1e44, 1e45, 1e46, 1e47, 1e48, 1e49, 1e50, 1e51, 1e52, 1e53, 1e54};
     return power >= 0 ? value * powers[power] : value / powers[-power];
 }
 

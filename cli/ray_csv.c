@@ -152,8 +152,8 @@ csv_line find_csv_layout(span line, csv_layout *layout, ray_fault *fault)
     for (const char *separator = separators; *separator; separator++) {
         if (!holds_numbers(line, *separator)) continue;
         *layout = (csv_layout){.separator = *separator, .column_count = FIELD_MASK + 1};
-        for (uint8_t i = 0; i < layout->column_count; i++)
-            layout->fields[i] = i;
+        for (size_t i = 0; i < layout->column_count; i++)
+            layout->fields[i] = (uint8_t)i;
         return CSV_NUMBERS;
     }
     return CSV_OTHER;

@@ -20,7 +20,7 @@ bool refuse(ray_fault *fault, const char *format, ...)
     return false;
 }
 
-bool set_ray_field(rpb_ray *ray, ray_field field, span digits)
+float *ray_float(rpb_ray *ray, ray_field field)
 {
     static const size_t offsets[FIELD_COUNT] = {
         [FIELD_OX] = offsetof(rpb_ray, origin.x),
@@ -32,6 +32,11 @@ bool set_ray_field(rpb_ray *ray, ray_field field, span digits)
         [FIELD_MAX_DISTANCE] = offsetof(rpb_ray, max_distance),
         [FIELD_MIN_DISTANCE] = offsetof(rpb_ray, min_distance),
     };
+    return (float *)((char *)ray + offsets[field]);
+}
+
+bool set_ray_field(rpb_ray *ray, ray_field field, span digits)
+{
     if (field == FIELD_IGNORE_ID) {
         ray->flags |= RPB_RAY_IGNORE_ID;
         return parse_whole(digits, UINT64_MAX, &ray->ignore_id);
@@ -42,7 +47,7 @@ bool set_ray_field(rpb_ray *ray, ray_field field, span digits)
         ray->mask = (uint32_t)mask;
         return true;
     }
-    return parse_float(digits, (float *)((char *)ray + offsets[field]));
+    return parse_float(digits, ray_float(ray, field));
 }
 
 bool refuse_value(ray_fault *fault, const char *label, ray_field field, span value)

@@ -32,6 +32,9 @@ typedef struct ray_fault {
 // Writes the cause, and returns false.
 PRINTF_LIKE(2, 3) bool refuse(ray_fault *fault, const char *format, ...);
 
+// Where a ray keeps a coordinate or a distance.
+float *ray_float(rpb_ray *ray, ray_field field);
+
 // Sets a field from its text, or returns false if that is not the kind of number it needs.
 bool set_ray_field(rpb_ray *ray, ray_field field, span digits);
 

@@ -3,6 +3,7 @@
 
 #include "report.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { MOST_TITLE_LINES = 30 };
@@ -30,9 +31,21 @@ static void warn_of_column(void *context, span name)
                    file->lines_taken + 1, SPAN_EXCERPT(name));
 }
 
+// A spreadsheet writes a failed formula as #N/A or #DIV/0!, and a narrow column as ####. Taking
+// such a row for a comment would put every later answer on the wrong line.
+static bool opens_with_error_cell(span row)
+{
+    const char *end = row.begin + 1;
+    if (end == row.end || !(isupper((unsigned char)*end) || *end == '#')) return false;
+    while (end < row.end && !strchr(",;\t| ", *end))
+        end++;
+    return end < row.end && *end != ' ';
+}
+
 static bool is_comment(span trimmed)
 {
-    return trimmed.begin < trimmed.end && *trimmed.begin == '#';
+    if (span_length(trimmed) >= 2 && memcmp(trimmed.begin, "//", 2) == 0) return true;
+    return trimmed.begin < trimmed.end && *trimmed.begin == '#' && !opens_with_error_cell(trimmed);
 }
 
 // A tab at either end of a row stands beside an empty cell, so only other spaces are trimmed.

@@ -4,6 +4,10 @@
 // Numbers may also be spelled as in CSV, which admits the Infinity that Python writes.
 #include "ray_json.h"
 
+#include "numbers.h"
+
+#include "io/number.h"
+
 #include <jansson.h>
 #include <stdio.h>
 
@@ -80,6 +84,16 @@ static span take_word(scanner *scan)
     return word;
 }
 
+// A plain number shows its own end, which saves a pass over its digits.
+static bool take_float(scanner *scan, float *value)
+{
+    peek(scan);
+    const char *end = rpb_parse_float(scan->rest.begin, scan->rest.end, value);
+    if (!end) return parse_float(take_word(scan), value);
+    scan->rest.begin = end;
+    return true;
+}
+
 // Takes any value, for the caller to release; or NULL.
 static json_t *take_value(scanner *scan)
 {
@@ -97,7 +111,7 @@ static bool take_list(scanner *scan, const ray_key *key)
 {
     bool is_list = accept(scan, '[');
     for (int i = 0; i < key->count && is_list; i++)
-        is_list = set_ray_field(scan->ray, key->first + (unsigned)i, take_word(scan)) &&
+        is_list = take_float(scan, ray_float(scan->ray, key->first + (unsigned)i)) &&
                   accept(scan, i + 1 < key->count ? ',' : ']');
     if (is_list) return true;
     if (scan->rest.begin == scan->rest.end) return refuse_syntax(scan, "the rest of a list");

@@ -19,7 +19,7 @@
 
 static const char *const ascii_forms[] = {
     JSON_1 "\n" JSON_2 "\n",
-    "\r\n# aimed down\r\n" JSON_1 "\r\n \t\r\n" JSON_2,
+    "\r\n// aimed down\r\n" JSON_1 "\r\n \t\r\n" JSON_2,
     " { 'mask' : 1.0, 'direction':[0,-1e0,0],\t'\\u006frigin':[125E-2,2.5,-3], 'max_distance': "
     "null }\n" JSON_2,
     "{'origin': [1.25, 2.5, -3], 'direction': [0, -1, 0], 'max_distance': Infinity}\r" JSON_2 "\r",
@@ -28,7 +28,7 @@ static const char *const ascii_forms[] = {
     HEADER "\r" ROW_1 ",inf\r" ROW_2,
     HEADER "\n" ROW_1 "\n" HEADER "\n" ROW_2 "\n",
     ROW_1 "\n" ROW_2 ",0xFF\n",
-    "# rays for the floor\n" ROW_1 "\n# the short one\n" ROW_2,
+    "# rays for the floor\n" ROW_1 "\n# Short, and last\n" ROW_2,
     "Sight lines, level 3,,,\n2024 export\n,,,\n" HEADER "\n" ROW_1 "\n" ROW_2,
     "MAX DISTANCE, Dir Z, DY, dx, Origin Z (m), origin_y, Ox\n, 0, -1, 0, -3, 2.5, 1.25\n1.5, 0, "
     "-1, 0, 0, 2, 0",
@@ -130,6 +130,7 @@ static void a_bad_ray_stops_the_run_after_the_answers_before_it(void **state)
         {"{'tag': [1, }", "not valid JSON"},
         {JSON_1 " x", "expected the end of the line"},
         {"1,2,3,0,1", "dz is missing"},
+        {"#DIV/0!,#N/A,3,0,1,0", "ox must be a number"},
         {"1,2,3,0,1,zero", "dz must be a number"},
         {"1,2,3,0,1,0,NaN", "max_distance is NaN"},
         {"1,25,2,5,3,0,1,0", "more values than the 7 columns"},
