@@ -8,10 +8,10 @@ target_link_libraries(rayprobe-test-program PUBLIC rayprobe-test-scratch PkgConf
 add_dependencies(rayprobe-test-program rayprobe-cli)
 
 foreach(topic cases commands data ray_files streams)
-  rayprobe_add_test(cli-${topic} SOURCES ${topic}_test.c LIBRARIES rayprobe-test-program)
+  rayprobe_add_test(cli-${topic} SOURCES test_${topic}.c LIBRARIES rayprobe-test-program)
   set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
 endforeach()
-rayprobe_add_test(cli-numbers SOURCES numbers_test.c LIBRARIES rayprobe-commands)
+rayprobe_add_test(cli-numbers SOURCES test_numbers.c LIBRARIES rayprobe-commands)
 
 include(${PROJECT_SOURCE_DIR}/cmake/DocExample.cmake)
 rayprobe_add_doc_example(readme README.md LIBRARIES rayprobe)
