@@ -4,12 +4,12 @@
 
 #include "io/builder.h"
 
-// `file` starts out borrowed. A reader may replace it with its own decoding, which the caller
+// `bytes` start out borrowed. A reader may replace them with its own decoding, which the caller
 // releases.
-rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *file);
-rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes *file);
-rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes *file);
-rpb_status rpb_stl_read(rpb_builder *builder, rpb_bytes *file);
+rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *bytes);
+rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes *bytes);
+rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes *bytes);
+rpb_status rpb_stl_read(rpb_builder *builder, rpb_bytes *bytes);
 
 // Whether a word opens a statement that OBJ defines.
 bool rpb_obj_is_keyword(rpb_span word);

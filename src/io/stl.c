@@ -19,14 +19,16 @@ bool rpb_stl_has_binary_size(const char *data, size_t size)
     return size >= HEADER_SIZE && size == claimed_size(data);
 }
 
-// A binary header may open with "solid" too. But the count after it has a top byte below 9 for up
-// to 150 million triangles, and text has no such characters.
+// A binary header may open with "solid" too. But zero bytes follow it, in the count for up to 16
+// million triangles and nearly always in the first facet, and text has none.
 static bool is_text(rpb_bytes file)
 {
     if (rpb_stl_has_binary_size(file.data, file.size)) return false;
     if (rpb_format_detect(file.data, file.size, NULL) != RPB_FORMAT_STL) return false;
-    return file.size < HEADER_SIZE || (uint8_t)file.data[HEADER_SIZE - 1] >= '\t' ||
-           rpb_encoding_of(file.data, file.size).unit_size == 2;
+    if (rpb_encoding_of(file.data, file.size).unit_size == 2) return true;
+    for (size_t i = COUNT_OFFSET; i < file.size && i < HEADER_SIZE + FACET_SIZE; i++)
+        if (file.data[i] == '\0') return false;
+    return true;
 }
 
 static rpb_status check_binary_size(rpb_reader *reader, rpb_bytes file)

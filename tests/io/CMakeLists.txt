@@ -1,3 +1,30 @@
 # Tests of the readers.
 
+add_library(rayprobe-test-models STATIC gltf_samples.c models.c)
+rayprobe_configure(rayprobe-test-models)
+target_link_libraries(rayprobe-test-models PUBLIC rayprobe-io rayprobe-test-support)
+
+# The tests expect a model or a refusal, according to the decoders that the library has.
+get_target_property(decoders rayprobe-io COMPILE_DEFINITIONS)
+list(FILTER decoders INCLUDE REGEX "^RPB_HAS_")
+target_compile_definitions(rayprobe-test-models PUBLIC ${decoders})
+
+foreach(topic damage files gltf_encoded gltf_meshes gltf_nodes numbers obj polygons real_models
+              stl_ply)
+  string(REPLACE _ - name io-${topic})
+  rayprobe_add_test(${name} SOURCES test_${topic}.c LIBRARIES rayprobe-test-models)
+endforeach()
+
+# Few Linux machines have locales with another decimal point, so the test gets its own.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/ps_AF)
+  foreach(locale de_DE ps_AF)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${locale}.UTF-8)
+    add_custom_command(OUTPUT ${folder}/LC_NUMERIC
+      COMMAND ${LOCALEDEF} -i ${locale} -f UTF-8 ${folder} VERBATIM)
+    target_sources(test-io-numbers PRIVATE ${folder}/LC_NUMERIC)
+  endforeach()
+  set_tests_properties(io-numbers PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
 include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)
