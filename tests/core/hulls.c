@@ -50,13 +50,14 @@ static bool is_outside(const rpb_vec3 triangle[3], rpb_vec3 point)
     return volume > 16 * DBL_EPSILON * magnitude;
 }
 
-// A ray that ends on one of the points must reach the hull, since touching counts.
+// Touching counts, so a ray through a point must hit the hull no later than there, to an ulp.
 static void assert_point_is_reached(const rpb_world *world, rpb_vec3 point)
 {
-    const rpb_ray rays[] = {rpb_ray_between(V(-3e4f, point.y, point.z), point),
-                            rpb_ray_between(V(point.x, 3e4f, point.z), point),
-                            rpb_ray_between(V(point.x, point.y, 3e4f), point)};
+    rpb_ray rays[] = {rpb_ray_between(V(-3e4f, point.y, point.z), point),
+                      rpb_ray_between(V(point.x, 3e4f, point.z), point),
+                      rpb_ray_between(V(point.x, point.y, 3e4f), point)};
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
+        rays[i].max_distance = nextafterf(rays[i].max_distance, INFINITY);
         bool reached = rpb_cast_any(world, &rays[i], NULL);
         if (!reached) print_ray(&rays[i]);
         assert_true(reached);

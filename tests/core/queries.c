@@ -237,6 +237,21 @@ static void ray_between_includes_its_end_and_no_more(void **state)
     rpb_world_destroy(world);
 }
 
+// The distance between two floats often lies just halfway between two others.
+static void ray_between_reaches_an_end_whose_distance_is_rounded(void **state)
+{
+    (void)state;
+    rng random = {2};
+    for (int i = 0; i < 2000; i++) {
+        float face = rng_float(&random, 1, 2), from = rng_float(&random, 4, 6);
+        rpb_world *world = world_of(make_box(2 * face, 2, 2), rpb_identity());
+        rpb_ray ray = rpb_ray_between(V(from, 0, 0), V(face, 0, 0));
+        bool reached = rpb_cast_any(world, &ray, NULL);
+        rpb_world_destroy(world);
+        if (!reached) fail_msg("from %.9g, a face at %.9g is not reached", from, face);
+    }
+}
+
 static const struct {
     rpb_vec3 origin, direction;
     float min_distance, max_distance;
@@ -313,6 +328,7 @@ int main(void)
         cmocka_unit_test(full_batch_array_still_counts_every_hit),
         cmocka_unit_test(miss_leaves_a_single_hit_untouched_and_is_marked_in_a_batch),
         cmocka_unit_test(ray_between_includes_its_end_and_no_more),
+        cmocka_unit_test(ray_between_reaches_an_end_whose_distance_is_rounded),
         cmocka_unit_test(invalid_ray_misses_and_the_check_says_why),
         cmocka_unit_test(invalid_rays_do_not_disturb_the_rest_of_a_batch),
     };
