@@ -18,6 +18,7 @@ function(rayprobe_configure target)
   if(RAYPROBE_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${RAYPROBE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+    target_compile_definitions(${target} PRIVATE RPB_SANITIZED)
     target_link_options(${target} PUBLIC -fsanitize=${RAYPROBE_SANITIZE})
   endif()
 endfunction()

@@ -4,40 +4,40 @@
 
 #include <stdint.h>
 
-#ifdef __GNUC__
-// For the steps of a kernel, whose constant arguments must fold away.
+// RPB_INLINE is for the steps of a kernel, whose constant arguments must fold away. It is not
+// forced in builds for debugging, or on the plain C twin: both would take minutes to compile.
+#if !defined(NDEBUG) || defined(RPB_SIMD_SCALAR) || defined(RPB_SANITIZED)
+#define RPB_INLINE static inline
+#define RPB_UNROLL
+#elif defined(__GNUC__)
 #define RPB_INLINE static inline __attribute__((always_inline))
-#define RPB_NO_INLINE __attribute__((noinline))
-#define RPB_RARELY(condition) __builtin_expect(!!(condition), 0)
-#define RPB_PREFETCH(address) __builtin_prefetch(address)
 #define RPB_UNROLL _Pragma("GCC unroll 8")
 #else
-#define RPB_INLINE static inline
-#define RPB_NO_INLINE
-#define RPB_RARELY(condition) (condition)
-#define RPB_PREFETCH(address) ((void)(address))
+#define RPB_INLINE static __forceinline
 #define RPB_UNROLL
 #endif
 
-static inline uint32_t rpb_count_bits(uint32_t bits)
-{
 #ifdef __GNUC__
-    return (uint32_t)__builtin_popcount(bits);
+#define RPB_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define RPB_PREFETCH(address) __builtin_prefetch(address)
+// Keeps a pointer in one register, where the compiler would work it out again for each field.
+#define RPB_PIN(pointer) __asm__("" : "+r"(pointer))
 #else
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
+#include <intrin.h>
+#define RPB_RARELY(condition) (condition)
+#define RPB_PREFETCH(address) ((void)(address))
+#define RPB_PIN(pointer) ((void)0)
 #endif
-}
 
 // The position of the lowest set bit; there must be one.
-static inline uint32_t rpb_lowest_bit(uint32_t bits)
+static inline uint32_t rpb_lowest_bit(uint64_t bits)
 {
 #ifdef __GNUC__
-    return (uint32_t)__builtin_ctz(bits);
+    return (uint32_t)__builtin_ctzll(bits);
 #else
-    return rpb_count_bits(~bits & (bits - 1));
+    unsigned long position;
+    _BitScanForward64(&position, bits);
+    return position;
 #endif
 }
 

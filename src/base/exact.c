@@ -192,7 +192,11 @@ rpb_dvec rpb_triangle_normal(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c)
     rpb_dvec ab = rpb_sub(rpb_widen(b), rpb_widen(a)), ac = rpb_sub(rpb_widen(c), rpb_widen(a));
     rpb_dvec normal = rpb_cross(ab, ac);
     if (rpb_largest(normal) >= 0x1p-10 * rpb_largest(cross_magnitude(ab, ac))) return normal;
+    return rpb_triangle_normal_exactly(a, b, c);
+}
 
+rpb_dvec rpb_triangle_normal_exactly(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c)
+{
     rpb_exact_vec exact;
     exact_normal(&exact, a, b, c);
     return rpb_exact_vec_round(&exact);

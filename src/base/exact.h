@@ -39,7 +39,9 @@ rpb_dvec rpb_exact_vec_round(const rpb_exact_vec *value);
 // a, b, c run counter-clockwise, and 0 if all four lie in a plane.
 int rpb_orientation(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c, rpb_vec3 d);
 
-// (b - a) x (c - a), good to 40 bits however thin the triangle, and zero only if it has no area.
+// (b - a) x (c - a), however thin the triangle, and zero only if it has no area. The first is good
+// to 40 bits, and the second, which is slower, to the last two.
 rpb_dvec rpb_triangle_normal(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c);
+rpb_dvec rpb_triangle_normal_exactly(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c);
 
 #endif

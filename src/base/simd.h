@@ -1,11 +1,12 @@
-// The SIMD wrapper: four floats for a point or a box, and eight for a node's children or a leaf's
-// triangles. A file gets the best that its compiler flags allow, or plain C with RPB_SIMD_SCALAR.
+// The SIMD wrapper. A file gets the best that its compiler flags allow, or plain C with
+// RPB_SIMD_SCALAR.
+//
+//   rpb_f4  a point or a box corner           These only pick candidates and shape trees, so a
+//   rpb_f8  a node's or a leaf's eight lanes  multiply-add may be fused or not.
+//   rpb_d3  a vector of doubles               This reaches results, so it never fuses or reorders.
 //
 // To add an instruction set, write its rpb_f4 after simd4_scalar.h, which states each contract.
-// simd8_pair.h then supplies rpb_f8, unless the set has a better one of its own.
-//
-// Nothing computed here reaches a result: it only picks candidates and shapes trees. So a
-// multiply-add may be fused or not.
+// The other two types then follow, unless the set has better ones of its own.
 #ifndef RPB_BASE_SIMD_H
 #define RPB_BASE_SIMD_H
 
@@ -16,8 +17,10 @@
 #endif
 
 #if !defined(RPB_SIMD_SCALAR) && defined(__AVX2__)
+#include "base/simd3_avx2.h"
 #include "base/simd8_avx2.h"
 #else
+#include "base/simd3_scalar.h"
 #include "base/simd8_pair.h"
 #endif
 

@@ -69,6 +69,11 @@ RPB_INLINE rpb_f4 rpb_f4_wwww(rpb_f4 v)
     return rpb_f4_splat(v.lane[3]);
 }
 
+RPB_INLINE rpb_f4 rpb_f4_pick(rpb_f4 v, const uint32_t lanes[4])
+{
+    return rpb_f4_set(v.lane[lanes[0]], v.lane[lanes[1]], v.lane[lanes[2]], v.lane[lanes[3]]);
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     for (int i = 0; i < 4; i++)

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-#include <emmintrin.h>
+#include <immintrin.h>
 
 typedef __m128 rpb_f4;
 
@@ -61,6 +61,17 @@ RPB_INLINE rpb_f4 rpb_f4_zzzz(rpb_f4 v)
 RPB_INLINE rpb_f4 rpb_f4_wwww(rpb_f4 v)
 {
     return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 3, 3, 3));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_pick(rpb_f4 v, const uint32_t lanes[4])
+{
+#ifdef __AVX__
+    return _mm_permutevar_ps(v, _mm_loadu_si128((const __m128i *)lanes));
+#else
+    float f[4];
+    _mm_storeu_ps(f, v);
+    return _mm_setr_ps(f[lanes[0]], f[lanes[1]], f[lanes[2]], f[lanes[3]]);
+#endif
 }
 
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)

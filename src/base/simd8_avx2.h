@@ -79,10 +79,4 @@ RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(raised));
 }
 
-RPB_INLINE rpb_f8 rpb_f8_pick(rpb_f8 v, uint32_t lanes)
-{
-    __m256i shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
-    return _mm256_permutevar8x32_ps(v, _mm256_srlv_epi32(_mm256_set1_epi32((int)lanes), shifts));
-}
-
 #endif

@@ -81,14 +81,4 @@ RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)
     return rpb_f4_bit(v.low, position) | rpb_f4_bit(v.high, position) << 4;
 }
 
-// Reorders lanes: lane i of the result is the one that hexadecimal digit i of `lanes` names.
-RPB_INLINE rpb_f8 rpb_f8_pick(rpb_f8 v, uint32_t lanes)
-{
-    uint32_t words[8], picked[8];
-    rpb_f8_store(words, v);
-    for (int i = 0; i < 8; i++)
-        picked[i] = words[lanes >> 4 * i & 7];
-    return rpb_f8_load(picked);
-}
-
 #endif

@@ -102,6 +102,12 @@ static inline double rpb_largest(rpb_dvec v)
     return rpb_max(rpb_max(fabs(v.x), fabs(v.y)), fabs(v.z));
 }
 
+// Scales by a power of two, which loses nothing, so that the largest component is between 1 and 2.
+static inline rpb_dvec rpb_rescale(rpb_dvec v)
+{
+    return rpb_scale(v, rpb_power_of_two(-rpb_exponent_of(rpb_largest(v))));
+}
+
 static inline double rpb_component(rpb_dvec v, int axis)
 {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;

@@ -8,8 +8,9 @@ void rpb_node_clear(rpb_node *node)
     for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++) {
         rpb_node_set_box(node, lane, rpb_box_empty());
         node->children[lane] = RPB_NO_CHILD;
-        node->order[lane] = 0x76543210;
     }
+    for (int octant = 0; octant < 8; octant++)
+        node->order[octant] = 0x8040201008040201u;
 }
 
 rpb_box rpb_node_bounds(const rpb_node *node)
@@ -44,15 +45,16 @@ void rpb_node_sort(rpb_node *node)
     for (uint32_t octant = 0; octant < 4; octant++) {
         float x = octant & 1 ? -1.0f : 1.0f, y = octant & 2 ? -1.0f : 1.0f;
         int32_t keys[RPB_NODE_WIDTH];
-        uint32_t farther[RPB_NODE_WIDTH] = {0}, forward = 0, backward = 0;
+        uint32_t nearer[RPB_NODE_WIDTH] = {0};
         for (uint32_t i = 0; i < RPB_NODE_WIDTH; i++)
             keys[i] = sort_key(x * centres[0][i] + y * centres[1][i] + centres[2][i], i);
         for (uint32_t j = 0; j < RPB_NODE_WIDTH; j++)
             for (uint32_t i = 0; i < RPB_NODE_WIDTH; i++)
-                farther[i] += keys[j] > keys[i];
+                nearer[i] += keys[j] < keys[i];
+        uint64_t forward = 0, backward = 0;
         for (uint32_t i = 0; i < RPB_NODE_WIDTH; i++) {
-            forward |= i << 4 * farther[i];
-            backward |= i << 4 * (7 - farther[i]);
+            forward |= (uint64_t)1 << (8 * nearer[i] + i);
+            backward |= (uint64_t)1 << (8 * (7 - nearer[i]) + i);
         }
         node->order[octant] = forward;
         node->order[7 - octant] = backward;

@@ -9,13 +9,12 @@ enum { RPB_NODE_WIDTH = 8 };
 // The child of a lane that is not in use. Its box is empty.
 #define RPB_NO_CHILD 8u
 
-// Four cache lines.
 typedef struct rpb_node {
     float planes[3][2][RPB_NODE_WIDTH]; // By axis, then min and max.
     uint32_t children[RPB_NODE_WIDTH];  // What they mean is up to the tree's owner.
-    // For each octant of directions, with a bit for each axis that is negative: the lanes as
-    // hexadecimal digits, the farthest lowest. Pushed in that order, the nearest is popped first.
-    uint32_t order[8];
+    // For each octant of directions, with a bit for each axis that is negative: a byte for each
+    // child, the nearest lowest, in which its lane's bit is set.
+    uint64_t order[8];
 } rpb_node;
 
 RPB_INLINE rpb_box rpb_node_box(const rpb_node *node, uint32_t lane)

@@ -1,23 +1,43 @@
-// Casts a batch with 32 rays in flight.
+// Casts a batch with many rays in flight.
 //
 // A lone ray spends most of its time on mispredicted branches and cache misses. Here each pass
-// groups the rays by their next step and runs each group in a tight loop that has no branch on the
-// data, while the memory for each ray's following step is fetched.
+// groups the rays by their next step, and runs each group in a tight loop that has no branch on the
+// data, while the memory for each ray's following step is fetched. The loops are short, so that the
+// processor can overlap several rays.
 #ifndef RPB_QUERY_BATCH_H
 #define RPB_QUERY_BATCH_H
 
 #include "query/walk.h"
 
-enum { IN_FLIGHT = 32 };
+// More would spread each loop's one misprediction thinner, but no longer fit a 32 KB cache.
+enum { IN_FLIGHT = 24 };
+
+// A set of walkers, with a bit for each.
+typedef uint32_t squad;
+
+#define FOR_EACH_WALKER(i, set)                                                                    \
+    for (uint32_t rest = (set), i; rest && (i = rpb_lowest_bit(rest), true); rest &= rest - 1)
 
 typedef struct flight {
-    rpb_ref next[IN_FLIGHT];
     walker walkers[IN_FLIGHT];
+    rpb_ref refs[IN_FLIGHT]; // Where each is.
+    const rpb_ray *rays;
+    size_t count, launched;
+    rpb_hit *hits;
+    bool *blocked;
+    size_t hit_count;
 } flight;
 
-// One mask of walkers for each of the three bits of their next steps.
+RPB_INLINE walker *walker_at(flight *f, uint32_t i)
+{
+    walker *w = &f->walkers[i];
+    RPB_PIN(w);
+    return w;
+}
+
+// The walkers whose refs have each of the three bits of a step.
 typedef struct step_bits {
-    uint32_t planes[3];
+    squad with[3];
 } step_bits;
 
 RPB_INLINE step_bits read_steps(const flight *f)
@@ -25,104 +45,186 @@ RPB_INLINE step_bits read_steps(const flight *f)
     step_bits bits = {{0}};
     RPB_UNROLL
     for (uint32_t i = 0; i < IN_FLIGHT; i += 8) {
-        rpb_f8 refs = rpb_f8_load(f->next + i);
-        bits.planes[0] |= rpb_f8_bit(refs, 0) << i;
-        bits.planes[1] |= rpb_f8_bit(refs, 1) << i;
-        bits.planes[2] |= rpb_f8_bit(refs, 2) << i;
+        rpb_f8 refs = rpb_f8_load(f->refs + i);
+        bits.with[0] |= rpb_f8_bit(refs, 0) << i;
+        bits.with[1] |= rpb_f8_bit(refs, 1) << i;
+        bits.with[2] |= rpb_f8_bit(refs, 2) << i;
     }
     return bits;
 }
 
-RPB_INLINE uint32_t walkers_at(step_bits bits, rpb_step step)
+RPB_INLINE squad waiting_at(step_bits bits, rpb_step step)
 {
-    return (step & 1 ? bits.planes[0] : ~bits.planes[0]) &
-           (step & 2 ? bits.planes[1] : ~bits.planes[1]) &
-           (step & 4 ? bits.planes[2] : ~bits.planes[2]);
+    return (step & 1 ? bits.with[0] : ~bits.with[0]) & (step & 2 ? bits.with[1] : ~bits.with[1]) &
+           (step & 4 ? bits.with[2] : ~bits.with[2]);
 }
 
-// Starts fetching what a walker needs next, guessing that it stays in the world or in its mesh.
-RPB_INLINE void fetch_ahead(const query *q, const walker *w, rpb_step done, rpb_ref next)
+// Prefetching cannot fault, so the address need not be in any object.
+RPB_INLINE void fetch_lines(const void *base, size_t offset, size_t count)
 {
-    bool in_world = done == RPB_STEP_BRANCH || done == RPB_STEP_SOLID;
-    if (!in_world && done != RPB_STEP_NODE && done != RPB_STEP_LEAF) return;
-    uintptr_t start = in_world ? (uintptr_t)rpb_store_read(&q->world->store, next)
-                               : (uintptr_t)w->mesh + rpb_ref_offset(next);
-    uintptr_t lines = in_world ? 4 : 5;
     RPB_UNROLL
-    for (uintptr_t line = 0; line < lines; line++)
-        RPB_PREFETCH((const void *)(start + 64 * line)); // NOLINT(performance-no-int-to-ptr)
+    for (size_t line = 0; line < count; line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        RPB_PREFETCH((const void *)((uintptr_t)base + offset + 64 * line));
 }
 
-RPB_INLINE void run_step(const query *q, flight *f, step_bits bits, rpb_step step, bool any)
+// Pops, and starts fetching what comes next. A ray in a mesh is taken to stay there.
+RPB_INLINE void advance(const query *q, flight *f, squad set, bool in_world)
 {
-    for (uint32_t group = walkers_at(bits, step); group; group &= group - 1) {
-        uint32_t i = rpb_lowest_bit(group);
-        walker *w = &f->walkers[i];
-        f->next[i] = take_step(q, w, step, f->next[i], (walk_mode){.any = any});
-        fetch_ahead(q, w, step, f->next[i]);
+    FOR_EACH_WALKER(i, set)
+    {
+        walker *w = walker_at(f, i);
+        rpb_ref next = f->refs[i] = pop(&w->top);
+        if (in_world) fetch_lines(rpb_store_read(q->store, next), 0, 5);
+        if (!in_world) fetch_lines(w->mesh, rpb_ref_offset(next), 5);
     }
 }
 
-// Entering a lone mesh at once saves each ray a pass.
-RPB_INLINE rpb_ref launch(const query *q, walker *w, const rpb_ray *rays, size_t index, bool any)
+RPB_INLINE void run_nodes(const query *q, flight *f, squad set, bool in_world, bool any)
 {
-    rpb_ref first = start_walk(q, w, &rays[index], index);
-    if (rpb_ref_step(first) != RPB_STEP_MESH) return first;
-    return step_mesh(q, w, first, (walk_mode){.any = any});
+    FOR_EACH_WALKER(i, set)
+    {
+        walker *w = walker_at(f, i);
+        group *above = w->top + 1;
+        w->top =
+            leave_waiting(above, open_node(w, item_at(q, w, f->refs[i], in_world), in_world, any));
+    }
 }
 
-// Fills `blocked` if `any`, and else `hits`. Returns how many rays hit.
-RPB_INLINE size_t fly(const query *q, const rpb_ray *rays, size_t count, bool any, rpb_hit *hits,
-                      bool *blocked)
+// These two return the walkers that have found a hit which ends their walk.
+RPB_INLINE squad run_leaves(const query *q, flight *f, squad set, bool any)
 {
-    flight f;
-    uint32_t flying = 0;
-    size_t launched = 0, hit_count = 0;
-    memset(f.next, 0, sizeof f.next);
-    for (; launched < IN_FLIGHT && launched < count; launched++) {
-        prepare_walker(&f.walkers[launched]);
-        f.next[launched] = launch(q, &f.walkers[launched], rays, launched, any);
-        flying |= 1u << launched;
+    squad crossing = 0, ended = 0;
+    FOR_EACH_WALKER(i, set)
+    {
+        walker *w = walker_at(f, i);
+        ended |= (squad)screen_leaf(q, w, item_at(q, w, f->refs[i], false), any) << i;
+        crossing |= (squad)(w->candidates != 0) << i;
     }
-    while (flying) {
-        step_bits bits = read_steps(&f);
-        run_step(q, &f, bits, RPB_STEP_BRANCH, any);
-        run_step(q, &f, bits, RPB_STEP_NODE, any);
-        run_step(q, &f, bits, RPB_STEP_LEAF, any);
-        run_step(q, &f, bits, RPB_STEP_SOLID, any);
-        run_step(q, &f, bits, RPB_STEP_MESH, any);
-        run_step(q, &f, bits, RPB_STEP_CROSS_LEAF, any);
-        run_step(q, &f, bits, RPB_STEP_CROSS_SOLID, any);
-        for (uint32_t done = walkers_at(bits, RPB_STEP_NONE) & flying; done; done &= done - 1) {
-            uint32_t i = rpb_lowest_bit(done);
-            walker *w = &f.walkers[i];
-            if (RPB_RARELY(f.next[i] == RPB_NO_CHILD)) {
-                f.next[i] = pop(w, (walk_mode){.any = any});
-                continue;
-            }
-            hit_count += w->search.best != NULL;
-            if (any) blocked[w->search.index] = w->search.best != NULL;
-            if (!any) rpb_search_report(&w->search, &hits[w->search.index]);
-            if (launched < count) {
-                f.next[i] = launch(q, w, rays, launched++, any);
-            } else {
-                flying ^= 1u << i;
-            }
+    FOR_EACH_WALKER(i, crossing & ~ended)
+    {
+        walker *w = walker_at(f, i);
+        ended |= (squad)cross_leaf(q, w, item_at(q, w, f->refs[i], false), any) << i;
+    }
+    return ended;
+}
+
+RPB_INLINE squad run_solids(const query *q, flight *f, squad set, bool any)
+{
+    squad crossing = 0, ended = 0;
+    FOR_EACH_WALKER(i, set)
+    {
+        walker *w = walker_at(f, i);
+        crossing |= (squad)screen_solid(w, item_at(q, w, f->refs[i], true)) << i;
+    }
+    FOR_EACH_WALKER(i, crossing)
+    {
+        walker *w = walker_at(f, i);
+        ended |= (squad)cross_solid(q, w, item_at(q, w, f->refs[i], true), any) << i;
+    }
+    return ended;
+}
+
+RPB_INLINE void run_meshes(const query *q, flight *f, squad set)
+{
+    FOR_EACH_WALKER(i, set)
+    {
+        walker *w = walker_at(f, i);
+        f->refs[i] = enter_mesh(q, w, item_at(q, w, f->refs[i], true));
+    }
+}
+
+// Gives the answers of the walkers at RPB_NO_REF, and of those that `ended` on a hit. Returns the
+// walkers that this frees.
+RPB_INLINE squad land(flight *f, squad set, squad ended, bool any)
+{
+    squad freed = set | ended;
+    FOR_EACH_WALKER(i, set | ended)
+    {
+        walker *w = walker_at(f, i);
+        if (RPB_RARELY(f->refs[i] == RPB_NO_CHILD)) {
+            f->refs[i] = pop(&w->top);
+            freed ^= 1u << i;
+            continue;
         }
+        bool hit = any ? ended >> i & 1 : w->search.best != NULL;
+        f->hit_count += hit;
+        f->refs[i] = RPB_NO_REF;
+        if (any) f->blocked[w->search.index] = hit;
+        if (!any) rpb_search_report(&w->search, &f->hits[w->search.index]);
     }
-    return hit_count;
+    return freed;
+}
+
+// Sets free walkers on the next rays, and returns those that got one.
+RPB_INLINE squad launch(const query *q, flight *f, squad set, bool any)
+{
+    squad started = 0;
+    FOR_EACH_WALKER(i, set)
+    {
+        if (f->launched == f->count) break;
+        size_t index = f->launched++;
+        walker *w = walker_at(f, i);
+        rpb_ref first = start_walk(q, w, &f->rays[index], index);
+
+        // Where a tree is one mesh, entering it at once saves each ray a pass.
+        if (rpb_ref_step(first) == RPB_STEP_MESH)
+            first = enter_mesh(q, w, item_at(q, w, first, true));
+        f->refs[i] = first;
+        started |= 1u << i;
+
+        // Hits are written out of order, which the processor's own prefetching does not follow.
+        fetch_lines(f->rays, (index + IN_FLIGHT) * sizeof *f->rays, 1);
+        if (!any) fetch_lines(f->hits, (index + 1) * sizeof *f->hits, 1);
+    }
+    return started;
+}
+
+RPB_INLINE size_t fly(const query *q, flight *f, bool any)
+{
+    memset(f->refs, 0, sizeof f->refs);
+    f->launched = f->hit_count = 0;
+    squad flying = launch(q, f, (squad)-1 >> (32 - IN_FLIGHT), any);
+    while (flying) {
+        step_bits bits = read_steps(f);
+        squad branches = waiting_at(bits, RPB_STEP_BRANCH),
+              solids = waiting_at(bits, RPB_STEP_SOLID);
+        squad nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
+
+        run_nodes(q, f, branches, true, any);
+        squad ended = run_solids(q, f, solids, any);
+        advance(q, f, (branches | solids) & ~ended, true);
+        run_nodes(q, f, nodes, false, any);
+        ended |= run_leaves(q, f, leaves, any);
+        advance(q, f, (nodes | leaves) & ~ended, false);
+
+        run_meshes(q, f, waiting_at(bits, RPB_STEP_MESH));
+        squad freed = land(f, waiting_at(bits, RPB_STEP_NONE) & flying, ended, any);
+        squad started = launch(q, f, freed, any);
+        flying = (flying & ~freed) | started;
+    }
+    return f->hit_count;
 }
 
 static size_t cast_closest_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                                  const rpb_cast_options *options, rpb_hit *hits)
 {
-    return fly(&(query){world, options}, rays, count, false, hits, NULL);
+    const query q = make_query(world, options);
+    flight f;
+    f.rays = rays;
+    f.count = count;
+    f.hits = hits;
+    return fly(&q, &f, false);
 }
 
 static size_t cast_any_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                              const rpb_cast_options *options, bool *blocked)
 {
-    return fly(&(query){world, options}, rays, count, true, NULL, blocked);
+    const query q = make_query(world, options);
+    flight f;
+    f.rays = rays;
+    f.count = count;
+    f.blocked = blocked;
+    return fly(&q, &f, true);
 }
 
 #endif

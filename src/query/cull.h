@@ -12,23 +12,27 @@ typedef struct rough_ray {
     rpb_f4 slack; // How far along each axis the true ray may be from this one.
 } rough_ray;
 
+// What follows from the signs of a ray's direction, as byte offsets in a node.
+typedef struct box_facing {
+    uint16_t enter[3], leave[3]; // The planes by which the ray enters and leaves.
+    uint32_t order;
+} box_facing;
+
 // A ray set up for slab tests: it crosses a plane at plane * inverse + offset.
 typedef struct box_aim {
     float inverse[4];
     float enter_offset[4], leave_offset[4];
-    uint32_t enter_planes[3]; // Byte offsets in a node of the planes that face the ray.
-    uint32_t octant;
+    box_facing facing;
 } box_aim;
 
 // A ray set up for the shear of Woop, Benthin and Wald 2013, "Watertight Ray/Triangle
 // Intersection", after which it runs from the origin along the third axis.
 typedef struct leaf_aim {
-    uint32_t planes[3]; // Byte offsets among a corner's coordinates of the three axes.
-    float depth_sign;
-    float origin[3];  // By those axes. The third is multiplied by `depth_sign`.
-    float depth_rate; // Depth gained for each unit of distance.
-    float slope[2];
+    float origin[3]; // By the axes of `planes`.
     float slack;
+    float slope[3];    // The direction over `depth_rate`; the third is 1 or -1.
+    float depth_rate;  // Depth gained for each unit of distance.
+    uint8_t planes[4]; // Byte offsets among a corner's coordinates of the three axes.
 } leaf_aim;
 
 // Below this, products of three coordinates could underflow.
@@ -78,11 +82,17 @@ RPB_INLINE bool may_touch_solid(rough_ray ray, float min, float max)
 
 RPB_INLINE void aim_at_boxes(box_aim *aim, rough_ray ray)
 {
-    // By octant. An axis's planes take 64 bytes, the maximum's after the minimum's.
-    static const uint32_t facing[8][4] = {
-        {0, 64, 128, 0}, {32, 64, 128, 1}, {0, 96, 128, 2}, {32, 96, 128, 3},
-        {0, 64, 160, 4}, {32, 64, 160, 5}, {0, 96, 160, 6}, {32, 96, 160, 7},
-    };
+#define PLANE(axis, side) offsetof(rpb_node, planes[axis][side])
+#define FACING(x, y, z)                                                                            \
+    {                                                                                              \
+        {PLANE(0, x), PLANE(1, y), PLANE(2, z)}, {PLANE(0, !(x)), PLANE(1, !(y)), PLANE(2, !(z))}, \
+            offsetof(rpb_node, order[(x) + 2 * (y) + 4 * (z)])                                     \
+    }
+    static const box_facing facings[8] = {FACING(0, 0, 0), FACING(1, 0, 0), FACING(0, 1, 0),
+                                          FACING(1, 1, 0), FACING(0, 0, 1), FACING(1, 0, 1),
+                                          FACING(0, 1, 1), FACING(1, 1, 1)};
+#undef FACING
+#undef PLANE
     rpb_f4 speed = rpb_f4_max(rpb_f4_abs(ray.direction), rpb_f4_splat(LEAST_DIRECTION));
     rpb_f4 pace = rpb_f4_div(rpb_f4_splat(1), speed);
     rpb_f4 inverse = rpb_f4_with_sign(pace, ray.direction);
@@ -96,8 +106,7 @@ RPB_INLINE void aim_at_boxes(box_aim *aim, rough_ray ray)
     rpb_f4_store(aim->inverse, inverse);
     rpb_f4_store(aim->enter_offset, rpb_f4_sub(offset, pad));
     rpb_f4_store(aim->leave_offset, rpb_f4_add(offset, pad));
-    memcpy((char *)aim + offsetof(box_aim, enter_planes), facing[rpb_f4_bit(ray.direction, 31) & 7],
-           sizeof *facing);
+    aim->facing = facings[rpb_f4_bit(ray.direction, 31) & 7];
 }
 
 // Where a ray enters and leaves each of a node's boxes, within its range.
@@ -110,12 +119,11 @@ RPB_INLINE box_spans cross_boxes(const rpb_node *node, const box_aim *aim, float
     box_spans spans = {rpb_f8_splat(min), rpb_f8_splat(max)};
     RPB_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        size_t facing = aim->enter_planes[axis], opposite = facing ^ sizeof node->planes[0][0];
         rpb_f8 inverse = rpb_f8_splat(aim->inverse[axis]);
-        rpb_f8 enter = rpb_f8_mul_add(rpb_f8_load((const char *)node + facing), inverse,
-                                      rpb_f8_splat(aim->enter_offset[axis]));
-        rpb_f8 leave = rpb_f8_mul_add(rpb_f8_load((const char *)node + opposite), inverse,
-                                      rpb_f8_splat(aim->leave_offset[axis]));
+        rpb_f8 enter = rpb_f8_mul_add(rpb_f8_load((const char *)node + aim->facing.enter[axis]),
+                                      inverse, rpb_f8_splat(aim->enter_offset[axis]));
+        rpb_f8 leave = rpb_f8_mul_add(rpb_f8_load((const char *)node + aim->facing.leave[axis]),
+                                      inverse, rpb_f8_splat(aim->leave_offset[axis]));
         spans.enter = rpb_f8_max(enter, spans.enter);
         spans.leave = rpb_f8_min(leave, spans.leave);
     }
@@ -124,23 +132,18 @@ RPB_INLINE box_spans cross_boxes(const rpb_node *node, const box_aim *aim, float
 
 RPB_INLINE void aim_at_leaves(leaf_aim *aim, rough_ray ray)
 {
-    // By a bit for each component of the direction that is the largest.
-    static const uint8_t axes_for[8][4] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {2, 0, 1},
-                                           {0, 1, 2}, {0, 1, 2}, {0, 1, 2}, {0, 1, 2}};
-    rpb_f4 speed = rpb_f4_abs(ray.direction);
-    rpb_f4 fastest = rpb_f4_max(rpb_f4_max3(speed), rpb_f4_splat(LEAST_DIRECTION));
-    const uint8_t *axes = axes_for[rpb_f4_at_most(fastest, speed) & 7];
-    float origin[4], slope[4];
-    rpb_f4_store(origin, ray.origin);
-    rpb_f4_store(slope, rpb_f4_div(ray.direction, fastest));
-
-    float sign = copysignf(1, slope[axes[2]]);
-    *aim = (leaf_aim){.planes = {axes[0] * 32u, axes[1] * 32u, axes[2] * 32u},
-                      .depth_sign = sign,
-                      .origin = {origin[axes[0]], origin[axes[1]], origin[axes[2]] * sign},
-                      .depth_rate = rpb_f4_x(fastest),
-                      .slope = {slope[axes[0]], slope[axes[1]]},
-                      .slack = 2 * rpb_f4_x(rpb_f4_max3(ray.slack))};
+    // The third axis is the direction's largest. Two bits say whether that may be x or y.
+    static const uint32_t axes[4][4] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {2, 0, 1}};
+    static const uint8_t planes[4][4] = {{0, 32, 64}, {32, 64, 0}, {64, 0, 32}, {64, 0, 32}};
+    rpb_f4 speed = rpb_f4_max(rpb_f4_abs(ray.direction), rpb_f4_splat(LEAST_DIRECTION));
+    rpb_f4 fastest = rpb_f4_max3(speed);
+    size_t choice = rpb_f4_at_most(fastest, speed) & 3;
+    rpb_f4 slope = rpb_f4_with_sign(rpb_f4_div(speed, fastest), ray.direction);
+    memcpy(aim->planes, planes[choice], sizeof aim->planes);
+    rpb_f4_store(aim->origin, rpb_f4_pick(ray.origin, axes[choice]));
+    rpb_f4_store(aim->slope, rpb_f4_pick(slope, axes[choice]));
+    aim->depth_rate = rpb_f4_x(fastest);
+    aim->slack = 2 * rpb_f4_x(rpb_f4_max3(ray.slack));
 }
 
 typedef struct sheared_leaf {
@@ -150,13 +153,14 @@ typedef struct sheared_leaf {
 RPB_INLINE sheared_leaf shear_leaf(const rpb_leaf *leaf, const leaf_aim *aim)
 {
     sheared_leaf s;
+    rpb_f8 sign = rpb_f8_splat(aim->slope[2]),
+           start = rpb_f8_mul(rpb_f8_splat(aim->origin[2]), sign);
     RPB_UNROLL
     for (int i = 0; i < 3; i++) {
         const char *corner = (const char *)leaf->corners[i];
         rpb_f8 x = rpb_f8_sub(rpb_f8_load(corner + aim->planes[0]), rpb_f8_splat(aim->origin[0]));
         rpb_f8 y = rpb_f8_sub(rpb_f8_load(corner + aim->planes[1]), rpb_f8_splat(aim->origin[1]));
-        s.z[i] = rpb_f8_mul_sub(rpb_f8_load(corner + aim->planes[2]), rpb_f8_splat(aim->depth_sign),
-                                rpb_f8_splat(aim->origin[2]));
+        s.z[i] = rpb_f8_mul_sub(rpb_f8_load(corner + aim->planes[2]), sign, start);
         // These come out negated, which changes no product of an x and a y.
         s.x[i] = rpb_f8_mul_sub(s.z[i], rpb_f8_splat(aim->slope[0]), x);
         s.y[i] = rpb_f8_mul_sub(s.z[i], rpb_f8_splat(aim->slope[1]), y);

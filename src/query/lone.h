@@ -5,78 +5,73 @@
 #include "base/shortlist.h"
 #include "query/walk.h"
 
-// Walks from `ref` until RPB_NO_REF comes off the stack.
-RPB_INLINE void walk_alone(const query *q, walker *w, rpb_ref ref, bool any)
+// Goes down through nodes of one kind, and returns the first ref of another.
+RPB_INLINE rpb_ref descend(const query *q, walker *w, rpb_ref ref, bool in_world, bool any)
 {
-    const walk_mode mode = {.any = any, .lone = true};
-    while (ref != RPB_NO_REF) {
-        while (rpb_ref_step(ref) == RPB_STEP_BRANCH)
-            ref = take_step(q, w, RPB_STEP_BRANCH, ref, mode);
+    while (rpb_ref_step(ref) == (in_world ? RPB_STEP_BRANCH : RPB_STEP_NODE)) {
+        const rpb_node *node = item_at(q, w, ref, in_world);
+        uint64_t waiting = open_node(w, node, in_world, any);
+        ref = waiting ? take_first(&w->top, w->top + 1, waiting, node->children) : pop(&w->top);
+    }
+    return ref;
+}
+
+// Walks from `ref` until RPB_NO_REF comes off the stack. Returns whether anything was hit.
+RPB_INLINE bool walk_alone(const query *q, walker *w, rpb_ref ref, bool any)
+{
+    for (;;) {
+        ref = descend(q, w, ref, true, any);
         if (rpb_ref_step(ref) == RPB_STEP_SOLID) {
-            ref = take_step(q, w, RPB_STEP_SOLID, ref, mode);
-            if (rpb_ref_step(ref) == RPB_STEP_CROSS_SOLID)
-                ref = take_step(q, w, RPB_STEP_CROSS_SOLID, ref, mode);
+            const rpb_record *record = item_at(q, w, ref, true);
+            if (screen_solid(w, record) && cross_solid(q, w, record, any)) return true;
+            ref = pop(&w->top);
             continue;
         }
-        if (rpb_ref_step(ref) == RPB_STEP_MESH) ref = take_step(q, w, RPB_STEP_MESH, ref, mode);
-        for (;;) {
-            while (rpb_ref_step(ref) == RPB_STEP_NODE)
-                ref = take_step(q, w, RPB_STEP_NODE, ref, mode);
-            if (rpb_ref_step(ref) != RPB_STEP_LEAF) break;
-            ref = take_step(q, w, RPB_STEP_LEAF, ref, mode);
-            while (rpb_ref_step(ref) == RPB_STEP_CROSS_LEAF)
-                ref = take_step(q, w, RPB_STEP_CROSS_LEAF, ref, mode);
+        if (rpb_ref_step(ref) == RPB_STEP_MESH) ref = enter_mesh(q, w, item_at(q, w, ref, true));
+        while (rpb_ref_step(ref = descend(q, w, ref, false, any)) == RPB_STEP_LEAF) {
+            const rpb_leaf *leaf = item_at(q, w, ref, false);
+            if (screen_leaf(q, w, leaf, any)) return true;
+            if (w->candidates && cross_leaf(q, w, leaf, any)) return true;
+            ref = pop(&w->top);
         }
-        if (RPB_RARELY(ref == RPB_NO_CHILD)) ref = pop(w, mode);
+        if (ref == RPB_NO_REF) return w->search.best != NULL;
+        if (RPB_RARELY(ref == RPB_NO_CHILD)) ref = pop(&w->top);
     }
 }
 
 static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
                          const rpb_cast_options *options, rpb_hit *hit)
 {
-    const query q = {world, options};
+    const query q = make_query(world, options);
     walker w;
-    prepare_walker(&w);
-    walk_alone(&q, &w, start_walk(&q, &w, ray, 0), false);
-    if (!w.search.best) return false;
+    if (!walk_alone(&q, &w, start_walk(&q, &w, ray, 0), false)) return false;
     rpb_search_report(&w.search, hit);
     return true;
 }
 
 static bool cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
 {
-    const query q = {world, options};
+    const query q = make_query(world, options);
     walker w;
-    prepare_walker(&w);
-    walk_alone(&q, &w, start_walk(&q, &w, ray, 0), true);
-    return w.search.best != NULL;
+    return walk_alone(&q, &w, start_walk(&q, &w, ray, 0), true);
 }
 
-// Each collider gets a search of its own, over the whole range, on a fresh floor of the stack.
+// Each collider gets a search of its own, over the whole range, above a group that ends it.
 static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
                      const rpb_cast_options *options, rpb_shortlist *hits)
 {
-    const query q = {world, options};
-    const walk_mode mode = {.lone = true};
+    const query q = make_query(world, options);
     walker w;
-    prepare_walker(&w);
-    for (rpb_ref ref = start_walk(&q, &w, ray, index); ref != RPB_NO_REF;) {
-        if (rpb_ref_step(ref) == RPB_STEP_BRANCH) {
-            ref = take_step(&q, &w, RPB_STEP_BRANCH, ref, mode);
-            continue;
-        }
-        float max = w.search.line.max;
-        w.refs[w.top] = RPB_NO_REF;
-        w.distances[w.top++] = 0;
-        walk_alone(&q, &w, ref, false);
-        if (w.search.best) {
-            rpb_hit hit;
-            rpb_search_report(&w.search, &hit);
-            rpb_shortlist_offer(hits, &hit);
-        }
+    rpb_ref ref = start_walk(&q, &w, ray, index);
+    for (; (ref = descend(&q, &w, ref, true, true)) != RPB_NO_REF; ref = pop(&w.top)) {
+        float max = w.max;
+        w.top = w.floor = push_refs(w.top, &q.entries[RPB_TREE_COUNT], 1);
+        if (!walk_alone(&q, &w, ref, false)) continue;
+        rpb_hit hit;
+        rpb_search_report(&w.search, &hit);
+        rpb_shortlist_offer(hits, &hit);
         w.search.best = NULL;
-        w.search.line.max = max;
-        ref = pop(&w, mode);
+        w.max = w.search.line.max = max;
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef RPB_QUERY_SEARCH_H
 #define RPB_QUERY_SEARCH_H
 
-#include "shape/crossing.h"
+#include "shape/triangle.h"
 #include "world/record.h"
 
 typedef struct rpb_search {
@@ -18,15 +18,19 @@ typedef struct rpb_search {
 // Starts a search; false if the ray is invalid, which rpb_ray_check explains.
 RPB_INLINE bool rpb_search_start(rpb_search *search, const rpb_ray *ray, size_t index)
 {
-    rpb_dvec origin = rpb_widen(ray->origin), direction = rpb_widen(ray->direction);
-    double length = rpb_length(direction);
-    search->line = (rpb_line){origin, direction, length, ray->min_distance + 0.0f,
-                              FLT_MAX < ray->max_distance ? FLT_MAX : ray->max_distance};
+    // The origin and the direction each load with one end of the range.
+    rpb_f4 origin = rpb_f4_load(&ray->origin), direction = rpb_f4_load(&ray->direction);
+    rpb_f4 huge = rpb_f4_splat(FLT_MAX), capped = rpb_f4_min(huge, direction);
+    rpb_d3 wide = rpb_d3_widen(direction);
+    double squared = rpb_d3_dot(wide, wide);
+    rpb_f4_store(&search->line.origin, origin);
+    rpb_f4_store(&search->line.direction, capped);
+    search->line.length = sqrt(squared);
     search->ray = ray;
     search->index = index;
     search->best = NULL;
-    return length > 0 && isfinite(origin.x + origin.y + origin.z + length) &&
-           search->line.min >= 0 && search->line.min <= search->line.max &&
+    return squared > 0 && squared < INFINITY && rpb_f4_at_most(rpb_f4_abs(origin), huge) == 15 &&
+           ray->min_distance >= 0 && ray->min_distance <= ray->max_distance &&
            (ray->flags & ~(uint32_t)RPB_RAY_IGNORE_ID) == 0;
 }
 
@@ -43,13 +47,82 @@ RPB_INLINE bool rpb_search_admits(const rpb_search *search, const rpb_cast_optio
            options->predicate(options->context, search->index, record->id, record->part);
 }
 
-// Each tests one thing, and keeps it if it is the best so far.
-void rpb_search_solid(rpb_search *search, const rpb_cast_options *options,
-                      const rpb_record *record);
-void rpb_search_triangle(rpb_search *search, const rpb_cast_options *options,
-                         const rpb_record *record, const rpb_leaf *leaf, uint32_t lane);
+// The crossing is within the line's range, so it is no farther than the best.
+RPB_INLINE bool rpb_search_beats(const rpb_search *search, const rpb_record *record,
+                                 uint32_t triangle, float distance)
+{
+    const rpb_record *best = search->best;
+    if (distance < search->line.max || !best) return true;
+    if (record->id != best->id) return record->id < best->id;
+    if (record->part != best->part) return record->part < best->part;
+    return triangle < search->triangle;
+}
+
+RPB_INLINE void rpb_search_consider(rpb_search *search, const rpb_record *record, uint32_t triangle,
+                                    const rpb_crossing *crossing)
+{
+    if (!rpb_search_beats(search, record, triangle, crossing->distance)) return;
+    search->best = record;
+    search->triangle = triangle;
+    rpb_d3_store(search->crossing.normal, rpb_d3_load(crossing->normal));
+    search->crossing.t = crossing->t;
+    search->crossing.u = crossing->u;
+    search->crossing.v = crossing->v;
+    search->crossing.weight = crossing->weight;
+    search->crossing.flags = crossing->flags;
+    search->line.max = crossing->distance;
+}
+
+RPB_INLINE void rpb_search_solid(rpb_search *search, const rpb_cast_options *options,
+                                 const rpb_record *record)
+{
+    rpb_crossing crossing;
+    if (rpb_search_admits(search, options, record) &&
+        rpb_cross_solid(record->shape, &record->transform, &search->line, options->inside,
+                        &crossing))
+        rpb_search_consider(search, record, RPB_NO_TRIANGLE, &crossing);
+}
+
+RPB_INLINE void rpb_search_triangle(rpb_search *search, const rpb_cast_options *options,
+                                    const rpb_record *record, const rpb_leaf *leaf, size_t lane)
+{
+    rpb_crossing crossing;
+    const rpb_transform *transform =
+        record->placement == RPB_PLACED_AS_IS ? NULL : &record->transform;
+    if (!rpb_cross_triangle(leaf, lane, transform, &search->line, &crossing)) return;
+    if (record->placement == RPB_PLACED_MIRRORED) crossing.flags ^= RPB_HIT_BACK_FACE;
+    if (options->cull_back_faces && (crossing.flags & RPB_HIT_BACK_FACE)) return;
+    rpb_search_consider(search, record, leaf->triangles[lane], &crossing);
+}
 
 // Writes the best hit, or a miss.
-void rpb_search_report(const rpb_search *search, rpb_hit *hit);
+RPB_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
+{
+    if (!search->best) {
+        *hit = (rpb_hit){.flags = RPB_HIT_MISS, .distance = INFINITY, .triangle = RPB_NO_TRIANGLE};
+        return;
+    }
+    // Where origin + t * direction cancels to zero it leaves rounding noise, which a float would
+    // show as 1e-17. Passing through a number 256 times the origin rounds that away.
+    const rpb_crossing *crossing = &search->crossing;
+    rpb_d3 origin = rpb_d3_read(&search->line.origin), coarse = rpb_d3_scale(origin, 256);
+    rpb_d3 point =
+        rpb_d3_add(origin, rpb_d3_scale(rpb_d3_read(&search->line.direction), crossing->t));
+    rpb_d3 normal = rpb_d3_load(crossing->normal);
+    double share = 1 / crossing->weight;
+
+    // Each vector is stored with a fourth lane, which the next field then overwrites.
+    rpb_f4_store(&hit->position, rpb_d3_narrow(rpb_d3_sub(rpb_d3_add(point, coarse), coarse)));
+    hit->distance = search->line.max;
+    rpb_f4_store(&hit->normal,
+                 rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal)))));
+    hit->triangle = search->triangle;
+    hit->id = search->best->id;
+    hit->part = search->best->part;
+    hit->flags = crossing->flags;
+    hit->u = (float)(crossing->u * share) + 0.0f;
+    hit->v = (float)(crossing->v * share) + 0.0f;
+    hit->reserved[0] = hit->reserved[1] = 0;
+}
 
 #endif

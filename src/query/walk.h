@@ -1,124 +1,95 @@
-// One ray's walk through a world, as steps. Each step takes the ref it is at and returns the next,
-// so the same steps serve a lone ray's loop and the interleaving of a batch.
+// The steps of one ray's walk through a world. A lone ray takes them in a loop of its own, and a
+// batch takes each for many rays in turn.
+//
+// `any` is always a constant, so that each kind of cast is compiled apart. With it, a walk ends as
+// soon as its search has a best hit.
 #ifndef RPB_QUERY_WALK_H
 #define RPB_QUERY_WALK_H
 
-#include "base/lanes.h"
 #include "query/cull.h"
 #include "query/search.h"
-#include "world/mesh_tree.h"
+#include "query/stack.h"
 #include "world/world.h"
-
-// Constants, so that each combination is compiled apart.
-typedef struct walk_mode {
-    bool any;  // Stop at the first hit.
-    bool lone; // Branch where that is quicker for one ray. A batch's steps avoid branches.
-} walk_mode;
 
 // What the rays of one call share.
 typedef struct query {
-    const rpb_world *world;
+    const rpb_store *store;
     const rpb_cast_options *options;
+    rpb_ref entries[RPB_TREE_COUNT + 1]; // Of the trees that have colliders, then RPB_NO_REF.
+    bool has_branches;
 } query;
 
-// Each level leaves at most seven entries behind. Below them lie RPB_NO_REF, which ends the walk,
-// and the second tree. Eight lanes are read or written at a time, so there is room at both ends.
-enum {
-    STACK_FLOOR = RPB_NODE_WIDTH,
-    STACK_SIZE = STACK_FLOOR + 2 + RPB_NODE_WIDTH +
-                 (RPB_NODE_WIDTH - 1) * (RPB_TREE_MAX_HEIGHT + RPB_MESH_MAX_HEIGHT),
-};
-
+// Laid out so that a step at a node or a leaf reads few cache lines: the first, and one aim.
 typedef struct walker {
-    _Alignas(64) box_aim mesh_aim;
-    leaf_aim leaves;
-    uint32_t top;        // Entries on the stack.
+    _Alignas(64) leaf_aim leaves;
+    uint32_t candidates; // The lanes of the present leaf that the ray may hit.
+    float min, max;      // The search's range.
     const char *mesh;    // The data of the mesh that the ray is in.
-    uint32_t candidates; // The lanes of the present leaf that are still to be crossed.
-    box_aim world_aim;
-    rpb_f4 origin, direction; // In the world; the direction is unit.
+    group *top;
+    box_aim mesh_aim, world_aim;
     const rpb_record *record; // Of that mesh.
+    group *floor;             // The highest group that is not to be pruned.
     rpb_search search;
-    rpb_ref refs[STACK_SIZE];
-    float distances[STACK_SIZE]; // At which the ray enters each entry's box.
+    rpb_f4 origin, direction; // In the world; the direction is unit.
+    group stack[STACK_GROUPS];
 } walker;
 
-RPB_INLINE rpb_ref choose(bool condition, rpb_ref yes, rpb_ref no)
+RPB_INLINE query make_query(const rpb_world *world, const rpb_cast_options *options)
 {
-    return no ^ ((yes ^ no) & (0 - (rpb_ref)condition));
+    rpb_ref still = world->trees[RPB_STILL].entry, moving = world->trees[RPB_MOVING].entry;
+    return (query){&world->store,
+                   options,
+                   {still ? still : moving, still ? moving : RPB_NO_REF},
+                   rpb_ref_step(still) == RPB_STEP_BRANCH ||
+                       rpb_ref_step(moving) == RPB_STEP_BRANCH};
 }
 
-// Lays the floor of the stack, which then serves for any number of rays.
-RPB_INLINE void prepare_walker(walker *w)
+// Sets a walker on a ray, and returns its first ref: RPB_NO_REF if the ray is invalid.
+RPB_INLINE rpb_ref start_walk(const query *q, walker *w, const rpb_ray *ray, size_t index)
 {
-    rpb_f8_store(w->refs, rpb_f8_splat(0));
-    rpb_f8_store(w->distances, rpb_f8_splat(0));
+    if (RPB_RARELY(!rpb_search_start(&w->search, ray, index))) return RPB_NO_REF;
+    w->origin = rpb_f4_load(&ray->origin);
+    w->direction = rpb_f4_load(&ray->direction);
+    w->min = w->search.line.min;
+    w->max = w->search.line.max;
+    w->top = w->floor = push_refs(w->stack, q->entries + 1, RPB_TREE_COUNT);
+
+    // Most directions are unit already, and predicting that spares the wait for a square root.
+    rpb_d3 direction = rpb_d3_widen(w->direction);
+    if (RPB_RARELY(fabs(rpb_d3_dot(direction, direction) - 1) > 0x1p-21))
+        w->direction = rpb_d3_narrow(rpb_d3_scale(direction, 1 / w->search.line.length));
+    if (q->has_branches) aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
+    return q->entries[0];
 }
 
-RPB_INLINE rpb_ref pop(walker *w, walk_mode mode)
+// The item of a ref, in the world's store or in the walker's mesh.
+RPB_INLINE const void *item_at(const query *q, const walker *w, rpb_ref ref, bool in_world)
 {
-    uint32_t top = w->top - 1;
-    while (mode.lone && !mode.any && w->distances[top] > w->search.line.max)
-        top--;
-    w->top = top;
-    return w->refs[top];
+    return in_world ? rpb_store_read(q->store, ref) : w->mesh + rpb_ref_offset(ref);
 }
 
-// Goes on to `next` if the condition holds, and else pops.
-RPB_INLINE rpb_ref go_on_if(walker *w, bool condition, rpb_ref next, walk_mode mode)
+// Tests a node's boxes, and starts a group for them above the top. Returns what is to wait in it.
+RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bool any)
 {
-    if (mode.lone) return condition ? next : pop(w, mode);
-    rpb_ref popped = w->refs[w->top - 1];
-    w->top -= !condition;
-    return choose(condition, next, popped);
+    const box_aim *aim = in_world ? &w->world_aim : &w->mesh_aim;
+    box_spans spans = cross_boxes(node, aim, w->min, w->max);
+    uint32_t met = rpb_f8_at_most(spans.enter, spans.leave);
+    w->top[1].children = node->children;
+    if (any) return met; // Going from near to far would find a hit no sooner.
+
+    uint64_t order;
+    memcpy(&order, (const char *)node + aim->facing.order, sizeof order);
+    rpb_f8_store(w->top[1].distances, spans.enter);
+    return order & in_every_byte(met);
 }
 
-// Drops those of the top entries that lie beyond the best hit. Deeper ones are few, and harmless.
-RPB_INLINE void prune(walker *w)
+// Takes the ray into a mesh and returns its root, or RPB_NO_CHILD if it takes no part. The world's
+// groups stay on the stack beneath the mesh's, so there is no step for leaving.
+RPB_INLINE rpb_ref enter_mesh(const query *q, walker *w, const rpb_record *record)
 {
-    uint32_t base = w->top - RPB_NODE_WIDTH;
-    rpb_f8 distances = rpb_f8_load(w->distances + base);
-    uint32_t kept = rpb_f8_at_most(distances, rpb_f8_splat(w->search.line.max));
-    rpb_f8_store(w->refs + base, rpb_f8_pick(rpb_f8_load(w->refs + base), rpb_lanes_of(kept)));
-    rpb_f8_store(w->distances + base, rpb_f8_pick(distances, rpb_lanes_of(kept)));
-    w->top = base + rpb_count_bits(kept);
-}
-
-// Pushes the children whose boxes the ray meets, and pops the nearest.
-RPB_INLINE rpb_ref descend(walker *w, const rpb_node *node, const box_aim *aim, walk_mode mode)
-{
-    box_spans spans = cross_boxes(node, aim, w->search.line.min, w->search.line.max);
-    if (mode.lone) {
-        uint32_t met = rpb_f8_at_most(spans.enter, spans.leave);
-        if (met == 0) return pop(w, mode);
-        if ((met & (met - 1)) == 0) return node->children[rpb_lowest_bit(met)];
-    }
-    uint32_t order = node->order[aim->octant], top = w->top;
-    rpb_f8 enter = rpb_f8_pick(spans.enter, order);
-    rpb_f8 children = rpb_f8_pick(rpb_f8_load(node->children), order);
-    uint32_t met = rpb_f8_at_most(enter, rpb_f8_pick(spans.leave, order));
-    rpb_f8_store(w->refs + top, rpb_f8_pick(children, rpb_lanes_of(met)));
-    if (!mode.any) rpb_f8_store(w->distances + top, rpb_f8_pick(enter, rpb_lanes_of(met)));
-    w->top = top = top + rpb_count_bits(met) - 1;
-    return w->refs[top];
-}
-
-RPB_INLINE rpb_ref step_solid(const query *q, walker *w, rpb_ref ref, walk_mode mode)
-{
-    const rpb_record *record = rpb_store_read(&q->world->store, ref);
-    rough_ray local = rough_local_ray(record, w->origin, w->direction);
-    bool touches = may_touch_solid(local, w->search.line.min, w->search.line.max);
-    bool seen = (record->layers & w->search.ray->mask) != 0;
-    return go_on_if(w, touches & seen, rpb_ref_with(ref, RPB_STEP_CROSS_SOLID), mode);
-}
-
-// The world's entries stay on the stack beneath the mesh's, so there is no step for leaving.
-RPB_INLINE rpb_ref step_mesh(const query *q, walker *w, rpb_ref ref, walk_mode mode)
-{
-    const rpb_record *record = rpb_store_read(&q->world->store, ref);
     if (!(record->layers & w->search.ray->mask) ||
         !rpb_search_admits(&w->search, q->options, record))
-        return pop(w, mode);
+        return RPB_NO_CHILD;
     rough_ray local = record->placement == RPB_PLACED_AS_IS
                           ? rough_world_ray(w->origin, w->direction)
                           : rough_local_ray(record, w->origin, w->direction);
@@ -129,73 +100,45 @@ RPB_INLINE rpb_ref step_mesh(const query *q, walker *w, rpb_ref ref, walk_mode m
     return record->shape->root;
 }
 
-RPB_INLINE rpb_ref step_leaf(const query *q, walker *w, rpb_ref ref, walk_mode mode)
+// Whether a solid is worth crossing.
+RPB_INLINE bool screen_solid(const walker *w, const rpb_record *record)
 {
-    const rpb_leaf *leaf = (const rpb_leaf *)(w->mesh + rpb_ref_offset(ref));
-    leaf_verdict verdict = judge_leaf(leaf, &w->leaves, w->search.line.min, w->search.line.max);
+    bool seen = (record->layers & w->search.ray->mask) != 0;
+    bool touched =
+        may_touch_solid(rough_local_ray(record, w->origin, w->direction), w->min, w->max);
+    return seen & touched;
+}
+
+// Picks the leaf's candidates. Returns true if it finds a hit that ends the walk as it stands.
+RPB_INLINE bool screen_leaf(const query *q, walker *w, const rpb_leaf *leaf, bool any)
+{
+    leaf_verdict verdict = judge_leaf(leaf, &w->leaves, w->min, w->max);
     w->candidates = verdict.possible;
-    rpb_ref next = rpb_ref_with(ref, RPB_STEP_CROSS_LEAF);
-    if (mode.any && !q->options->cull_back_faces) {
-        w->search.best = verdict.certain ? w->record : NULL;
-        next = choose(verdict.certain != 0, RPB_NO_REF, next);
-    }
-    return go_on_if(w, verdict.possible != 0, next, mode);
+    return any && !q->options->cull_back_faces && verdict.certain != 0;
 }
 
-// What follows a crossing, which may have found a hit.
-RPB_INLINE rpb_ref after_crossing(walker *w, bool more, rpb_ref ref, walk_mode mode)
+// Follows a crossing. Returns true if the walk has ended.
+RPB_INLINE bool narrow_walk(walker *w, bool any)
 {
-    if (mode.any && w->search.best) return RPB_NO_REF;
-    if (!mode.any && !mode.lone) prune(w);
-    return go_on_if(w, more, ref, mode);
+    if (any) return w->search.best != NULL;
+    w->max = w->search.line.max;
+    w->top = prune(w->floor, w->top, w->max);
+    return false;
 }
 
-RPB_INLINE rpb_ref step_cross_leaf(const query *q, walker *w, rpb_ref ref, walk_mode mode)
+RPB_INLINE bool cross_solid(const query *q, walker *w, const rpb_record *record, bool any)
 {
-    const rpb_leaf *leaf = (const rpb_leaf *)(w->mesh + rpb_ref_offset(ref));
-    rpb_search_triangle(&w->search, q->options, w->record, leaf, rpb_lowest_bit(w->candidates));
-    w->candidates &= w->candidates - 1;
-    return after_crossing(w, w->candidates != 0, ref, mode);
+    rpb_search_solid(&w->search, q->options, record);
+    return narrow_walk(w, any);
 }
 
-RPB_INLINE rpb_ref take_step(const query *q, walker *w, rpb_step step, rpb_ref ref, walk_mode mode)
+RPB_INLINE bool cross_leaf(const query *q, walker *w, const rpb_leaf *leaf, bool any)
 {
-    switch (step) {
-    case RPB_STEP_BRANCH:
-        return descend(w, rpb_store_read(&q->world->store, ref), &w->world_aim, mode);
-    case RPB_STEP_NODE:
-        return descend(w, (const rpb_node *)(w->mesh + rpb_ref_offset(ref)), &w->mesh_aim, mode);
-    case RPB_STEP_SOLID:
-        return step_solid(q, w, ref, mode);
-    case RPB_STEP_MESH:
-        return step_mesh(q, w, ref, mode);
-    case RPB_STEP_LEAF:
-        return step_leaf(q, w, ref, mode);
-    case RPB_STEP_CROSS_LEAF:
-        return step_cross_leaf(q, w, ref, mode);
-    case RPB_STEP_CROSS_SOLID:
-        rpb_search_solid(&w->search, q->options, rpb_store_read(&q->world->store, ref));
-        return after_crossing(w, false, ref, mode);
-    default: // RPB_NO_CHILD, which only a ray that overflows on every axis meets.
-        return pop(w, mode);
-    }
-}
-
-// Sets a walker on a ray, and returns its first ref: RPB_NO_REF if the ray is invalid.
-RPB_INLINE rpb_ref start_walk(const query *q, walker *w, const rpb_ray *ray, size_t index)
-{
-    if (RPB_RARELY(!rpb_search_start(&w->search, ray, index))) return RPB_NO_REF;
-    rpb_dvec unit = rpb_scale(w->search.line.direction, 1 / w->search.line.length);
-    w->origin = rpb_f4_load(&ray->origin);
-    w->direction = rpb_f4_set((float)unit.x, (float)unit.y, (float)unit.z, 1);
-
-    rpb_ref still = q->world->trees[RPB_STILL].entry, moving = q->world->trees[RPB_MOVING].entry;
-    if (rpb_ref_step(still) == RPB_STEP_BRANCH || rpb_ref_step(moving) == RPB_STEP_BRANCH)
-        aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
-    w->refs[STACK_FLOOR] = moving;
-    w->distances[STACK_FLOOR] = 0;
-    w->top = STACK_FLOOR + (uint32_t)(still && moving);
-    return still ? still : moving;
+    uint32_t lanes = w->candidates;
+    do
+        rpb_search_triangle(&w->search, q->options, w->record, leaf, rpb_lowest_bit(lanes));
+    while ((lanes &= lanes - 1) != 0);
+    return narrow_walk(w, any);
 }
 
 #endif

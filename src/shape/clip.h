@@ -4,6 +4,22 @@
 
 #include "shape/shape.h"
 
+// a - b, or zero if that is no more than their rounding. A scale such as 0.7 leaves more digits
+// than a double holds, and touching must still count. Nothing farther than 2^-49 is taken to touch.
+static inline double rpb_difference(double a, double b)
+{
+    return fabs(a - b) <= 0x1p-49 * fabs(a) ? 0 : a - b;
+}
+
+// Whether anything remains of a span, if only a point.
+static inline bool rpb_span_remains(rpb_span *span)
+{
+    if (span->enter <= span->leave) return true;
+    if (rpb_difference(span->enter, span->leave) != 0) return false;
+    span->leave = span->enter;
+    return true;
+}
+
 static inline void rpb_span_enter(rpb_span *span, double t, rpb_dvec normal)
 {
     if (t <= span->enter) return;
@@ -22,11 +38,11 @@ static inline void rpb_span_leave(rpb_span *span, double t, rpb_dvec normal)
 static inline bool rpb_clip_slab(double origin, double direction, double half, rpb_dvec axis,
                                  rpb_span *span)
 {
-    if (direction == 0) return fabs(origin) <= half;
+    if (direction == 0) return rpb_difference(fabs(origin), half) <= 0;
     double face = copysign(half, direction);
-    rpb_span_enter(span, (-face - origin) / direction, rpb_scale(axis, -direction));
-    rpb_span_leave(span, (face - origin) / direction, rpb_scale(axis, direction));
-    return span->enter <= span->leave;
+    rpb_span_enter(span, rpb_difference(-face, origin) / direction, rpb_scale(axis, -direction));
+    rpb_span_leave(span, rpb_difference(face, origin) / direction, rpb_scale(axis, direction));
+    return rpb_span_remains(span);
 }
 
 // The roots of a t^2 + 2 b t + c in rising order, for a non-zero `a` and b^2 - a c >= 0.
@@ -48,12 +64,12 @@ static inline bool rpb_cross_ball(rpb_dvec origin, rpb_dvec direction, double ra
 {
     rpb_dvec moment = rpb_cross(origin, direction);
     double a = rpb_dot(direction, direction), squared = radius * radius;
-    double discriminant = a * squared - rpb_dot(moment, moment);
+    double discriminant = rpb_difference(a * squared, rpb_dot(moment, moment));
     if (!(discriminant >= 0)) return false;
 
     double roots[2];
-    rpb_solve_quadratic(a, rpb_dot(origin, direction), rpb_dot(origin, origin) - squared,
-                        discriminant, roots);
+    rpb_solve_quadratic(a, rpb_dot(origin, direction),
+                        rpb_difference(rpb_dot(origin, origin), squared), discriminant, roots);
 
     // The normals are measured from the line's nearest point to the centre, which is known far
     // better than origin + t * direction when the origin is far.

@@ -23,54 +23,71 @@ static wall_view view_wall(const rpb_shape *shape, const rpb_local_ray *ray)
                        stretch};
 }
 
-static rpb_dvec wall_normal(const wall_view *wall, double t)
+// The normal at a point of the wall, of which only x and z matter.
+static rpb_dvec wall_normal(const wall_view *wall, rpb_dvec p)
 {
-    rpb_dvec p = rpb_along(wall->origin, wall->direction, t);
     double radius = sqrt(p.x * p.x + p.z * p.z);
     if (radius == 0) return (rpb_dvec){0, -wall->widening, 0};
     return (rpb_dvec){p.x * wall->stretch, -radius * wall->widening, p.z * wall->stretch};
 }
 
-// Where the line is within the wall. The wall's mirror image beyond the apex may be included,
+// For a line that is less steep than the wall, and so crosses it twice or not at all.
+static void clip_across(const wall_view *wall, const double roots[2], double discriminant,
+                        rpb_span *span)
+{
+    // Each point is put together from its parts along and across the direction, which are known
+    // far better than origin + t * direction when the origin is far.
+    rpb_dvec o = wall->origin, d = wall->direction, sideways = {d.z, 0, -d.x};
+    rpb_dvec across = rpb_scale(sideways, rpb_dot(o, sideways));
+    double half_chord = sqrt(discriminant);
+    if (roots[0] > span->enter) {
+        double along = (o.y + roots[0] * d.y) * d.y - half_chord;
+        rpb_span_enter(span, roots[0], wall_normal(wall, rpb_along(across, d, along)));
+    }
+    if (roots[1] < span->leave) {
+        double along = (o.y + roots[1] * d.y) * d.y + half_chord;
+        rpb_span_leave(span, roots[1], wall_normal(wall, rpb_along(across, d, along)));
+    }
+}
+
+static void clip_once(const wall_view *wall, double t, bool entering, rpb_span *span)
+{
+    rpb_dvec normal = wall_normal(wall, rpb_along(wall->origin, wall->direction, t));
+    if (entering) rpb_span_enter(span, t, normal);
+    if (!entering) rpb_span_leave(span, t, normal);
+}
+
+// Narrows a span to within the wall. The wall's mirror image beyond the apex may be included,
 // since the slab between the ends cuts that away.
-static bool cross_wall(const wall_view *wall, double *enter, double *leave)
+static bool clip_wall(const wall_view *wall, rpb_span *span)
 {
     rpb_dvec o = wall->origin, d = wall->direction, moment = rpb_cross(o, d);
-    double a = d.x * d.x + d.z * d.z - d.y * d.y;
+    double a = rpb_difference(d.x * d.x + d.z * d.z, d.y * d.y);
     double b = o.x * d.x + o.z * d.z - o.y * d.y;
-    double c = o.x * o.x + o.z * o.z - o.y * o.y;
-    double discriminant = moment.x * moment.x + moment.z * moment.z - moment.y * moment.y;
+    double c = rpb_difference(o.x * o.x + o.z * o.z, o.y * o.y);
+    double discriminant =
+        rpb_difference(moment.x * moment.x + moment.z * moment.z, moment.y * moment.y);
 
-    if (a == 0) { // Parallel to the wall: one crossing at most.
-        if (b != 0) *(b < 0 ? enter : leave) = -0.5 * c / b;
-        return b != 0 || c <= 0;
-    }
-    if (a > 0 && !(discriminant >= 0)) return false;
-    double roots[2];
-    rpb_solve_quadratic(a, b, c, rpb_max(discriminant, 0), roots);
-    if (a > 0) {
-        *enter = roots[0];
-        *leave = roots[1];
-    } else if (d.y > 0) { // Steeper than the wall, and heading for the wide end.
-        *enter = roots[1];
+    if (a == 0) { // Parallel to the wall.
+        if (b == 0) return c <= 0;
+        clip_once(wall, -0.5 * c / b, b < 0, span);
     } else {
-        *leave = roots[0];
+        if (a > 0 && !(discriminant >= 0)) return false;
+        double roots[2];
+        rpb_solve_quadratic(a, b, c, rpb_max(discriminant, 0), roots);
+        if (a > 0) clip_across(wall, roots, discriminant, span);
+        if (a < 0)
+            clip_once(wall, roots[d.y > 0], d.y > 0, span); // It enters towards the wide end.
     }
-    return true;
+    return rpb_span_remains(span);
 }
 
 static bool clip_cylinder(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
 {
     double half = 0.5 * shape->height * ray->scale;
-    if (!rpb_clip_slab(ray->origin.y, ray->direction.y, half, (rpb_dvec){0, 1, 0}, span))
-        return false;
-
     wall_view wall = view_wall(shape, ray);
-    double enter = -INFINITY, leave = INFINITY;
-    if (!cross_wall(&wall, &enter, &leave)) return false;
-    if (enter > span->enter) rpb_span_enter(span, enter, wall_normal(&wall, enter));
-    if (leave < span->leave) rpb_span_leave(span, leave, wall_normal(&wall, leave));
-    return span->enter <= span->leave;
+    return rpb_clip_slab(ray->origin.y, ray->direction.y, half, (rpb_dvec){0, 1, 0}, span) &&
+           clip_wall(&wall, span);
 }
 
 static const rpb_shape_class cylinder_class = {.type = RPB_SHAPE_CYLINDER, .clip = clip_cylinder};

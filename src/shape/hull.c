@@ -5,7 +5,7 @@
 #include "base/exact.h"
 #include "base/memory.h"
 
-// The half-space normal . p <= offset.
+// The half-space normal . p <= offset. The normal's largest component is between 1 and 2.
 typedef struct plane {
     rpb_dvec normal;
     double offset;
@@ -16,16 +16,35 @@ static rpb_vec3 *corners_of(const rpb_shape *shape)
     return (rpb_vec3 *)((plane *)shape->data + shape->triangle_count);
 }
 
+// The planes are rounded, so they do not quite meet at the hull's corners and edges. A ray misses
+// only if it also misses them moved out by this share of the magnitudes involved.
+static const double PLANE_ERROR = 0x1p-47;
+
 static bool clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
 {
-    const plane *planes = shape->data;
-    for (uint32_t i = 0; i < shape->triangle_count; i++) {
-        double depth = planes[i].offset * ray->scale - rpb_dot(planes[i].normal, ray->origin);
-        double slope = rpb_dot(planes[i].normal, ray->direction);
-        if (slope < 0) rpb_span_enter(span, depth / slope, planes[i].normal);
-        if (slope > 0) rpb_span_leave(span, depth / slope, planes[i].normal);
-        if ((slope == 0 && depth < 0) || span->enter > span->leave) return false;
+    double size = rpb_max(rpb_largest(rpb_widen(shape->bounds.min)),
+                          rpb_largest(rpb_widen(shape->bounds.max)));
+    double depth_error = PLANE_ERROR * (size * ray->scale + rpb_largest(ray->origin));
+    double slope_error = PLANE_ERROR / 4 * rpb_largest(ray->direction);
+    double earliest = -INFINITY, latest = INFINITY;
+
+    const plane *face = shape->data;
+    for (const plane *end = face + shape->triangle_count; face < end; face++) {
+        double depth =
+            rpb_difference(face->offset * ray->scale, rpb_dot(face->normal, ray->origin));
+        double slope = rpb_dot(face->normal, ray->direction);
+        if (slope < -slope_error) {
+            rpb_span_enter(span, depth / slope, face->normal);
+            earliest = rpb_max(earliest, (depth + depth_error) / slope);
+        } else if (slope > slope_error) {
+            rpb_span_leave(span, depth / slope, face->normal);
+            latest = rpb_min(latest, (depth + depth_error) / slope);
+        } else if (depth < -depth_error) {
+            return false;
+        }
+        if (earliest > latest) return false;
     }
+    if (span->enter > span->leave) span->enter = span->leave = rpb_min(span->enter, latest);
     return shape->triangle_count > 0;
 }
 
@@ -54,7 +73,8 @@ static void set_surface(rpb_shape *shape, const rpb_vec3 *corners, uint32_t tria
     memcpy(corners_of(shape), corners, 3 * sizeof *corners * triangle_count);
     plane *planes = shape->data;
     for (uint32_t i = 0; i < triangle_count; i++, corners += 3) {
-        planes[i].normal = rpb_triangle_normal(corners[0], corners[1], corners[2]);
+        rpb_dvec normal = rpb_triangle_normal_exactly(corners[0], corners[1], corners[2]);
+        planes[i].normal = rpb_rescale(normal);
         planes[i].offset = rpb_dot(planes[i].normal, rpb_widen(corners[0]));
     }
 }

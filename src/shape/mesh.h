@@ -16,7 +16,7 @@ typedef struct rpb_leaf {
     uint32_t triangles[RPB_LEAF_SIZE];  // Their indices as given.
 } rpb_leaf;
 
-static inline rpb_vec3 rpb_leaf_corner(const rpb_leaf *leaf, uint32_t lane, int corner)
+static inline rpb_vec3 rpb_leaf_corner(const rpb_leaf *leaf, size_t lane, int corner)
 {
     return (rpb_vec3){leaf->corners[corner][0][lane], leaf->corners[corner][1][lane],
                       leaf->corners[corner][2][lane]};

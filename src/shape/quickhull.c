@@ -153,7 +153,20 @@ static bool find_base(const rpb_vec3 *points, uint32_t count, uint32_t base[3])
     return widest > 0;
 }
 
-// Starts from the two sides of one triangle, and grows until no face has a point outside it.
+static void assign_all(builder *b, uint32_t count)
+{
+    uint32_t live = NONE;
+    for (uint32_t i = 0; i < b->face_count; i++) {
+        if (b->faces[i].buried) continue;
+        b->faces[i].next = live;
+        live = i;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        assign(b, i, live);
+}
+
+// Starts from the two sides of one triangle, and grows until no face has a point outside it. Points
+// in that triangle's plane see neither side, so all are assigned again once there is a volume.
 static bool grow_hull(builder *b, uint32_t count)
 {
     uint32_t base[3], sides = NONE;
@@ -163,8 +176,12 @@ static bool grow_hull(builder *b, uint32_t count)
         return false;
     for (int edge = 0; edge < 3; edge++)
         b->faces[0].neighbours[edge] = 1;
-    for (uint32_t i = 0; i < count; i++)
-        assign(b, i, sides);
+    assign_all(b, count);
+    uint32_t side = b->faces[0].outside != NONE ? 0 : 1, apex = b->faces[side].outside;
+    if (apex == NONE) return true;
+    b->faces[0].outside = b->faces[1].outside = NONE;
+    if (!add_point(b, apex, side)) return false;
+    assign_all(b, count);
 
     for (bool grew = true; grew;) {
         grew = false;

@@ -12,38 +12,44 @@ static rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)
                       rpb_scale(cofactors.z, factor)};
 }
 
+// Where there is no normal, as inside a solid or on a sphere of radius zero, it is against the ray.
+static inline void finish(rpb_crossing *crossing, double t, float distance, uint32_t flags,
+                          rpb_dvec normal, const rpb_line *line)
+{
+    normal =
+        rpb_largest(normal) > 0 ? rpb_rescale(normal) : rpb_scale(rpb_widen(line->direction), -1);
+    *crossing = (rpb_crossing){.normal = {normal.x, normal.y, normal.z},
+                               .t = t,
+                               .weight = 1,
+                               .distance = distance + 0.0f,
+                               .flags = flags};
+}
+
 bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                      rpb_inside_rule rule, rpb_crossing *crossing)
 {
     rpb_local_ray ray;
     rpb_dmat rows = magnified_inverse(transform, &ray.scale);
-    ray.origin = rpb_apply_transposed(&rows, rpb_sub(line->origin, rpb_widen(transform->position)));
-    ray.direction = rpb_apply_transposed(&rows, line->direction);
+    rpb_dvec offset = rpb_sub(rpb_widen(line->origin), rpb_widen(transform->position));
+    ray.origin = rpb_apply_transposed(&rows, offset);
+    ray.direction = rpb_apply_transposed(&rows, rpb_widen(line->direction));
 
     rpb_span span = {.enter = -INFINITY, .leave = INFINITY};
     if (!shape->kind->clip(shape, &ray, &span)) return false;
     float enter = (float)(span.enter * line->length), leave = (float)(span.leave * line->length);
     if (!(leave >= line->min)) return false;
 
-    rpb_dvec normal = {0, 0, 0};
-    if (enter >= line->min && leave > line->min) {
-        *crossing = (rpb_crossing){.t = span.enter, .distance = enter + 0.0f};
-        normal = span.enter_normal;
+    // A ray that only touches, just where its range starts, is on the surface heading out.
+    bool grazing_away = span.leave <= span.enter && span.leave * line->length == line->min;
+    if (enter >= line->min && !grazing_away) {
+        finish(crossing, span.enter, enter, 0, rpb_apply(&rows, span.enter_normal), line);
     } else if (rule == RPB_INSIDE_START) {
-        *crossing = (rpb_crossing){
-            .t = line->min / line->length, .distance = line->min, .flags = RPB_HIT_INSIDE};
+        finish(crossing, line->min / line->length, line->min, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
     } else if (rule == RPB_INSIDE_EXIT) {
-        *crossing = (rpb_crossing){
-            .t = span.leave, .distance = leave + 0.0f, .flags = RPB_HIT_INSIDE | RPB_HIT_EXIT};
-        normal = span.leave_normal;
+        finish(crossing, span.leave, leave, RPB_HIT_INSIDE | RPB_HIT_EXIT,
+               rpb_apply(&rows, span.leave_normal), line);
     } else {
         return false;
     }
-
-    // Where the surface gives no normal, as on a sphere of radius zero, it is against the ray.
-    normal = rpb_apply(&rows, normal);
-    double size = rpb_largest(normal);
-    crossing->normal = size > 0 ? rpb_scale(normal, rpb_power_of_two(-rpb_exponent_of(size)))
-                                : rpb_scale(line->direction, -1);
     return crossing->distance <= line->max;
 }

@@ -47,7 +47,7 @@ static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb
                            .shape = rpb_shape_retain(collider->shape),
                            .part = key.part,
                            .tree = RPB_STILL,
-                           .moves = (uint8_t)(*ref / (sizeof *record / 8)),
+                           .moves = (uint8_t)(*ref / (sizeof *record / 4)),
                            .layers = collider->layers};
     rpb_record_place(record, &collider->transform);
     rpb_id_map_set(&world->ids, key, *ref);

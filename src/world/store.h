@@ -54,7 +54,7 @@ void rpb_store_clear(rpb_store *store);
 // Hands out items of one size from blocks of its own, so that items which change together lie
 // together. A store may hold several pools.
 typedef struct rpb_pool {
-    uint32_t item_size; // A whole number of cache lines, at least two.
+    uint32_t item_size; // A whole number of cache lines.
     uint32_t free_count;
     rpb_ref first_free;
 } rpb_pool;

@@ -8,7 +8,7 @@
 // The most branches on a path from the root to a collider, whatever the edits.
 enum { RPB_TREE_MAX_HEIGHT = 14 };
 
-// A node, with a fifth cache line that only edits read.
+// A node, with what only edits read: five cache lines.
 typedef struct rpb_branch {
     _Alignas(64) rpb_node node;
     uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
