@@ -10,6 +10,8 @@ function(rayprobe_configure target)
   endif()
   # One answer on every processor: nothing may be fused or reordered, whatever flags came before.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  # GCC 12's straight-line vectoriser fuses regardless, and drops roundings to float.
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>)
   if(RAYPROBE_WERROR)

@@ -15,7 +15,11 @@ rpb_ray rpb_ray_between(rpb_vec3 from, rpb_vec3 to)
 {
     rpb_dvec way = rpb_sub(rpb_widen(to), rpb_widen(from));
     rpb_ray ray = rpb_ray_from(from, rpb_narrow(way));
-    ray.max_distance = (float)rpb_length(way);
+
+    // Rounded up, so that a surface through `to` is in range however its own distance rounds.
+    double length = rpb_length(way);
+    ray.max_distance = (float)length;
+    if (ray.max_distance < length) ray.max_distance = nextafterf(ray.max_distance, INFINITY);
     return ray;
 }
 

@@ -22,10 +22,9 @@ static const double PLANE_ERROR = 0x1p-47;
 
 static bool clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
 {
-    double size = rpb_max(rpb_largest(rpb_widen(shape->bounds.min)),
-                          rpb_largest(rpb_widen(shape->bounds.max)));
-    double depth_error = PLANE_ERROR * (size * ray->scale + rpb_largest(ray->origin));
-    double slope_error = PLANE_ERROR / 4 * rpb_largest(ray->direction);
+    rpb_dvec extent = rpb_scale(rpb_bounds_extent(&shape->bounds), ray->scale);
+    rpb_dvec place_error = rpb_scale(rpb_add(extent, rpb_abs(ray->origin)), PLANE_ERROR);
+    rpb_dvec direction_error = rpb_scale(rpb_abs(ray->direction), PLANE_ERROR / 4);
     double earliest = -INFINITY, latest = INFINITY;
 
     const plane *face = shape->data;
@@ -33,6 +32,8 @@ static bool clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span
         double depth =
             rpb_difference(face->offset * ray->scale, rpb_dot(face->normal, ray->origin));
         double slope = rpb_dot(face->normal, ray->direction);
+        double depth_error = rpb_dot(rpb_abs(face->normal), place_error);
+        double slope_error = rpb_dot(rpb_abs(face->normal), direction_error);
         if (slope < -slope_error) {
             rpb_span_enter(span, depth / slope, face->normal);
             earliest = rpb_max(earliest, (depth + depth_error) / slope);

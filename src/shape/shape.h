@@ -85,6 +85,13 @@ static inline void rpb_bounds_include(rpb_bounds *bounds, rpb_vec3 p)
         (rpb_vec3){p.x > max.x ? p.x : max.x, p.y > max.y ? p.y : max.y, p.z > max.z ? p.z : max.z};
 }
 
+// How far a box reaches from the origin along each axis.
+static inline rpb_dvec rpb_bounds_extent(const rpb_bounds *bounds)
+{
+    rpb_vec3 min = bounds->min, max = bounds->max;
+    return (rpb_dvec){rpb_max(-min.x, max.x), rpb_max(-min.y, max.y), rpb_max(-min.z, max.z)};
+}
+
 static inline rpb_dvec rpb_bounds_centre(const rpb_bounds *bounds)
 {
     return rpb_scale(rpb_add(rpb_widen(bounds->min), rpb_widen(bounds->max)), 0.5);

@@ -10,11 +10,6 @@ static bool is_identity(const rpb_transform *t)
            t->z.y == 0 && t->z.z == 1;
 }
 
-static rpb_dvec larger_of(rpb_dvec a, rpb_dvec b)
-{
-    return (rpb_dvec){rpb_max(a.x, b.x), rpb_max(a.y, b.y), rpb_max(a.z, b.z)};
-}
-
 // Whether a matrix is far enough from flat that its inverse is good to a float's precision.
 static bool is_well_conditioned(const rpb_dmat *m, double determinant)
 {
@@ -38,8 +33,8 @@ static rpb_dmat thickened_inverse_rows(rpb_dmat m)
 {
     rpb_dmat cofactors = rpb_cofactors(&m);
     rpb_dvec areas = {rpb_largest(cofactors.x), rpb_largest(cofactors.y), rpb_largest(cofactors.z)};
-    double area = rpb_largest(areas),
-           size = rpb_largest(larger_of(larger_of(rpb_abs(m.x), rpb_abs(m.y)), rpb_abs(m.z)));
+    double area = rpb_largest(areas);
+    double size = rpb_largest((rpb_dvec){rpb_largest(m.x), rpb_largest(m.y), rpb_largest(m.z)});
     if (area == 0) return (rpb_dmat){0};
     double thickness = 0x1p-12 * size / area;
     if (area == areas.x) {
@@ -94,8 +89,7 @@ static void store_quick_test(rpb_record *record, const rpb_dmat *rows, rpb_dvec 
 void rpb_record_place(rpb_record *record, const rpb_transform *transform)
 {
     const rpb_shape *shape = record->shape;
-    rpb_dvec extent =
-        larger_of(rpb_abs(rpb_widen(shape->bounds.min)), rpb_abs(rpb_widen(shape->bounds.max)));
+    rpb_dvec extent = rpb_bounds_extent(&shape->bounds);
     rpb_dmat m = rpb_linear_part(transform), cofactors = rpb_cofactors(&m), rows;
     double determinant = rpb_dot(m.x, cofactors.x);
     int handedness = determinant < 0 ? -1 : 1;
