@@ -59,23 +59,14 @@ RPB_INLINE squad waiting_at(step_bits bits, rpb_step step)
            (step & 4 ? bits.with[2] : ~bits.with[2]);
 }
 
-// Prefetching cannot fault, so the address need not be in any object.
-RPB_INLINE void fetch_lines(const void *base, size_t offset, size_t count)
-{
-    RPB_UNROLL
-    for (size_t line = 0; line < count; line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        RPB_PREFETCH((const void *)((uintptr_t)base + offset + 64 * line));
-}
-
 // Pops, and starts fetching what comes next. A ray in a mesh is taken to stay there.
 RPB_INLINE void advance(const query *q, flight *f, squad set, bool in_world)
 {
     FOR_EACH_WALKER(i, set)
     {
         walker *w = walker_at(f, i);
-        rpb_ref next = f->refs[i] = pop(&w->top);
-        if (in_world) fetch_lines(rpb_store_read(q->store, next), 0, 5);
-        if (!in_world) fetch_lines(w->mesh, rpb_ref_offset(next), 5);
+        f->refs[i] = pop(&w->top);
+        fetch_item(q, w, f->refs[i], in_world);
     }
 }
 

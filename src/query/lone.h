@@ -12,6 +12,10 @@ RPB_INLINE rpb_ref descend(const query *q, walker *w, rpb_ref ref, bool in_world
         const rpb_node *node = item_at(q, w, ref, in_world);
         uint64_t waiting = open_node(w, node, in_world, any);
         ref = waiting ? take_first(&w->top, w->top + 1, waiting, node->children) : pop(&w->top);
+        if (in_world) continue;
+        if (ref == RPB_NO_REF) break;
+        fetch_item(q, w, ref, false);
+        fetch_item(q, w, peek(w->top), false);
     }
     return ref;
 }

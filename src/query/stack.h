@@ -48,6 +48,11 @@ RPB_INLINE rpb_ref take_first(group **top, group *from, uint64_t waiting, const 
     return children[rpb_lowest_bit(waiting) % RPB_NODE_WIDTH];
 }
 
+RPB_INLINE rpb_ref peek(const group *top)
+{
+    return top->children[rpb_lowest_bit(top->waiting) % RPB_NODE_WIDTH];
+}
+
 RPB_INLINE rpb_ref pop(group **top)
 {
     return take_first(top, *top, (*top)->waiting, (*top)->children);

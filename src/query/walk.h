@@ -68,6 +68,22 @@ RPB_INLINE const void *item_at(const query *q, const walker *w, rpb_ref ref, boo
     return in_world ? rpb_store_read(q->store, ref) : w->mesh + rpb_ref_offset(ref);
 }
 
+// Prefetching cannot fault, so the address need not be in any object.
+RPB_INLINE void fetch_lines(const void *base, size_t offset, size_t count)
+{
+    RPB_UNROLL
+    for (size_t line = 0; line < count; line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        RPB_PREFETCH((const void *)((uintptr_t)base + offset + 64 * line));
+}
+
+// Starts fetching a node or a leaf. Without `in_world` the ref may still be one of the world's,
+// which only wastes the fetch.
+RPB_INLINE void fetch_item(const query *q, const walker *w, rpb_ref ref, bool in_world)
+{
+    if (in_world) fetch_lines(rpb_store_read(q->store, ref), 0, 5);
+    if (!in_world) fetch_lines(w->mesh, rpb_ref_offset(ref), 5);
+}
+
 // Tests a node's boxes, and starts a group for them above the top. Returns what is to wait in it.
 RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bool any)
 {
