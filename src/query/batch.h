@@ -15,8 +15,10 @@ enum { IN_FLIGHT = 24 };
 // A set of walkers, with a bit for each.
 typedef uint32_t squad;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `i`.
 #define FOR_EACH_WALKER(i, set)                                                                    \
     for (uint32_t rest = (set), i; rest && (i = rpb_lowest_bit(rest), true); rest &= rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct flight {
     walker walkers[IN_FLIGHT];
@@ -62,8 +64,7 @@ RPB_INLINE squad waiting_at(step_bits bits, rpb_step step)
 // Pops, and starts fetching what comes next. A ray in a mesh is taken to stay there.
 RPB_INLINE void advance(const query *q, flight *f, squad set, bool in_world)
 {
-    FOR_EACH_WALKER(i, set)
-    {
+    FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         f->refs[i] = pop(&w->top);
         fetch_item(q, w, f->refs[i], in_world);
@@ -72,8 +73,7 @@ RPB_INLINE void advance(const query *q, flight *f, squad set, bool in_world)
 
 RPB_INLINE void run_nodes(const query *q, flight *f, squad set, bool in_world, bool any)
 {
-    FOR_EACH_WALKER(i, set)
-    {
+    FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         group *above = w->top + 1;
         w->top =
@@ -85,14 +85,12 @@ RPB_INLINE void run_nodes(const query *q, flight *f, squad set, bool in_world, b
 RPB_INLINE squad run_leaves(const query *q, flight *f, squad set, bool any)
 {
     squad crossing = 0, ended = 0;
-    FOR_EACH_WALKER(i, set)
-    {
+    FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         ended |= (squad)screen_leaf(q, w, item_at(q, w, f->refs[i], false), any) << i;
         crossing |= (squad)(w->candidates != 0) << i;
     }
-    FOR_EACH_WALKER(i, crossing & ~ended)
-    {
+    FOR_EACH_WALKER (i, crossing & ~ended) {
         walker *w = walker_at(f, i);
         ended |= (squad)cross_leaf(q, w, item_at(q, w, f->refs[i], false), any) << i;
     }
@@ -102,13 +100,11 @@ RPB_INLINE squad run_leaves(const query *q, flight *f, squad set, bool any)
 RPB_INLINE squad run_solids(const query *q, flight *f, squad set, bool any)
 {
     squad crossing = 0, ended = 0;
-    FOR_EACH_WALKER(i, set)
-    {
+    FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         crossing |= (squad)screen_solid(w, item_at(q, w, f->refs[i], true)) << i;
     }
-    FOR_EACH_WALKER(i, crossing)
-    {
+    FOR_EACH_WALKER (i, crossing) {
         walker *w = walker_at(f, i);
         ended |= (squad)cross_solid(q, w, item_at(q, w, f->refs[i], true), any) << i;
     }
@@ -117,8 +113,7 @@ RPB_INLINE squad run_solids(const query *q, flight *f, squad set, bool any)
 
 RPB_INLINE void run_meshes(const query *q, flight *f, squad set)
 {
-    FOR_EACH_WALKER(i, set)
-    {
+    FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         f->refs[i] = enter_mesh(q, w, item_at(q, w, f->refs[i], true));
     }
@@ -129,8 +124,7 @@ RPB_INLINE void run_meshes(const query *q, flight *f, squad set)
 RPB_INLINE squad land(flight *f, squad set, squad ended, bool any)
 {
     squad freed = set | ended;
-    FOR_EACH_WALKER(i, set | ended)
-    {
+    FOR_EACH_WALKER (i, set | ended) {
         walker *w = walker_at(f, i);
         if (RPB_RARELY(f->refs[i] == RPB_NO_CHILD)) {
             f->refs[i] = pop(&w->top);
@@ -150,8 +144,7 @@ RPB_INLINE squad land(flight *f, squad set, squad ended, bool any)
 RPB_INLINE squad launch(const query *q, flight *f, squad set, bool any)
 {
     squad started = 0;
-    FOR_EACH_WALKER(i, set)
-    {
+    FOR_EACH_WALKER (i, set) {
         if (f->launched == f->count) break;
         size_t index = f->launched++;
         walker *w = walker_at(f, i);

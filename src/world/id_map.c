@@ -72,9 +72,11 @@ rpb_status rpb_id_map_reserve(rpb_id_map *map)
     rpb_id_map larger = {.store.allocator = map->store.allocator,
                          .capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY,
                          .used = map->used};
-    while (larger.store.block_count * BLOCK_ENTRIES < larger.capacity) {
-        rpb_status status = rpb_store_grow(&larger.store);
-        if (status == RPB_OK) continue;
+    rpb_status status;
+    do
+        status = rpb_store_grow(&larger.store);
+    while (status == RPB_OK && larger.store.block_count * BLOCK_ENTRIES < larger.capacity);
+    if (status != RPB_OK) {
         rpb_store_clear(&larger.store);
         return status;
     }

@@ -1,0 +1,112 @@
+// Trees keep the heights that queries size their stacks by, and their boxes and links stay true.
+#include "support/support.h"
+
+#include "base/memory.h"
+#include "bvh/build.h"
+#include "world/branch.h"
+#include "world/world.h"
+
+static uint32_t planned_height(const rpb_plan *plan, uint32_t index)
+{
+    uint32_t tallest = 0;
+    for (int lane = 0; lane < RPB_NODE_WIDTH; lane++) {
+        uint32_t child = plan->nodes[index].children[lane];
+        uint32_t height = rpb_plan_is_node(child) ? planned_height(plan, rpb_plan_index(child)) : 0;
+        tallest = height > tallest ? height : tallest;
+    }
+    return tallest + 1;
+}
+
+static void plan_keeps_to_any_height_that_can_hold_it(void **state)
+{
+    (void)state;
+    enum { COUNT = 512 };
+    rpb_allocator allocator;
+    assert_ok(rpb_allocator_choose(NULL, &allocator));
+    for (uint32_t limit = 3; limit <= 8; limit++) {
+        rpb_box items[COUNT];
+        for (uint32_t i = 0; i < COUNT; i++) {
+            float size = 1e-15f * powf(1.14f, (float)i);
+            items[i] = rpb_item((rpb_box){rpb_f4_splat(size), rpb_f4_splat(2 * size)}, i);
+        }
+        rpb_plan plan;
+        assert_ok(rpb_plan_tree(&(rpb_build_input){items, COUNT, 0, limit, &allocator}, &plan));
+        assert_int_equal(plan.leaf_count, COUNT);
+        assert_in_range(planned_height(&plan, 0), 3, limit);
+        rpb_plan_release(&plan, &allocator);
+    }
+}
+
+// Checks everything under a twig, and returns how many colliders that is.
+static uint32_t check_twig(const rpb_store *store, rpb_twig twig, uint32_t slot)
+{
+    bool is_branch = rpb_ref_step(twig.ref) == RPB_STEP_BRANCH;
+    const rpb_record *record = rpb_store_read(store, twig.ref);
+    const rpb_branch *branch = rpb_store_read(store, twig.ref);
+    rpb_box box = is_branch ? rpb_node_bounds(&branch->node) : rpb_record_box(record);
+    assert_int_equal(rpb_f4_at_most(twig.box.min, box.min) & 7, 7);
+    assert_int_equal(rpb_f4_at_most(box.max, twig.box.max) & 7, 7);
+    assert_int_equal(is_branch ? branch->slot : record->slot, slot);
+    assert_int_equal(twig.height, is_branch ? rpb_branch_height(branch) : 0);
+    if (!is_branch) return 1;
+
+    uint32_t count = 0;
+    assert_int_equal(branch->stale, 0);
+    for (uint32_t lanes = rpb_branch_lanes(branch); lanes; lanes &= lanes - 1) {
+        uint32_t lane = rpb_lowest_bit(lanes);
+        count += check_twig(store, rpb_branch_child(branch, lane), rpb_ref_with(twig.ref, lane));
+    }
+    return count;
+}
+
+static void check_world(const rpb_world *world)
+{
+    for (int i = 0; i < RPB_TREE_COUNT; i++) {
+        const rpb_tree *tree = &world->trees[i];
+        if (tree->count == 0) continue;
+        rpb_twig root = rpb_branch_twig(&world->store, tree->root);
+        assert_in_range(root.height, 1, RPB_TREE_MAX_HEIGHT);
+        assert_int_equal(check_twig(&world->store, root, RPB_NO_REF), tree->count);
+    }
+}
+
+// Sizes and places spread over twenty powers of ten, which is what makes trees tall.
+static rpb_transform lopsided_place(rng *random)
+{
+    float size = exp2f(rng_float(random, -30, 36));
+    return rpb_transform_from(rng_vec3(random, 0, 4 * size), (rpb_quat){0, 0, 0, 1},
+                              (rpb_vec3){size, size, size});
+}
+
+static void world_trees_stay_sound_through_lopsided_edits(void **state)
+{
+    (void)state;
+    enum { IDS = 3000 };
+    rng random = {1};
+    rpb_world *world;
+    rpb_shape *ball;
+    assert_ok(rpb_world_create(NULL, &world));
+    assert_ok(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ball));
+    for (int step = 0; step < 40000; step++) {
+        rpb_collider_desc collider = rpb_collider(rng_below(&random, IDS), ball);
+        collider.transform = lopsided_place(&random);
+        if (rpb_world_add(world, &collider) == RPB_ERROR_DUPLICATE)
+            assert_ok(rng_below(&random, 3)
+                          ? rpb_world_move(world, collider.id, 0, &collider.transform)
+                          : rpb_world_remove(world, collider.id, 0));
+        if (step % 10000 == 9999) assert_ok(rpb_world_optimize(world));
+        if (step < 50 || step % 200 == 0) check_world(world);
+    }
+    assert_true(world->trees[RPB_STILL].count > 100 && world->trees[RPB_MOVING].count > 100);
+    rpb_shape_release(ball);
+    rpb_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plan_keeps_to_any_height_that_can_hold_it),
+        cmocka_unit_test(world_trees_stay_sound_through_lopsided_edits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
