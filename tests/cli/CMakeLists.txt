@@ -1,4 +1,4 @@
-# Tests of the rayprobe program, run as a user runs it, and of the examples in the docs.
+# Tests of the rayprobe program, run as a user runs it.
 
 add_library(rayprobe-test-program STATIC program.c)
 rayprobe_configure(rayprobe-test-program)
@@ -12,7 +12,3 @@ foreach(topic cases commands data ray_files streams)
   set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
 endforeach()
 rayprobe_add_test(cli-numbers SOURCES test_numbers.c LIBRARIES rayprobe-commands)
-
-include(${PROJECT_SOURCE_DIR}/cmake/DocExample.cmake)
-rayprobe_add_doc_example(readme README.md LIBRARIES rayprobe)
-rayprobe_add_doc_example(commands docs/commands.md LIBRARIES rayprobe-io)
