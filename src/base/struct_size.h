@@ -26,8 +26,10 @@ static inline rpb_status rpb_struct_check_output(const void *given, size_t known
 static inline rpb_status rpb_struct_check(const void *given, size_t known_size)
 {
     rpb_status status = rpb_struct_check_output(given, known_size);
-    for (size_t i = known_size; status == RPB_OK && i < rpb_struct_size(given, known_size); i++)
+    for (size_t i = known_size; status == RPB_OK && i < rpb_struct_size(given, known_size); i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): the caller claims these bytes.
         if (((const unsigned char *)given)[i]) status = RPB_ERROR_STRUCT_SIZE;
+    }
     return status;
 }
 
