@@ -33,7 +33,8 @@ add_library(rayprobe
   query/kernel_avx2.c
   query/kernel_scalar.c
   query/kernel_sse2.c
-  query/ray.c)
+  query/ray.c
+  dcl/wire.c)
 add_library(rayprobe::rayprobe ALIAS rayprobe)
 rayprobe_configure(rayprobe)
 target_include_directories(rayprobe PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

@@ -1,7 +1,7 @@
 // Builds and combines affine transforms, rounding once from double precision.
 #include "rayprobe/transform.h"
 
-#include "base/vector.h"
+#include "base/rotation.h"
 
 rpb_transform rpb_identity(void)
 {
@@ -13,23 +13,10 @@ rpb_transform rpb_translation(float x, float y, float z)
     return (rpb_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {x, y, z}};
 }
 
-static rpb_vec3 scaled_axis(rpb_dvec axis, double norm, double scale)
-{
-    return rpb_narrow(rpb_scale((rpb_dvec){axis.x / norm, axis.y / norm, axis.z / norm}, scale));
-}
-
 rpb_transform rpb_transform_from(rpb_vec3 position, rpb_quat rotation, rpb_vec3 scale)
 {
-    // Dividing by the squared length last, with no square root, makes a quarter turn exact
-    // however its 0.7071 was rounded.
-    double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
-    double xx = x * x, yy = y * y, zz = z * z, ww = w * w;
-    double norm = (xx + yy) + (zz + ww);
-    rpb_dvec right = {(ww + xx) - (yy + zz), 2 * (x * y + z * w), 2 * (x * z - y * w)};
-    rpb_dvec up = {2 * (x * y - z * w), (ww + yy) - (xx + zz), 2 * (y * z + x * w)};
-    rpb_dvec back = {2 * (x * z + y * w), 2 * (y * z - x * w), (ww + zz) - (xx + yy)};
-    return (rpb_transform){scaled_axis(right, norm, scale.x), scaled_axis(up, norm, scale.y),
-                           scaled_axis(back, norm, scale.z), position};
+    rpb_dmat m = rpb_rotation_matrix(rpb_dquat_widen(rotation), rpb_widen(scale));
+    return (rpb_transform){rpb_narrow(m.x), rpb_narrow(m.y), rpb_narrow(m.z), position};
 }
 
 rpb_transform rpb_transform_multiply(const rpb_transform *parent, const rpb_transform *child)

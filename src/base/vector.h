@@ -65,6 +65,11 @@ static inline rpb_dvec rpb_scale(rpb_dvec v, double factor)
     return (rpb_dvec){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline rpb_dvec rpb_divide(rpb_dvec v, double divisor)
+{
+    return (rpb_dvec){v.x / divisor, v.y / divisor, v.z / divisor};
+}
+
 static inline rpb_dvec rpb_along(rpb_dvec origin, rpb_dvec direction, double t)
 {
     return rpb_add(origin, rpb_scale(direction, t));

@@ -1,0 +1,41 @@
+// The Tween component: what it asks for, and where that puts an entity.
+#ifndef RPB_DCL_TWEEN_H
+#define RPB_DCL_TWEEN_H
+
+#include "dcl/wire.h"
+
+// What a Transform holds beside its parent.
+typedef struct rpb_trs {
+    rpb_vec3 position;
+    rpb_quat rotation; // Any length; all zeros is no rotation.
+    rpb_vec3 scale;
+} rpb_trs;
+
+// A tween's progress. It starts zeroed, and holds no pointers.
+typedef struct rpb_tween_progress {
+    bool has_started;
+    double elapsed; // Seconds.
+} rpb_tween_progress;
+
+// The values of TweenState.
+typedef enum rpb_tween_status {
+    RPB_TWEEN_ACTIVE = 0,
+    RPB_TWEEN_COMPLETED = 1,
+    RPB_TWEEN_PAUSED = 2,
+} rpb_tween_status;
+
+typedef struct rpb_tween_report {
+    rpb_tween_status status;
+    float current_time; // From 0 to 1.
+    bool moved;         // It wrote to the transform.
+} rpb_tween_report;
+
+// NULL, or what is wrong with a component's bytes.
+const char *rpb_tween_check(rpb_slice tween);
+
+// Takes one tick of `seconds`. `is_new` says that the scene has written the component since the
+// last one. It depends on nothing but its arguments, so a tick can be taken again from copies.
+rpb_tween_report rpb_tween_step(rpb_slice tween, bool is_new, double seconds,
+                                rpb_tween_progress *progress, rpb_trs *transform);
+
+#endif
