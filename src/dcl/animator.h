@@ -15,6 +15,7 @@ const char *rpb_animator_check(rpb_slice component);
 bool rpb_clips_are_valid(const rpb_model *model);
 
 // Whether any clip moves a node that has a mesh, or one above it. Skinned meshes do not count.
+// With clips and more than 32,768 nodes, it says yes without looking.
 bool rpb_clips_move_meshes(const rpb_model *model);
 
 // Starts as with no component. The model and the allocator must outlive it. NULL if out of memory.

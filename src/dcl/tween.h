@@ -14,7 +14,13 @@ typedef struct rpb_trs {
 // A tween's progress. It starts zeroed, and holds no pointers.
 typedef struct rpb_tween_progress {
     bool has_started;
-    double elapsed; // Seconds.
+    bool has_finished;
+    bool is_playing;
+    double elapsed;     // Seconds.
+    uint64_t motion;    // With the next: what the component last said, to tell a pause from a
+    float current_time; // new tween.
+    rpb_trs anchor;     // Where a continuous tween set out from,
+    double anchor_time; // and how much had elapsed then.
 } rpb_tween_progress;
 
 // The values of TweenState.
@@ -35,6 +41,7 @@ const char *rpb_tween_check(rpb_slice tween);
 
 // Takes one tick of `seconds`. `is_new` says that the scene has written the component since the
 // last one. It depends on nothing but its arguments, so a tick can be taken again from copies.
+// No time passes on a new tick, and it never reports completion, which the SDK would miss.
 rpb_tween_report rpb_tween_step(rpb_slice tween, bool is_new, double seconds,
                                 rpb_tween_progress *progress, rpb_trs *transform);
 
