@@ -10,6 +10,7 @@ add_library(rayprobe-io
   faces.c
   file.c
   gltf/accessor.c
+  gltf/animation.c
   gltf/buffer.c
   gltf/document.c
   gltf/draco.c
@@ -40,3 +41,4 @@ set_target_properties(rayprobe-io PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/decoders.cmake)
 include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/dcl.cmake)

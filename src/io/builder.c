@@ -117,6 +117,47 @@ rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name)
     return rpb_builder_add_node(builder, node, name);
 }
 
+size_t rpb_builder_value_count(const rpb_model_channel *channel)
+{
+    return channel->key_count * (channel->property == RPB_MODEL_ROTATION ? 4 : 3) *
+           (channel->interpolation == RPB_MODEL_CUBIC_SPLINE ? 3 : 1);
+}
+
+rpb_status rpb_builder_end_clip(rpb_builder *builder, rpb_span name, float duration)
+{
+    rpb_model_storage *storage = &builder->storage;
+    RPB_RESERVE(builder->reader, storage->channels, 0);
+    RPB_RESERVE(builder->reader, storage->clip_names, put_name(name, NULL));
+    storage->clip_names.count +=
+        put_name(name, storage->clip_names.items + storage->clip_names.count);
+
+    rpb_model_clip clip = {.duration = duration,
+                           .channel_count = storage->channels.count - builder->first_channel};
+    RPB_APPEND(builder->reader, storage->clips, clip);
+    builder->first_channel = storage->channels.count;
+    return RPB_OK;
+}
+
+static void point_clips_into_storage(rpb_model_storage *storage)
+{
+    rpb_model_clip next = {.name = storage->clip_names.items, .channels = storage->channels.items};
+    for (size_t i = 0; i < storage->clips.count; i++) {
+        rpb_model_clip *clip = &storage->clips.items[i];
+        clip->name = next.name;
+        clip->channels = next.channels;
+        next.name += strlen(next.name) + 1;
+        next.channels += clip->channel_count;
+    }
+
+    const float *keys = storage->keys.items;
+    for (size_t i = 0; i < storage->channels.count; i++) {
+        rpb_model_channel *channel = &storage->channels.items[i];
+        channel->times = keys;
+        channel->values = keys + channel->key_count;
+        keys = channel->values + rpb_builder_value_count(channel);
+    }
+}
+
 static void point_into_storage(rpb_model_storage *storage)
 {
     rpb_model_mesh next = {.name = storage->mesh_names.items,
@@ -157,11 +198,14 @@ rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model)
     if (!owned) return rpb_fail_memory(reader);
 
     point_into_storage(storage);
+    point_clips_into_storage(storage);
     *owned = (owned_model){.model = {.struct_size = sizeof owned->model,
                                      .meshes = storage->meshes.items,
                                      .mesh_count = storage->meshes.count,
                                      .nodes = storage->nodes.items,
-                                     .node_count = storage->nodes.count},
+                                     .node_count = storage->nodes.count,
+                                     .clips = storage->clips.items,
+                                     .clip_count = storage->clips.count},
                            .allocator = reader->allocator,
                            .storage = *storage};
     *builder = (rpb_builder){.reader = reader};
@@ -178,6 +222,10 @@ static void release_storage(const rpb_allocator *allocator, const rpb_model_stor
     RPB_RELEASE(allocator, storage->nodes);
     RPB_RELEASE(allocator, storage->mesh_names);
     RPB_RELEASE(allocator, storage->node_names);
+    RPB_RELEASE(allocator, storage->clips);
+    RPB_RELEASE(allocator, storage->channels);
+    RPB_RELEASE(allocator, storage->keys);
+    RPB_RELEASE(allocator, storage->clip_names);
 }
 
 void rpb_builder_release(rpb_builder *builder)

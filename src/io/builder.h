@@ -14,6 +14,10 @@ typedef struct rpb_model_storage {
     RPB_LIST(rpb_model_node) nodes;
     RPB_LIST(char) mesh_names; // Each with its terminator, in the order of the meshes.
     RPB_LIST(char) node_names; // Likewise, but for the nodes that share the name before.
+    RPB_LIST(rpb_model_clip) clips;
+    RPB_LIST(rpb_model_channel) channels;
+    RPB_LIST(float) keys; // Each channel's times, and then its values.
+    RPB_LIST(char) clip_names;
 } rpb_model_storage;
 
 // A reader appends a mesh's vertices and indices to `storage`, and then ends the mesh.
@@ -22,7 +26,7 @@ typedef struct rpb_builder {
     rpb_reader *reader;
     rpb_model_storage storage;
     rpb_model_mesh mesh; // The mesh in progress: its triangles that are in surfaces, and those.
-    size_t first_vertex, first_index;
+    size_t first_vertex, first_index, first_channel;
 } rpb_builder;
 
 // Each makes room for that many more, or refuses them as past a limit.
@@ -49,6 +53,12 @@ rpb_status rpb_builder_add_node(rpb_builder *builder, rpb_model_node node, rpb_s
 
 // Ends the mesh and places it once, as the next part: for formats with no node tree.
 rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name);
+
+// How many floats a channel's values come to.
+size_t rpb_builder_value_count(const rpb_model_channel *channel);
+
+// Makes a clip of the channels appended since the last one, with their keys.
+rpb_status rpb_builder_end_clip(rpb_builder *builder, rpb_span name, float duration);
 
 // Moves the storage into a new model, unless it fails.
 rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model);

@@ -9,8 +9,8 @@ get_target_property(decoders rayprobe-io COMPILE_DEFINITIONS)
 list(FILTER decoders INCLUDE REGEX "^RPB_HAS_")
 target_compile_definitions(rayprobe-test-models PUBLIC ${decoders})
 
-foreach(topic damage files gltf_encoded gltf_meshes gltf_nodes numbers obj polygons real_models
-              stl_ply)
+foreach(topic damage files gltf_clips gltf_encoded gltf_meshes gltf_nodes numbers obj polygons
+              real_models stl_ply)
   string(REPLACE _ - name io-${topic})
   rayprobe_add_test(${name} SOURCES test_${topic}.c LIBRARIES rayprobe-test-models)
 endforeach()
@@ -28,3 +28,4 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/ps_AF)
 endif()
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/dcl.cmake)

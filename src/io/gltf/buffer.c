@@ -34,7 +34,12 @@ rpb_status rpb_gltf_buffer_range(rpb_gltf *gltf, const json_t *object, rpb_bytes
     const json_t *buffer;
     RPB_TRY(rpb_gltf_follow(gltf, object, "buffer", RPB_GLTF_BUFFER, &index, &buffer));
     rpb_bytes *whole = &gltf->buffers.items[index];
-    if (!whole->data) RPB_TRY(load_buffer(gltf, buffer, index, whole));
+    rpb_status status = whole->data ? RPB_OK : load_buffer(gltf, buffer, index, whole);
+    if (status != RPB_OK) {
+        // A read goes on past a broken animation, and must not find this buffer loaded.
+        rpb_bytes_release(gltf->reader, whole);
+        return status;
+    }
 
     gltf->reader->place = place;
     if (offset + size > whole->size)

@@ -74,6 +74,8 @@ static rpb_status make_caches(rpb_gltf *gltf)
         RPB_APPEND(gltf->reader, gltf->unpacked, (rpb_bytes){0});
     for (size_t i = rpb_gltf_count(gltf, RPB_GLTF_MESH); i > 0; i--)
         RPB_APPEND(gltf->reader, gltf->meshes, RPB_MODEL_NONE);
+    for (size_t i = rpb_gltf_count(gltf, RPB_GLTF_NODE); i > 0; i--)
+        RPB_APPEND(gltf->reader, gltf->nodes, RPB_MODEL_NONE);
     return RPB_OK;
 }
 
@@ -86,7 +88,8 @@ static rpb_status read_document(rpb_gltf *gltf, rpb_bytes file)
                            JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &gltf->root));
     RPB_TRY(check_document(gltf));
     RPB_TRY(make_caches(gltf));
-    return rpb_gltf_add_nodes(gltf);
+    RPB_TRY(rpb_gltf_add_nodes(gltf));
+    return rpb_gltf_add_clips(gltf);
 }
 
 rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *bytes)
@@ -101,6 +104,7 @@ rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *bytes)
     RPB_RELEASE(&reader->allocator, gltf.buffers);
     RPB_RELEASE(&reader->allocator, gltf.unpacked);
     RPB_RELEASE(&reader->allocator, gltf.meshes);
+    RPB_RELEASE(&reader->allocator, gltf.nodes);
     json_decref(gltf.required);
     json_decref(gltf.root);
     return status;

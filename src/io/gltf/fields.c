@@ -8,6 +8,7 @@ static const struct {
     const char *array, *unit;
 } kinds[] = {
     [RPB_GLTF_ACCESSOR] = {"accessors", "accessor"},
+    [RPB_GLTF_ANIMATION] = {"animations", "animation"},
     [RPB_GLTF_BUFFER] = {"buffers", "buffer"},
     [RPB_GLTF_VIEW] = {"bufferViews", "bufferView"},
     [RPB_GLTF_MESH] = {"meshes", "mesh"},

@@ -18,11 +18,13 @@ typedef struct rpb_gltf {
     RPB_LIST(rpb_bytes) buffers;  // Each is loaded on first use.
     RPB_LIST(rpb_bytes) unpacked; // For each buffer view, what meshopt made of it.
     RPB_LIST(uint32_t) meshes;    // For each mesh, its index in the model once it is there.
+    RPB_LIST(uint32_t) nodes;     // Likewise for each node.
 } rpb_gltf;
 
 // The document's arrays.
 typedef enum rpb_gltf_kind {
     RPB_GLTF_ACCESSOR,
+    RPB_GLTF_ANIMATION,
     RPB_GLTF_BUFFER,
     RPB_GLTF_VIEW,
     RPB_GLTF_MESH,
@@ -101,5 +103,10 @@ rpb_status rpb_gltf_add_node(rpb_gltf *gltf, uint32_t index, uint32_t parent);
 
 // Adds the nodes of the default scene, and their meshes.
 rpb_status rpb_gltf_add_nodes(rpb_gltf *gltf);
+
+// animation.c
+
+// Adds each animation as a clip, after the nodes. It fails only on a limit or for want of memory.
+rpb_status rpb_gltf_add_clips(rpb_gltf *gltf);
 
 #endif

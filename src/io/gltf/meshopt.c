@@ -76,6 +76,8 @@ static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_bytes *unp
     *unpacked = (rpb_bytes){block, size, block, size + 1};
     int code = decode(&source, block);
     if (code == 0) return RPB_OK;
+    // A read goes on past a broken animation, and must not find this view unpacked.
+    rpb_bytes_release(reader, unpacked);
     if (code == -1 && source.packed.size > 0 && (uint8_t)source.packed.data[0] == 0xA1)
         return rpb_fail(reader, RPB_ERROR_UNSUPPORTED,
                         "version 1 meshopt vertex data needs a newer meshoptimizer than %d.%d",

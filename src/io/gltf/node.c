@@ -73,12 +73,13 @@ static rpb_status open_instances(rpb_gltf *gltf, const json_t *object,
 
 // Adds them as children of the last node, with its name.
 static rpb_status add_instances(rpb_gltf *gltf, const rpb_accessor accessors[POSE_FIELDS],
-                                size_t count, uint32_t mesh)
+                                size_t count, uint32_t mesh, bool is_skinned)
 {
     RPB_TRY(rpb_builder_check_nodes(gltf->builder, count));
     rpb_model_node node = rpb_builder_plain_node();
     node.parent = (uint32_t)gltf->builder->storage.nodes.count - 1;
     node.mesh = mesh;
+    node.is_skinned = is_skinned;
     for (size_t instance = 0; instance < count; instance++) {
         pose given = identity;
         for (int i = 0; i < POSE_FIELDS; i++)
@@ -89,12 +90,22 @@ static rpb_status add_instances(rpb_gltf *gltf, const rpb_accessor accessors[POS
     return RPB_OK;
 }
 
+// A skin cannot bend a mesh that has no joints, so such a node is rigid.
+static bool has_skeleton(const rpb_gltf *gltf, const json_t *node, uint32_t mesh)
+{
+    const json_t *object = json_array_get(json_object_get(gltf->root, "meshes"), mesh);
+    const json_t *first = json_array_get(json_object_get(object, "primitives"), 0);
+    return json_object_get(node, "skin") &&
+           json_object_get(json_object_get(first, "attributes"), "JOINTS_0");
+}
+
 rpb_status rpb_gltf_add_node(rpb_gltf *gltf, uint32_t index, uint32_t parent)
 {
     const json_t *object = rpb_gltf_visit(gltf, RPB_GLTF_NODE, index);
     const json_t *mesh = json_object_get(object, "mesh");
     rpb_model_node node = rpb_builder_plain_node();
     node.parent = parent;
+    gltf->nodes.items[index] = (uint32_t)gltf->builder->storage.nodes.count;
     RPB_TRY(read_transform(gltf, object, &node));
     if (!mesh) return rpb_builder_add_node(gltf->builder, node, rpb_gltf_name(object));
 
@@ -107,7 +118,12 @@ rpb_status rpb_gltf_add_node(rpb_gltf *gltf, uint32_t index, uint32_t parent)
     rpb_accessor accessors[POSE_FIELDS];
     size_t instances;
     RPB_TRY(open_instances(gltf, object, accessors, &instances));
-    if (instances == SIZE_MAX) node.mesh = in_model;
+    bool is_skinned = has_skeleton(gltf, object, in_file);
+    if (instances == SIZE_MAX) {
+        node.mesh = in_model;
+        node.is_skinned = is_skinned;
+        return rpb_builder_add_node(gltf->builder, node, rpb_gltf_name(object));
+    }
     RPB_TRY(rpb_builder_add_node(gltf->builder, node, rpb_gltf_name(object)));
-    return instances == SIZE_MAX ? RPB_OK : add_instances(gltf, accessors, instances, in_model);
+    return add_instances(gltf, accessors, instances, in_model, is_skinned);
 }
