@@ -34,6 +34,31 @@ add_library(rayprobe
   query/kernel_scalar.c
   query/kernel_sse2.c
   query/ray.c
+  dcl/animator.c
+  dcl/assets.c
+  dcl/billboard.c
+  dcl/clip.c
+  dcl/colliders.c
+  dcl/components.c
+  dcl/easing.c
+  dcl/entities.c
+  dcl/explain.c
+  dcl/hierarchy.c
+  dcl/hits.c
+  dcl/host.c
+  dcl/inputs.c
+  dcl/messages.c
+  dcl/models.c
+  dcl/motion.c
+  dcl/pointer.c
+  dcl/rays.c
+  dcl/reserved.c
+  dcl/scene.c
+  dcl/state.c
+  dcl/tick.c
+  dcl/turn.c
+  dcl/tween.c
+  dcl/tween_fields.c
   dcl/wire.c)
 add_library(rayprobe::rayprobe ALIAS rayprobe)
 rayprobe_configure(rayprobe)

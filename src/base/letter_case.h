@@ -29,7 +29,7 @@ static inline uint32_t rpb_lower_letter(uint32_t letter)
     };
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges && letter >= ranges[i].first; i++)
         if (letter <= ranges[i].last && (letter - ranges[i].first) % ranges[i].step == 0)
-            return letter + (uint32_t)ranges[i].offset;
+            return (uint32_t)((int32_t)letter + ranges[i].offset);
     return letter;
 }
 

@@ -1,7 +1,16 @@
 // The heap behind shortlist.h.
 #include "base/shortlist.h"
 
+#include "rayprobe/cast.h"
+
 #include <string.h>
+
+bool rpb_hit_precedes(const void *first, const void *second)
+{
+    const rpb_hit *a = first, *b = second;
+    if (a->distance != b->distance) return a->distance < b->distance;
+    return a->id != b->id ? a->id < b->id : a->part < b->part;
+}
 
 static void *item_at(const rpb_shortlist *list, size_t index)
 {

@@ -15,6 +15,9 @@ typedef struct rpb_shortlist {
     size_t offered;
 } rpb_shortlist;
 
+// The order of every list of hits, for items that open with an rpb_hit.
+bool rpb_hit_precedes(const void *first, const void *second);
+
 void rpb_shortlist_offer(rpb_shortlist *list, const void *item);
 
 // Puts the kept items in order, which ends the list, and returns how many were offered.

@@ -113,7 +113,7 @@ static inline rpb_dvec rpb_rescale(rpb_dvec v)
     return rpb_scale(v, rpb_power_of_two(-rpb_exponent_of(rpb_largest(v))));
 }
 
-static inline double rpb_component(rpb_dvec v, int axis)
+static inline double rpb_axis_of(rpb_dvec v, int axis)
 {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }

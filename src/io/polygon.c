@@ -79,11 +79,11 @@ static bool flatten(ring *polygon, const rpb_vec3 *vertices)
                                        rpb_sub(rpb_widen(vertices[indices[i]]), first)));
     double largest = rpb_largest(area);
     int axis = fabs(area.x) == largest ? 0 : fabs(area.y) == largest ? 1 : 2;
-    int to_x = rpb_component(area, axis) > 0 ? 1 : 2;
+    int to_x = rpb_axis_of(area, axis) > 0 ? 1 : 2;
     for (uint32_t i = 0; i < count; i++) {
         rpb_dvec v = rpb_widen(vertices[indices[i]]);
-        point at = {(float)rpb_component(v, (axis + to_x) % 3),
-                    (float)rpb_component(v, (axis + 3 - to_x) % 3)};
+        point at = {(float)rpb_axis_of(v, (axis + to_x) % 3),
+                    (float)rpb_axis_of(v, (axis + 3 - to_x) % 3)};
         polygon->corners[i] =
             (corner){.at = at, .previous = (i ? i : count) - 1, .next = i + 1 < count ? i + 1 : 0};
     }

@@ -52,13 +52,6 @@ size_t rpb_cast_any_batch(const rpb_world *world, const rpb_ray *rays, size_t co
     return rays && blocked ? kernel->any_batch(world, rays, count, options, blocked) : 0;
 }
 
-static bool hit_precedes(const void *first, const void *second)
-{
-    const rpb_hit *a = first, *b = second;
-    if (a->distance != b->distance) return a->distance < b->distance;
-    return a->id != b->id ? a->id < b->id : a->part < b->part;
-}
-
 size_t rpb_cast_all_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                           const rpb_cast_options *options, rpb_hit *hits, size_t capacity,
                           rpb_hit_range *ranges)
@@ -68,7 +61,7 @@ size_t rpb_cast_all_batch(const rpb_world *world, const rpb_ray *rays, size_t co
     size_t stored = 0, total = 0;
     for (size_t i = 0; i < count; i++) {
         size_t room = hits ? capacity - stored : 0;
-        rpb_shortlist list = {room ? hits + stored : NULL, sizeof *hits, room, hit_precedes, 0};
+        rpb_shortlist list = {room ? hits + stored : NULL, sizeof *hits, room, rpb_hit_precedes, 0};
         kernel->all(world, &rays[i], i, options, &list);
         size_t found = rpb_shortlist_finish(&list);
         ranges[i] = (rpb_hit_range){stored, found < room ? found : room, found};

@@ -82,7 +82,7 @@ static void store_quick_test(rpb_record *record, const rpb_dmat *rows, rpb_dvec 
         record->inverse[6 + k] = (float)each[k].z;
         double gain = fabs(each[k].x) + fabs(each[k].y) + fabs(each[k].z);
         double slack = (gain * RPB_TRANSFORM_PADDING + RPB_DRIFT) * world_size;
-        record->margin[k] = (float)(rpb_component(margin, k) * (1 + RPB_TRANSFORM_PADDING) + slack);
+        record->margin[k] = (float)(rpb_axis_of(margin, k) * (1 + RPB_TRANSFORM_PADDING) + slack);
     }
 }
 
