@@ -7,6 +7,13 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#ifdef _WIN32
+#include <io.h>
+#define R_OK 4
+#else
+#include <unistd.h>
+#endif
+
 #ifndef S_ISREG
 #define S_ISREG(mode) (((mode)&S_IFMT) == S_IFREG)
 #endif
@@ -32,7 +39,7 @@ static const char *file_called(const rpb_reader *reader, const char *path)
 }
 
 // Reports errno.
-static rpb_status fail_file(const rpb_reader *reader, const char *path)
+static rpb_status fail_file_called(const rpb_reader *reader, const char *called)
 {
     int code = errno;
     char cause[128] = "unknown error";
@@ -42,7 +49,12 @@ static rpb_status fail_file(const rpb_reader *reader, const char *path)
     (void)strerror_r(code, cause, sizeof cause);
 #endif
     return rpb_fail(reader, code == ENOMEM ? RPB_ERROR_OUT_OF_MEMORY : RPB_ERROR_FILE,
-                    "cannot read %.300s: %s", file_called(reader, path), cause);
+                    "cannot read %.300s: %s", called, cause);
+}
+
+static rpb_status fail_file(const rpb_reader *reader, const char *path)
+{
+    return fail_file_called(reader, file_called(reader, path));
 }
 
 static rpb_status read_stream(rpb_reader *reader, const char *path, FILE *stream, rpb_bytes *bytes)
@@ -91,28 +103,33 @@ static bool is_slash(char c)
     return c == '/' || c == '\\';
 }
 
-static bool is_absolute(const char *name)
+bool rpb_path_is_absolute(const char *name)
 {
     return is_slash(name[0]) || (name[0] && name[1] == ':');
+}
+
+// As this system spells its own paths, where a backslash may be part of a name.
+static bool is_separator(char c)
+{
+#ifdef _WIN32
+    return is_slash(c) || c == ':';
+#else
+    return c == '/';
+#endif
 }
 
 // With its last slash; 0 for a file in the current folder.
 static size_t folder_length(const char *path)
 {
     size_t length = 0;
-    for (size_t i = 0; path[i]; i++) {
-#ifdef _WIN32
-        if (is_slash(path[i]) || path[i] == ':') length = i + 1;
-#else
-        if (path[i] == '/') length = i + 1;
-#endif
-    }
+    for (size_t i = 0; path[i]; i++)
+        if (is_separator(path[i])) length = i + 1;
     return length;
 }
 
 rpb_status rpb_path_join(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
 {
-    size_t folder = is_absolute(name) ? 0 : folder_length(reader->path);
+    size_t folder = rpb_path_is_absolute(name) ? 0 : folder_length(reader->path);
     size_t length = strlen(name);
     if (folder + length >= RPB_PATH_SIZE)
         return rpb_fail(reader, RPB_ERROR_LIMIT, "the path of \"%.100s\" is too long", name);
@@ -126,7 +143,7 @@ rpb_status rpb_path_join(const rpb_reader *reader, const char *name, char path[R
 // Goes by the spelling alone, so that a refusal tells nothing of which files exist.
 static bool climbs_out(const char *name)
 {
-    if (is_absolute(name)) return true;
+    if (rpb_path_is_absolute(name)) return true;
     for (int depth = 0; *name;) {
         size_t length = strcspn(name, "/\\");
         if (length == 2 && name[0] == '.' && name[1] == '.')
@@ -149,22 +166,38 @@ static char *real_path(const char *path)
 #endif
 }
 
-static rpb_status links_out(const rpb_reader *reader, const char *path, bool *outside)
+rpb_status rpb_path_links_out(const rpb_reader *reader, const char *folder, const char *path,
+                              bool *outside)
 {
-    char here[RPB_PATH_SIZE];
-    RPB_TRY(rpb_path_join(reader, ".", here));
-    char *folder = real_path(here);
-    char *file = folder ? real_path(path) : NULL;
+    char *root = real_path(folder);
+    char *file = root ? real_path(path) : NULL;
     rpb_status status = file ? RPB_OK : fail_file(reader, path);
     if (file) {
-        size_t length = strlen(folder);
-        if (is_slash(folder[length - 1])) length--;
-        *outside = strncmp(file, folder, length) != 0 || folder_length(file) <= length ||
-                   !is_slash(file[length]);
+        size_t length = strlen(root);
+        if (folder_length(root) == length) length--;
+        *outside =
+            strncmp(file, root, length) != 0 || (file[length] && !is_separator(file[length]));
     }
-    free(folder);
+    free(root);
     free(file);
     return status;
+}
+
+rpb_status rpb_path_check_ordinary(const rpb_reader *reader, const char *path)
+{
+    struct stat about;
+    if (stat(path, &about) != 0) return fail_file(reader, path);
+    if (S_ISREG(about.st_mode)) return RPB_OK;
+    return rpb_fail(reader, RPB_ERROR_FILE, "%.300s is not an ordinary file", path);
+}
+
+rpb_status rpb_path_check_folder(const rpb_reader *reader)
+{
+    struct stat about;
+    if (stat(reader->path, &about) != 0 || access(reader->path, R_OK) != 0)
+        return fail_file_called(reader, "the folder");
+    if ((about.st_mode & S_IFMT) == S_IFDIR) return RPB_OK;
+    return rpb_fail(reader, RPB_ERROR_FILE, "not a folder");
 }
 
 rpb_status rpb_path_confine(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
@@ -174,15 +207,13 @@ rpb_status rpb_path_confine(const rpb_reader *reader, const char *name, char pat
                         "\"%.300s\" is another file, and this one was read from memory", name);
     RPB_TRY(rpb_path_join(reader, name, path));
     if (!reader->options.allow_outside_folder) {
+        char here[RPB_PATH_SIZE];
+        RPB_TRY(rpb_path_join(reader, ".", here));
         bool outside = climbs_out(name);
-        if (!outside) RPB_TRY(links_out(reader, path, &outside));
+        if (!outside) RPB_TRY(rpb_path_links_out(reader, here, path, &outside));
         if (outside)
             return rpb_fail(reader, RPB_ERROR_FILE,
                             "\"%.300s\" is outside this file's folder, which is not allowed", name);
     }
-    // Opening a pipe or a device could wait for ever.
-    struct stat about;
-    if (stat(path, &about) != 0) return fail_file(reader, path);
-    if (S_ISREG(about.st_mode)) return RPB_OK;
-    return rpb_fail(reader, RPB_ERROR_FILE, "%.300s is not an ordinary file", path);
+    return rpb_path_check_ordinary(reader, path);
 }

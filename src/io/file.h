@@ -26,6 +26,9 @@ rpb_status rpb_file_read(rpb_reader *reader, const char *path, rpb_bytes *bytes)
 // Refuses the stand-in that Git LFS leaves for a file that was not fetched.
 rpb_status rpb_file_check_fetched(const rpb_reader *reader, const char *path, rpb_bytes bytes);
 
+// Whether a name opens with a slash, a backslash or a drive.
+bool rpb_path_is_absolute(const char *name);
+
 // The path of `name` as seen from the folder of the reader's file. An absolute name stays as it
 // is, and a backslash counts as a slash.
 rpb_status rpb_path_join(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE]);
@@ -33,5 +36,15 @@ rpb_status rpb_path_join(const rpb_reader *reader, const char *name, char path[R
 // As rpb_path_join, for a name that is not trusted: it must be that of an ordinary file and,
 // unless the options allow more, stay within the folder, through symbolic links too.
 rpb_status rpb_path_confine(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE]);
+
+// Tells whether `path`, with its symbolic links followed, is outside `folder`. Both must exist.
+rpb_status rpb_path_links_out(const rpb_reader *reader, const char *folder, const char *path,
+                              bool *outside);
+
+// Refuses all but an ordinary file, since opening a pipe or a device could wait for ever.
+rpb_status rpb_path_check_ordinary(const rpb_reader *reader, const char *path);
+
+// Refuses the reader's own path unless it is a folder that can be looked into.
+rpb_status rpb_path_check_folder(const rpb_reader *reader);
 
 #endif

@@ -32,6 +32,9 @@ typedef struct rpb_reader {
     bool from_memory; // `path` is only a name, and no file may be opened.
     uint64_t bytes;   // Counted so far against max_bytes.
     uint32_t warnings;
+    // For a file of a Decentraland scene: the start of `path` that is the scene's folder, with its
+    // slash. The files that this one names are then found by that scene's rules.
+    const char *scene_folder;
 } rpb_reader;
 
 // Checks the options and clears `error`. A reader owns nothing, so it needs no ending.

@@ -1,6 +1,7 @@
 // Reads data: URIs (RFC 2397) and relative ones (RFC 3986).
 #include "io/gltf/uri.h"
 
+#include "io/dcl_folder_path.h"
 #include "io/text.h"
 
 #include <string.h>
@@ -67,6 +68,12 @@ static rpb_status read_data(const rpb_reader *reader, const char *uri, rpb_bytes
     return RPB_OK;
 }
 
+static rpb_status find_file(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
+{
+    return reader->scene_folder ? rpb_dcl_path_find(reader, name, path)
+                                : rpb_path_confine(reader, name, path);
+}
+
 static rpb_status read_file(rpb_reader *reader, const char *uri, rpb_bytes *bytes)
 {
     char name[RPB_PATH_SIZE], path[RPB_PATH_SIZE];
@@ -80,9 +87,9 @@ static rpb_status read_file(rpb_reader *reader, const char *uri, rpb_bytes *byte
     // Exporters that escape nothing may mean "a%20b.bin" as it stands.
     rpb_reader quiet = *reader;
     quiet.error = NULL;
-    bool is_literal = strcmp(name, uri) != 0 && rpb_path_confine(&quiet, name, path) != RPB_OK &&
-                      rpb_path_confine(&quiet, uri, path) == RPB_OK;
-    if (!is_literal) RPB_TRY(rpb_path_confine(reader, name, path));
+    bool is_literal = strcmp(name, uri) != 0 && find_file(&quiet, name, path) != RPB_OK &&
+                      find_file(&quiet, uri, path) == RPB_OK;
+    if (!is_literal) RPB_TRY(find_file(reader, name, path));
     return rpb_file_read(reader, path, bytes);
 }
 
