@@ -7,6 +7,11 @@ add_library(rayprobe-commands STATIC
   bounds.c
   cast.c
   command.c
+  dcl_cast.c
+  dcl_inputs.c
+  dcl_json.c
+  dcl_scene.c
+  dcl_serve.c
   info.c
   lines.c
   load.c

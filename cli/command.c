@@ -5,8 +5,10 @@
 #include "table.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 int usage_error(const command *self, const char *format, ...)
 {
@@ -176,6 +178,29 @@ const char *option_mask(const option *self, const char *value, void *field)
     uint64_t mask;
     if (!parse_whole(span_of(value), UINT32_MAX, &mask)) return "a whole number up to 0xFFFFFFFF";
     *(uint32_t *)field = (uint32_t)mask;
+    return NULL;
+}
+
+const char *option_limit(const option *self, const char *value, void *field)
+{
+    bool is_valid = !option_mask(self, value, field) && *(uint32_t *)field > 0;
+    return is_valid ? NULL : "a whole number from 1 to 4294967295";
+}
+
+const char *option_bytes(const option *self, const char *value, void *field)
+{
+    (void)self;
+    bool is_valid = parse_whole(span_of(value), UINT64_MAX, field) && *(uint64_t *)field > 0;
+    return is_valid ? NULL : "a whole number, 1 or more";
+}
+
+const char *option_seconds(const option *self, const char *value, void *field)
+{
+    (void)self;
+    char *end;
+    double seconds = strtod(value, &end);
+    if (end == value || *end || !isfinite(seconds) || seconds < 0) return "a number, 0 or more";
+    *(double *)field = seconds;
     return NULL;
 }
 

@@ -31,7 +31,7 @@ typedef struct command {
     int (*run)(char **arguments);
 } command;
 
-extern const command cast_command, info_command;
+extern const command cast_command, info_command, dcl_cast_command, dcl_serve_command;
 
 // Fills in `settings`, which hold the defaults. Reports bad usage and returns false.
 bool parse_arguments(const command *self, char **arguments, void *settings);
@@ -67,6 +67,9 @@ option_parser option_choice;   // int: the place of the word among those of `val
 option_parser option_vec3;     // given_vec3
 option_parser option_distance; // given_float, 0 or more
 option_parser option_mask;     // uint32_t
+option_parser option_limit;    // uint32_t, 1 or more
+option_parser option_bytes;    // uint64_t, 1 or more
+option_parser option_seconds;  // double, finite and 0 or more
 option_parser option_threads;  // unsigned
 option_parser option_ids;      // id_list, which grows each time
 

@@ -29,7 +29,17 @@ int create_world(rpb_world **world)
     return EXIT_BAD_USAGE;
 }
 
-static void pass_on_warning(void *context, const char *message)
+int choose_isa(rpb_isa *isa)
+{
+    rpb_world *world;
+    int status = create_world(&world);
+    if (status != EXIT_DONE) return status;
+    *isa = rpb_world_isa(world);
+    rpb_world_destroy(world);
+    return EXIT_DONE;
+}
+
+void pass_on_warning(void *context, const char *message)
 {
     (void)context;
     report_warning("%s", message);

@@ -29,10 +29,16 @@ typedef struct loaded_scene {
     rpb_world *world;
 } loaded_scene;
 
+// A warning callback for the libraries. It needs no context.
+void pass_on_warning(void *context, const char *message);
+
 // Each of these reports what goes wrong, and returns an exit status.
 
 // Makes an empty world on the kernel that RAYPROBE_ISA names.
 int create_world(rpb_world **world);
+
+// Finds the kernel that create_world would use.
+int choose_isa(rpb_isa *isa);
 
 int read_scene(const scene_settings *settings, rpb_scene **scene);
 

@@ -6,7 +6,8 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const command *const commands[] = {&cast_command, &info_command};
+static const command *const commands[] = {&cast_command, &info_command, &dcl_cast_command,
+                                          &dcl_serve_command};
 
 static void add_help(text *out)
 {
@@ -57,6 +58,16 @@ static char **after_name(const char *name, char **arguments)
     return NULL;
 }
 
+// Whether a word, such as "dcl", only opens the names of commands.
+static bool is_group(const char *word)
+{
+    size_t length = strlen(word);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strncmp(commands[i]->name, word, length) == 0 && commands[i]->name[length] == ' ')
+            return true;
+    return false;
+}
+
 static bool asks_for_help(char **arguments)
 {
     for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
@@ -89,10 +100,13 @@ int main(int count, char **arguments)
         add_command_help(&out, commands[i]);
         return finish_with(&out);
     }
-    if (wants_help && (!*words || **words == '-')) {
+    if (wants_help && (!*words || **words == '-' || is_group(*words))) {
         add_help(&out);
         return finish_with(&out);
     }
-    report_error("there is no command '%s'; try 'rayprobe --help'", *words);
+    if (is_group(*words))
+        report_error("'%s' needs one of its commands after it; try 'rayprobe --help'", *words);
+    else
+        report_error("there is no command '%s'; try 'rayprobe --help'", *words);
     return EXIT_BAD_USAGE;
 }

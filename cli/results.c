@@ -15,17 +15,21 @@ static void add_barycentrics(text *out, const rpb_hit *hit)
     text_add_float(out, hit->v);
 }
 
-void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part)
+static void add_name_member(text *out, const char *name)
 {
-    const char *name = rpb_scene_name(scene, id, part);
     if (!*name) return;
     text_add(out, ", \"name\": ");
     text_add_quoted(out, name);
 }
 
-static void add_json_hit(text *out, const rpb_scene *scene, const rpb_hit *hit)
+void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part)
 {
-    text_add(out, "{\"id\": ");
+    add_name_member(out, rpb_scene_name(scene, id, part));
+}
+
+void add_json_hit_members(text *out, const rpb_hit *hit, const char *name)
+{
+    text_add(out, "\"id\": ");
     text_add_whole(out, hit->id);
     text_add(out, ", \"part\": ");
     text_add_whole(out, hit->part);
@@ -36,7 +40,7 @@ static void add_json_hit(text *out, const rpb_scene *scene, const rpb_hit *hit)
     text_add(out, "], \"normal\": [");
     text_add_vec3(out, hit->normal);
     text_add(out, "]");
-    add_json_name(out, scene, hit->id, hit->part);
+    add_name_member(out, name);
     if (hit->triangle != RPB_NO_TRIANGLE) {
         text_add(out, ", \"triangle\": ");
         text_add_whole(out, hit->triangle);
@@ -48,15 +52,15 @@ static void add_json_hit(text *out, const rpb_scene *scene, const rpb_hit *hit)
     }
     if (hit->flags & RPB_HIT_INSIDE) text_add(out, ", \"inside\": true");
     if (hit->flags & RPB_HIT_EXIT) text_add(out, ", \"exit\": true");
-    text_add(out, "}");
 }
 
 static void add_json_hits(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count)
 {
     text_add(out, "{\"hits\": [");
     for (size_t i = 0; i < count; i++) {
-        if (i > 0) text_add(out, ", ");
-        add_json_hit(out, scene, &hits[i]);
+        text_add(out, i > 0 ? ", {" : "{");
+        add_json_hit_members(out, &hits[i], rpb_scene_name(scene, hits[i].id, hits[i].part));
+        text_add(out, "}");
     }
     text_add(out, "]}\n");
 }

@@ -17,4 +17,7 @@ extern const result_format json_results, table_results;
 // Adds a collider's `"name": ...` after a comma, if it has a name.
 void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part);
 
+// Adds what lies between the braces of a hit. `name` is left out if it is empty.
+void add_json_hit_members(text *out, const rpb_hit *hit, const char *name);
+
 #endif

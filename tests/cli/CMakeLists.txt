@@ -12,3 +12,9 @@ foreach(topic cases commands data ray_files streams)
   set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
 endforeach()
 rayprobe_add_test(cli-numbers SOURCES test_numbers.c LIBRARIES rayprobe-commands)
+
+foreach(topic cast serve)
+  rayprobe_add_test(cli-dcl-${topic}
+    SOURCES test_dcl_${topic}.c dcl_frames.c LIBRARIES rayprobe-test-program)
+  set_tests_properties(cli-dcl-${topic} PROPERTIES TIMEOUT 300)
+endforeach()
