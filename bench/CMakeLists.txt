@@ -1,4 +1,4 @@
-# rayprobe-bench: races the public API against Embree.
+# rayprobe-bench: races the public API against its peers, Embree above all.
 
 include(CheckCCompilerFlag)
 include(${PROJECT_SOURCE_DIR}/cmake/Embree.cmake)
@@ -11,8 +11,8 @@ endif()
 
 set(peer_sources peer.c peer_packets.c peer_world.c)
 add_executable(rayprobe-bench
-  common.c main.c measure.c mesh.c mesh_file.c ours.c race.c report.c scene.c
-  rows_build.c rows_leaks.c rows_mesh.c rows_tick.c rows_world.c
+  common.c crdt.c main.c measure.c mesh.c mesh_file.c ours.c race.c report.c scene.c
+  rows_build.c rows_dcl.c rows_leaks.c rows_mesh.c rows_tick.c rows_world.c
   ${peer_sources})
 rayprobe_configure(rayprobe-bench)
 target_compile_definitions(rayprobe-bench PRIVATE _POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE)

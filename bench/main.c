@@ -7,8 +7,8 @@
 
 enum { DEFAULT_ROUNDS = 15, EXIT_USAGE = 2 };
 
-static const row *const families[] = {mesh_rows, build_rows, world_rows,
-                                      tick_rows, leak_rows,  NULL};
+static const row *const families[] = {mesh_rows, build_rows, world_rows, tick_rows,
+                                      leak_rows, dcl_rows,   NULL};
 
 typedef struct arguments {
     const char *mesh_path;
@@ -20,7 +20,8 @@ typedef struct arguments {
 static void print_help(void)
 {
     printf("Usage: rayprobe-bench [--mesh FILE] [--only ROW,ROW] [--json] [--rounds N]\n\n"
-           "Races rayprobe against Embree on one thread. A ratio above 1 is in our favour.\n\n"
+           "Races rayprobe against a peer on one thread: Embree, unless the row names another.\n"
+           "A ratio above 1 is in our favour.\n\n"
            "  --mesh FILE     a model for the mesh rows, in place of a generated level\n"
            "  --only ROW,ROW  run just these rows\n"
            "  --json          print JSON, not a table\n"

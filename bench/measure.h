@@ -19,9 +19,10 @@ typedef struct detail {
 } detail;
 
 typedef struct result {
-    double ours, peer;   // Medians, in the row's unit.
-    double ratio;        // The median of the rounds' ratios; above 1 when we are better.
-    double quartiles[2]; // Of those ratios.
+    const char *peer_name; // What the row races against; NULL for Embree.
+    double ours, peer;     // Medians, in the row's unit.
+    double ratio;          // The median of the rounds' ratios; above 1 when we are better.
+    double quartiles[2];   // Of those ratios.
     size_t disagreements;
     detail details[MAX_DETAILS];
     int detail_count;

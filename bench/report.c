@@ -42,18 +42,24 @@ void report_begin(const report *out, const settings *chosen)
                cpu, isa, peer_version(), triangles);
         return;
     }
-    printf("%s, %s, against Embree %s; a mesh of %zu triangles\n\n", cpu, isa, peer_version(),
+    printf("%s, %s, with Embree %s; a mesh of %zu triangles\n\n", cpu, isa, peer_version(),
            triangles);
-    printf("%-18s %-15s %9s %9s %8s %-19s %s\n", "row", "unit", "ours", "Embree", "ratio",
-           "quartiles", "disagreements");
+    printf("%-18s %-15s %-9s %9s %9s %8s %-19s %s\n", "row", "unit", "against", "ours", "peer",
+           "ratio", "quartiles", "disagreements");
+}
+
+static const char *peer_name_of(const result *figures)
+{
+    return figures->peer_name ? figures->peer_name : "Embree";
 }
 
 static void print_json_row(const row *measured, const result *figures)
 {
-    printf("\n  {\"name\": \"%s\", \"unit\": \"%s\", \"ours\": %.6g, \"peer\": %.6g, "
+    printf("\n  {\"name\": \"%s\", \"unit\": \"%s\", \"against\": \"%s\", "
+           "\"ours\": %.6g, \"peer\": %.6g, "
            "\"ratio\": %.6g, \"quartiles\": [%.6g, %.6g], \"disagreements\": %zu",
-           measured->name, measured->unit, figures->ours, figures->peer, figures->ratio,
-           figures->quartiles[0], figures->quartiles[1], figures->disagreements);
+           measured->name, measured->unit, peer_name_of(figures), figures->ours, figures->peer,
+           figures->ratio, figures->quartiles[0], figures->quartiles[1], figures->disagreements);
     for (int i = 0; i < figures->detail_count; i++)
         printf(", \"%s\": %.6g", figures->details[i].name, figures->details[i].value);
     printf("}");
@@ -64,8 +70,9 @@ static void print_table_row(const row *measured, const result *figures)
     char quartiles[64];
     snprintf(quartiles, sizeof quartiles, "[%.2f, %.2f]", figures->quartiles[0],
              figures->quartiles[1]);
-    printf("%-18s %-15s %9.2f %9.2f %8.2f %-19s %zu\n", measured->name, measured->unit,
-           figures->ours, figures->peer, figures->ratio, quartiles, figures->disagreements);
+    printf("%-18s %-15s %-9s %9.2f %9.2f %8.2f %-19s %zu\n", measured->name, measured->unit,
+           peer_name_of(figures), figures->ours, figures->peer, figures->ratio, quartiles,
+           figures->disagreements);
     for (int i = 0; i < figures->detail_count; i++)
         printf("%s%s %.5g", i ? ", " : "    ", figures->details[i].name, figures->details[i].value);
     if (figures->detail_count) printf("\n");

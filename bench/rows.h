@@ -24,5 +24,6 @@ extern const row build_rows[];
 extern const row world_rows[];
 extern const row tick_rows[];
 extern const row leak_rows[];
+extern const row dcl_rows[];
 
 #endif
