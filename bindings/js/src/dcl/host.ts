@@ -23,7 +23,7 @@ interface Waiter {
 
 export const DEFAULT_DT = 1 / 30
 
-/** The renderer's side of one scene. What the setters are given shows in the next tick. */
+/** The renderer's side of one scene. Setters keep the fields left out, and show next tick. */
 export class Host {
   readonly #child: ChildProcessWithoutNullStreams
   readonly #waiters: Waiter[] = []

@@ -24,7 +24,7 @@ function sceneConsole({ report, allowLoggedErrors }: Surroundings): object {
   // The SDK catches what main() and executeTask throw, and this call is all that shows of it.
   const error: Callback = (...values) => {
     const isThrown = values.length === 1 && types.isNativeError(values[0])
-    if (isThrown && !allowLoggedErrors) report.threw(values[0])
+    if (isThrown && !allowLoggedErrors && !report.isFailingTest) report.threw(values[0])
     else log(...values)
   }
   return { log, error, info: log, warn: log, debug: log, trace: log }

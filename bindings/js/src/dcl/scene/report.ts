@@ -17,6 +17,7 @@ export class Report {
   readonly #notes = new Set<string>()
   readonly #unfinished: string[] = []
   #hasPlan = false
+  #lastLog = ''
   #passed = 0
   #failed = 0
   #thrown = 0
@@ -33,8 +34,14 @@ export class Report {
     return this.#unfinished.length > 0
   }
 
+  /** Whether the SDK has just announced a failed test, whose error it logs next. */
+  get isFailingTest(): boolean {
+    return this.#lastLog.startsWith('🔴 Test failed ')
+  }
+
   log(...values: unknown[]): void {
     const text = format(...values)
+    this.#lastLog = text
     if (!WAITING.test(text)) console.log(this.#mapStack(text))
   }
 

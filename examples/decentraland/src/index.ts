@@ -1,0 +1,11 @@
+// A scene that tests its own raycasts. Importing a file plans its tests.
+import './cases'
+import './lasers'
+import './helpers'
+import './world'
+import { showScore } from './ui'
+
+export function main(): void {
+  showScore()
+  console.log('The laser range is open.')
+}
