@@ -32,7 +32,7 @@ demo:
 	$(BUILD)/rayprobe cast examples/courtyard.json --from -6,1.25,0 --to 6,1.25,0 --query all
 
 test:
-	@$(need) build codecs test embree
+	@$(need) build codecs test embree node
 	@$(configure) -DRAYPROBE_TESTS=ON
 	@$(compile)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
@@ -44,7 +44,7 @@ bench:
 	$(BUILD)/rayprobe-bench $(ARGS)
 
 lint:
-	@$(need) build codecs test embree lint
+	@$(need) build codecs test embree node lint
 	@$(configure) -DRAYPROBE_TESTS=ON -DRAYPROBE_BENCH=ON
 	scripts/lint $(BUILD)
 
