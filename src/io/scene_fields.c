@@ -191,8 +191,8 @@ rpb_status rpb_field_length(const rpb_reader *reader, const json_t *object, cons
     return RPB_OK;
 }
 
-rpb_status rpb_field_vec3(const rpb_reader *reader, const json_t *object, const char *key,
-                          rpb_vec3 *value)
+rpb_status rpb_field_point(const rpb_reader *reader, const json_t *object, const char *key,
+                           rpb_vec3 *value)
 {
     const json_t *field = json_object_get(object, key);
     if (!field) return RPB_OK;

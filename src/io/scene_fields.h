@@ -23,8 +23,8 @@ rpb_status rpb_field_whole(const rpb_reader *reader, const json_t *object, const
                            uint64_t most, uint64_t *value);
 rpb_status rpb_field_length(const rpb_reader *reader, const json_t *object, const char *key,
                             float *value);
-rpb_status rpb_field_vec3(const rpb_reader *reader, const json_t *object, const char *key,
-                          rpb_vec3 *value);
+rpb_status rpb_field_point(const rpb_reader *reader, const json_t *object, const char *key,
+                           rpb_vec3 *value);
 rpb_status rpb_field_rotation(const rpb_reader *reader, const json_t *object, const char *key,
                               rpb_quat *value);
 

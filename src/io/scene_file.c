@@ -56,9 +56,9 @@ static rpb_status read_placement(const parser *state, const json_t *object, rpb_
     RPB_TRY(claim_id(state, id, json_object_get(object, "id") != NULL));
     RPB_TRY(rpb_field_string(reader, object, "name", &name));
     RPB_TRY(rpb_field_whole(reader, object, "layers", UINT32_MAX, &layers));
-    RPB_TRY(rpb_field_vec3(reader, object, "position", &position));
+    RPB_TRY(rpb_field_point(reader, object, "position", &position));
     RPB_TRY(rpb_field_rotation(reader, object, "rotation", &rotation));
-    RPB_TRY(rpb_field_vec3(reader, object, "scale", &scale));
+    RPB_TRY(rpb_field_point(reader, object, "scale", &scale));
 
     entry->collider = rpb_collider(id, NULL);
     entry->collider.layers = (uint32_t)layers;

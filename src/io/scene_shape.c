@@ -29,7 +29,7 @@ static rpb_status read_box(const rpb_reader *reader, const json_t *object, rpb_s
 {
     rpb_box_desc box = {.allocator = &reader->allocator};
     RPB_TRY(rpb_field_require(reader, object, "size"));
-    RPB_TRY(rpb_field_vec3(reader, object, "size", &box.size));
+    RPB_TRY(rpb_field_point(reader, object, "size", &box.size));
     if (box.size.x < 0 || box.size.y < 0 || box.size.z < 0)
         return rpb_fail_format(reader, "\"size\" must not be negative");
     return rpb_scene_relay(reader, rpb_shape_box(&box, shape));
