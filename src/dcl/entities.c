@@ -67,9 +67,8 @@ rpb_status rpb_entity_claim(rpb_dcl_scene *scene, uint32_t id, rpb_entity **enti
     return RPB_OK;
 }
 
-void rpb_entity_set_parent(rpb_dcl_scene *scene, rpb_entity *entity, rpb_entity *parent)
+static void link_to(rpb_dcl_scene *scene, rpb_entity *entity, rpb_entity *parent)
 {
-    if (parent == entity->parent) return;
     if (entity->parent) rpb_list_remove(&entity->parent->children, RPB_LIST_SIBLINGS, entity);
     if (parent) rpb_list_add(&parent->children, RPB_LIST_SIBLINGS, entity);
     entity->parent = parent;
@@ -86,8 +85,13 @@ static void free_entity(rpb_dcl_scene *scene, rpb_entity *entity)
 
 static void delete_entity(rpb_dcl_scene *scene, rpb_entity *entity)
 {
+    rpb_entity **link = &scene->numbers[number_of(entity->id)].live;
+    while (*link != entity)
+        link = &(*link)->other_version;
+    *link = entity->other_version;
+
     for (; entity->children.first; scene->work++)
-        rpb_entity_set_parent(scene, entity->children.first, NULL);
+        link_to(scene, entity->children.first, NULL);
     rpb_entity_set_parent(scene, entity, NULL);
     for (rpb_list_kind kind = 0; kind < RPB_LIST_COUNT; kind++)
         rpb_unlist(scene, kind, entity);
@@ -95,6 +99,22 @@ static void delete_entity(rpb_dcl_scene *scene, rpb_entity *entity)
     scene->collider_count -= entity->has_primitive;
     scene->entity_count--;
     free_entity(scene, entity);
+}
+
+// Whether nothing has been written to an entity, and nothing names it as a parent any more.
+static bool is_forgotten(const rpb_entity *entity)
+{
+    for (int component = 0; component < RPB_COMPONENT_COUNT; component++)
+        if (entity->values[component]) return false;
+    return entity->id > RPB_CAMERA && !entity->children.first;
+}
+
+void rpb_entity_set_parent(rpb_dcl_scene *scene, rpb_entity *entity, rpb_entity *parent)
+{
+    rpb_entity *old = entity->parent;
+    if (parent == old) return;
+    link_to(scene, entity, parent);
+    if (old && is_forgotten(old)) delete_entity(scene, old);
 }
 
 rpb_status rpb_entity_retire(rpb_dcl_scene *scene, uint32_t id)
@@ -106,14 +126,10 @@ rpb_status rpb_entity_retire(rpb_dcl_scene *scene, uint32_t id)
     rpb_versions *versions = claim_number(scene, number_of(id));
     if (!versions) return RPB_ERROR_OUT_OF_MEMORY;
     if (version_of(id) >= versions->first_unretired) versions->first_unretired = version_of(id) + 1;
-    for (rpb_entity **link = &versions->live; *link;) {
-        rpb_entity *entity = *link;
-        if (version_of(entity->id) < versions->first_unretired) {
-            *link = entity->other_version;
-            delete_entity(scene, entity);
-        } else {
-            link = &entity->other_version;
-        }
+    for (rpb_entity *entity = versions->live; entity;) {
+        bool is_retired = version_of(entity->id) < versions->first_unretired;
+        if (is_retired) delete_entity(scene, entity); // That may free another version too.
+        entity = is_retired ? versions->live : entity->other_version;
     }
     return RPB_OK;
 }

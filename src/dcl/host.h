@@ -154,9 +154,10 @@ static inline uint64_t rpb_scene_spent(const rpb_dcl_scene *scene)
                           : scene->work;
 }
 
+// A scene always gets one step, however coarse the clock.
 static inline bool rpb_scene_may_work(const rpb_dcl_scene *scene)
 {
-    return rpb_scene_spent(scene) < scene->allowance;
+    return scene->work == 0 || rpb_scene_spent(scene) < scene->allowance;
 }
 
 // Reports "tick T: entity E: subject: cause".
