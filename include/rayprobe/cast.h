@@ -42,6 +42,7 @@ typedef enum rpb_hit_flag {
     RPB_HIT_BACK_FACE = 2, ///< The back of a triangle. Mirroring a mesh does not swap its sides.
     RPB_HIT_INSIDE = 4,    ///< The ray started inside this solid.
     RPB_HIT_EXIT = 8,      ///< The hit is where the ray leaves the solid.
+    RPB_HIT_OVERLAP = 16,  ///< The probe started sunk in this collider, by `depth`.
 } rpb_hit_flag;
 
 /// 64 bytes, for good.
@@ -54,7 +55,8 @@ typedef struct rpb_hit {
     rpb_vec3 normal;   ///< Unit, in world space: out of a solid, or facing the ray on a mesh.
     uint32_t triangle; ///< Its index as the mesh was given, or RPB_NO_TRIANGLE.
     float u, v;        ///< The weights of the triangle's second and third corners.
-    uint32_t reserved[2];
+    float depth; ///< For a probe or a point: how far along the normal it must move to be clear.
+    uint32_t reserved;
 } rpb_hit;
 
 /// What becomes of a solid that the ray, at `min_distance`, is inside or is just leaving.
@@ -71,7 +73,8 @@ typedef bool rpb_predicate(void *context, size_t ray_index, uint64_t id, uint32_
 typedef struct rpb_cast_options {
     uint32_t struct_size;
     rpb_inside_rule inside;
-    bool cull_back_faces;        ///< Pass through the backs of triangles.
+    bool cull_back_faces; ///< Pass through the backs of triangles.
+    bool skip_overlaps; ///< A sweep passes through the solids and triangles that it starts sunk in.
     const uint64_t *ignored_ids; ///< Every part of these is passed through. Searched in order.
     size_t ignored_count;
     rpb_predicate *predicate;
@@ -92,6 +95,25 @@ RPB_API bool rpb_cast_any(const rpb_world *world, const rpb_ray *ray,
 /// @return how many colliders were hit, which may be more than `capacity`.
 RPB_API size_t rpb_cast_all(const rpb_world *world, const rpb_ray *ray,
                             const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
+
+/// Finds every surface that the ray crosses within its range, nearest first: where it enters each
+/// solid, where it leaves it (RPB_HIT_EXIT), and each crossing of a mesh once, also through a
+/// shared edge. It leaves a closed mesh by a RPB_HIT_BACK_FACE. Of a solid that it starts in, the
+/// `inside` rule gives nothing, the start and the exit, or the exit.
+/// @return how many crossings there are, which may be more than `capacity`.
+RPB_API size_t rpb_cast_through(const rpb_world *world, const rpb_ray *ray,
+                                const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
+
+/// Finds the part of a ray's range that lies in an axis-aligned box, with no world. An end of it
+/// that is only where the range ends has RPB_HIT_INSIDE, and a normal against the ray; a true exit
+/// has RPB_HIT_EXIT. The mask is not used, and either hit may be NULL.
+/// @return false on a miss, or an invalid ray or box, leaving the hits untouched.
+RPB_API bool rpb_clip_to_bounds(const rpb_ray *ray, const rpb_bounds *bounds, rpb_hit *enter,
+                                rpb_hit *leave);
+
+/// The same for an oriented box: one with these full extents about the origin, transformed.
+RPB_API bool rpb_clip_to_box(const rpb_ray *ray, rpb_vec3 size, const rpb_transform *transform,
+                             rpb_hit *enter, rpb_hit *leave);
 
 /// rpb_cast for each ray, about twice as fast from 16 rays up. A miss is all zeros but for
 /// RPB_HIT_MISS, an infinite distance and RPB_NO_TRIANGLE.

@@ -21,6 +21,9 @@ typedef enum rpb_shape_type {
     RPB_SHAPE_CONE = 4,
     RPB_SHAPE_HULL = 5,
     RPB_SHAPE_MESH = 6,
+    RPB_SHAPE_WEDGE = 7,
+    RPB_SHAPE_CORNER_WEDGE = 8,
+    RPB_SHAPE_CONVEX = 9,
 } rpb_shape_type;
 
 typedef struct rpb_box_desc {
@@ -65,6 +68,19 @@ typedef struct rpb_hull_desc {
     size_t point_stride; ///< Bytes from one point to the next; 0 for 12.
 } rpb_hull_desc;
 
+/// Writes a point of a convex shape that lies farthest along a unit direction, in the shape's
+/// space. It must be pure and thread-safe. Answers are as exact as it is, and as alike on each
+/// processor.
+typedef void rpb_support(void *context, const double direction[3], double point[3]);
+
+typedef struct rpb_convex_desc {
+    uint32_t struct_size;
+    const rpb_allocator *allocator;
+    rpb_support *support;
+    void *context;                  ///< Must last as long as the shape.
+    void (*release)(void *context); ///< Called when a shape that was made is freed. May be NULL.
+} rpb_convex_desc;
+
 typedef enum rpb_index_type {
     RPB_INDEX_32 = 0, ///< uint32_t
     RPB_INDEX_16 = 1, ///< uint16_t
@@ -92,6 +108,15 @@ RPB_API rpb_status rpb_shape_cone(const rpb_cone_desc *desc, rpb_shape **shape);
 /// The exact convex hull of some points. If they lie in one plane, it is never hit.
 RPB_API rpb_status rpb_shape_hull(const rpb_hull_desc *desc, rpb_shape **shape);
 
+/// A box cut in half along a slope, from its bottom edge at -Z up to its top edge at +Z.
+RPB_API rpb_status rpb_shape_wedge(const rpb_box_desc *desc, rpb_shape **shape);
+
+/// The pyramid from a box's bottom face to its top corner at +X and -Z.
+RPB_API rpb_status rpb_shape_corner_wedge(const rpb_box_desc *desc, rpb_shape **shape);
+
+/// Any convex shape, given by its support function.
+RPB_API rpb_status rpb_shape_convex(const rpb_convex_desc *desc, rpb_shape **shape);
+
 /// A surface of triangles, open or closed. It may have none.
 RPB_API rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape);
 
@@ -109,12 +134,17 @@ typedef struct rpb_shape_info {
     float radius_top;    ///< A sphere or capsule has its radius in both.
     float radius_bottom; ///< A cone has its radius here.
     float height;
-    size_t triangle_count; ///< Of a mesh, or of a hull's surface.
+    size_t triangle_count; ///< Of a mesh, or of a hull's or wedge's surface.
     size_t memory;         ///< Bytes that the shape holds.
 } rpb_shape_info;
 
 /// Fills in `info`, whose `struct_size` the caller has set or zeroed.
 RPB_API rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info);
+
+/// A point of a shape that lies farthest along a direction, in the shape's own space.
+/// @return RPB_ERROR_ARGUMENT for a mesh, or for a hull with no volume.
+RPB_API rpb_status rpb_shape_get_support(const rpb_shape *shape, rpb_vec3 direction,
+                                         rpb_vec3 *point);
 
 /// Copies out three corners for each triangle: a mesh's as they were given, a hull's facing out.
 /// @param capacity how many triangles `corners` has room for; the first that fit are written.

@@ -9,6 +9,12 @@ bool rpb_hit_precedes(const void *first, const void *second)
 {
     const rpb_hit *a = first, *b = second;
     if (a->distance != b->distance) return a->distance < b->distance;
+    return rpb_key_precedes(&(rpb_key){a->id, a->part}, &(rpb_key){b->id, b->part});
+}
+
+bool rpb_key_precedes(const void *first, const void *second)
+{
+    const rpb_key *a = first, *b = second;
     return a->id != b->id ? a->id < b->id : a->part < b->part;
 }
 

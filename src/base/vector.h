@@ -131,6 +131,15 @@ static inline bool rpb_transform_is_finite(const rpb_transform *t)
     return isfinite(sum.x + sum.y + sum.z);
 }
 
+// For a transform in a description, where all zeros means that it was never set.
+static inline rpb_status rpb_transform_check(const rpb_transform *t)
+{
+    if (!rpb_transform_is_finite(t)) return RPB_ERROR_NOT_FINITE;
+    double size = rpb_largest(rpb_widen(t->x)) + rpb_largest(rpb_widen(t->y)) +
+                  rpb_largest(rpb_widen(t->z)) + rpb_largest(rpb_widen(t->position));
+    return size > 0 ? RPB_OK : RPB_ERROR_ZERO_TRANSFORM;
+}
+
 // A 3 x 3 matrix, by columns.
 typedef struct rpb_dmat {
     rpb_dvec x, y, z;

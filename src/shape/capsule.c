@@ -32,7 +32,14 @@ static bool clip_capsule(const rpb_shape *shape, const rpb_local_ray *ray, rpb_s
     return true;
 }
 
-static const rpb_shape_class capsule_class = {.type = RPB_SHAPE_CAPSULE, .clip = clip_capsule};
+static rpb_dvec support_capsule(const rpb_shape *shape, rpb_dvec direction)
+{
+    rpb_dvec cap = {0, copysign(0.5 * shape->height, direction.y), 0};
+    return rpb_along(cap, direction, shape->radius_top / rpb_length(direction));
+}
+
+static const rpb_shape_class capsule_class = {
+    .type = RPB_SHAPE_CAPSULE, .clip = clip_capsule, .support = support_capsule};
 
 rpb_status rpb_shape_capsule(const rpb_capsule_desc *desc, rpb_shape **shape)
 {

@@ -34,14 +34,16 @@ static inline void rpb_span_leave(rpb_span *span, double t, rpb_dvec normal)
     span->leave_normal = normal;
 }
 
-// Narrows a span to within `half` of the origin along a unit axis; false if nothing remains.
-static inline bool rpb_clip_slab(double origin, double direction, double half, rpb_dvec axis,
-                                 rpb_span *span)
+// Narrows a span to between `low` and `high` along a unit axis; false if nothing remains.
+static inline bool rpb_clip_slab(double origin, double direction, double low, double high,
+                                 rpb_dvec axis, rpb_span *span)
 {
-    if (direction == 0) return rpb_difference(fabs(origin), half) <= 0;
-    double face = copysign(half, direction);
-    rpb_span_enter(span, rpb_difference(-face, origin) / direction, rpb_scale(axis, -direction));
-    rpb_span_leave(span, rpb_difference(face, origin) / direction, rpb_scale(axis, direction));
+    if (direction == 0)
+        return rpb_difference(origin, low) >= 0 && rpb_difference(origin, high) <= 0;
+    double to_low = rpb_difference(low, origin) / direction;
+    double to_high = rpb_difference(high, origin) / direction;
+    rpb_span_enter(span, rpb_min(to_low, to_high), rpb_scale(axis, -direction));
+    rpb_span_leave(span, rpb_max(to_low, to_high), rpb_scale(axis, direction));
     return rpb_span_remains(span);
 }
 

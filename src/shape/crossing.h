@@ -28,4 +28,9 @@ typedef struct rpb_crossing {
 bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                      rpb_inside_rule rule, rpb_crossing *crossing);
 
+// The two ends of the part of a line's range that lies in a solid. One that is only the end of the
+// range has RPB_HIT_INSIDE, and a true exit RPB_HIT_EXIT.
+bool rpb_clip_to_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
+                       rpb_crossing ends[2]);
+
 #endif

@@ -86,12 +86,23 @@ static bool clip_cylinder(const rpb_shape *shape, const rpb_local_ray *ray, rpb_
 {
     double half = 0.5 * shape->height * ray->scale;
     wall_view wall = view_wall(shape, ray);
-    return rpb_clip_slab(ray->origin.y, ray->direction.y, half, (rpb_dvec){0, 1, 0}, span) &&
+    return rpb_clip_slab(ray->origin.y, ray->direction.y, -half, half, (rpb_dvec){0, 1, 0}, span) &&
            clip_wall(&wall, span);
 }
 
-static const rpb_shape_class cylinder_class = {.type = RPB_SHAPE_CYLINDER, .clip = clip_cylinder};
-static const rpb_shape_class cone_class = {.type = RPB_SHAPE_CONE, .clip = clip_cylinder};
+static rpb_dvec support_cylinder(const rpb_shape *shape, rpb_dvec d)
+{
+    double across = sqrt(d.x * d.x + d.z * d.z), half = 0.5 * shape->height;
+    bool is_top =
+        shape->radius_top * across + half * d.y > shape->radius_bottom * across - half * d.y;
+    double reach = across > 0 ? (is_top ? shape->radius_top : shape->radius_bottom) / across : 0;
+    return (rpb_dvec){d.x * reach, is_top ? half : -half, d.z * reach};
+}
+
+static const rpb_shape_class cylinder_class = {
+    .type = RPB_SHAPE_CYLINDER, .clip = clip_cylinder, .support = support_cylinder};
+static const rpb_shape_class cone_class = {
+    .type = RPB_SHAPE_CONE, .clip = clip_cylinder, .support = support_cylinder};
 
 static rpb_status create(const rpb_shape_class *kind, const rpb_cylinder_desc *desc,
                          rpb_shape **shape)

@@ -1,4 +1,5 @@
-// The convex hull: a plane for each triangle of its surface, followed by their corners.
+// The convex hull, and the two wedges, which are hulls. Its data is a plane for each triangle of
+// its surface, then its vertices, then three indices of those for each triangle.
 #include "shape/clip.h"
 #include "shape/quickhull.h"
 
@@ -11,9 +12,14 @@ typedef struct plane {
     double offset;
 } plane;
 
-static rpb_vec3 *corners_of(const rpb_shape *shape)
+static rpb_vec3 *vertices_of(const rpb_shape *shape)
 {
     return (rpb_vec3 *)((plane *)shape->data + shape->triangle_count);
+}
+
+static uint32_t *corners_of(const rpb_shape *shape)
+{
+    return (uint32_t *)(vertices_of(shape) + shape->vertex_count);
 }
 
 // The planes are rounded, so they do not quite meet at the hull's corners and edges. A ray misses
@@ -49,12 +55,31 @@ static bool clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span
     return shape->triangle_count > 0;
 }
 
-static void get_hull_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t count)
+static rpb_dvec support_hull(const rpb_shape *shape, rpb_dvec direction)
 {
-    memcpy(corners, corners_of(shape), 3 * count * sizeof *corners);
+    const rpb_vec3 *vertices = vertices_of(shape);
+    uint32_t best = 0;
+    double farthest = -INFINITY;
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        double along = rpb_dot(rpb_widen(vertices[i]), direction);
+        if (along > farthest) farthest = along, best = i;
+    }
+    return rpb_widen(vertices[best]);
 }
 
-static const rpb_shape_class hull_class = {RPB_SHAPE_HULL, clip_hull, get_hull_triangles};
+static void get_hull_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t count)
+{
+    for (size_t i = 0; i < 3 * count; i++)
+        corners[i] = vertices_of(shape)[corners_of(shape)[i]];
+}
+
+#define HULL_CLASS(type)                                                                           \
+    {                                                                                              \
+        type, clip_hull, support_hull, get_hull_triangles, NULL                                    \
+    }
+static const rpb_shape_class hull_class = HULL_CLASS(RPB_SHAPE_HULL);
+static const rpb_shape_class wedge_class = HULL_CLASS(RPB_SHAPE_WEDGE);
+static const rpb_shape_class corner_wedge_class = HULL_CLASS(RPB_SHAPE_CORNER_WEDGE);
 
 static void measure(rpb_shape *shape, const rpb_vec3 *points, size_t count)
 {
@@ -68,31 +93,49 @@ static void measure(rpb_shape *shape, const rpb_vec3 *points, size_t count)
     shape->reach = (float)reach;
 }
 
-static void set_surface(rpb_shape *shape, const rpb_vec3 *corners, uint32_t triangle_count)
+// `numbers` starts as zeros, and gets one more than each used point's place among the vertices.
+static void set_surface(rpb_shape *shape, const rpb_vec3 *points, const uint32_t *corners,
+                        uint32_t *numbers)
 {
-    shape->triangle_count = triangle_count;
-    memcpy(corners_of(shape), corners, 3 * sizeof *corners * triangle_count);
+    uint32_t numbered = 0;
+    rpb_dvec sum = {0, 0, 0};
+    for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++) {
+        if (numbers[corners[i]] == 0) {
+            vertices_of(shape)[numbered] = points[corners[i]];
+            numbers[corners[i]] = ++numbered;
+            sum = rpb_add(sum, rpb_widen(points[corners[i]]));
+        }
+        corners_of(shape)[i] = numbers[corners[i]] - 1;
+    }
+    if (numbered > 0) shape->inner = rpb_narrow(rpb_divide(sum, numbered));
+
     plane *planes = shape->data;
-    for (uint32_t i = 0; i < triangle_count; i++, corners += 3) {
-        rpb_dvec normal = rpb_triangle_normal_exactly(corners[0], corners[1], corners[2]);
-        planes[i].normal = rpb_rescale(normal);
-        planes[i].offset = rpb_dot(planes[i].normal, rpb_widen(corners[0]));
+    for (uint32_t i = 0; i < shape->triangle_count; i++, corners += 3) {
+        rpb_vec3 a = points[corners[0]], b = points[corners[1]], c = points[corners[2]];
+        planes[i].normal = rpb_rescale(rpb_triangle_normal_exactly(a, b, c));
+        planes[i].offset = rpb_dot(planes[i].normal, rpb_widen(a));
     }
 }
 
-static rpb_status wrap_points(const rpb_vec3 *points, uint32_t count,
+static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *points, uint32_t count,
                               const rpb_allocator *allocator, rpb_shape **shape)
 {
-    rpb_vec3 *corners;
-    uint32_t triangle_count;
+    uint32_t *corners, triangle_count;
     rpb_status status = rpb_quickhull(points, count, allocator, &corners, &triangle_count);
     if (status != RPB_OK) return status;
-    uint64_t size = (uint64_t)triangle_count * (sizeof(plane) + 3 * sizeof *corners);
-    status = rpb_shape_create(&hull_class, allocator, size, shape);
+
+    uint32_t vertex_count = triangle_count > 0 ? triangle_count / 2 + 2 : 0; // By Euler's formula.
+    uint64_t size = (uint64_t)triangle_count * (sizeof(plane) + 3 * sizeof *corners) +
+                    (uint64_t)vertex_count * sizeof *points;
+    uint32_t *numbers = rpb_allocate(allocator, count, sizeof *numbers);
+    status = numbers ? rpb_shape_create(kind, allocator, size, shape) : RPB_ERROR_OUT_OF_MEMORY;
     if (status == RPB_OK) {
-        set_surface(*shape, corners, triangle_count);
+        (*shape)->triangle_count = triangle_count;
+        (*shape)->vertex_count = vertex_count;
+        set_surface(*shape, points, corners, memset(numbers, 0, count * sizeof *numbers));
         measure(*shape, points, count);
     }
+    rpb_release(allocator, numbers, count, sizeof *numbers);
     rpb_release(allocator, corners, 3 * (size_t)triangle_count, sizeof *corners);
     return status;
 }
@@ -114,7 +157,33 @@ rpb_status rpb_shape_hull(const rpb_hull_desc *desc, rpb_shape **shape)
         if (!rpb_vec3_is_finite(points[i])) status = RPB_ERROR_NOT_FINITE;
     }
     if (status == RPB_OK)
-        status = wrap_points(points, (uint32_t)desc->point_count, &allocator, shape);
+        status = wrap_points(&hull_class, points, (uint32_t)desc->point_count, &allocator, shape);
     rpb_release(&allocator, points, desc->point_count, sizeof *points);
     return status;
+}
+
+static rpb_status make_wedge(const rpb_shape_class *kind, const rpb_box_desc *desc,
+                             rpb_shape **shape)
+{
+    rpb_allocator allocator;
+    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    if (status == RPB_OK) status = rpb_allocator_choose(desc->allocator, &allocator);
+    if (status == RPB_OK) status = rpb_check_sizes(desc->size);
+    if (status != RPB_OK) return status;
+
+    float x = desc->size.x / 2, y = desc->size.y / 2, z = desc->size.z / 2;
+    rpb_vec3 points[6] = {{-x, -y, -z}, {x, -y, -z}, {-x, -y, z},
+                          {x, -y, z},   {x, y, z},   {-x, y, z}};
+    if (kind == &corner_wedge_class) points[4] = points[5] = (rpb_vec3){x, y, -z};
+    return wrap_points(kind, points, 6, &allocator, shape);
+}
+
+rpb_status rpb_shape_wedge(const rpb_box_desc *desc, rpb_shape **shape)
+{
+    return make_wedge(&wedge_class, desc, shape);
+}
+
+rpb_status rpb_shape_corner_wedge(const rpb_box_desc *desc, rpb_shape **shape)
+{
+    return make_wedge(&corner_wedge_class, desc, shape);
 }

@@ -194,24 +194,24 @@ static bool grow_hull(builder *b, uint32_t count)
     return true;
 }
 
-static rpb_vec3 *list_corners(const builder *b, uint32_t *triangle_count)
+static uint32_t *list_corners(const builder *b, uint32_t *triangle_count)
 {
     uint32_t live = 0;
     for (uint32_t i = 0; i < b->face_count; i++)
         live += !b->faces[i].buried;
     *triangle_count = live >= 4 ? live : 0;
-    rpb_vec3 *corners = rpb_allocate(b->allocator, 3 * (size_t)*triangle_count, sizeof *corners);
+    uint32_t *corners = rpb_allocate(b->allocator, 3 * (size_t)*triangle_count, sizeof *corners);
     if (!corners || *triangle_count == 0) return corners;
 
-    rpb_vec3 *next = corners;
+    uint32_t *next = corners;
     for (uint32_t i = 0; i < b->face_count; i++)
         for (int k = 0; k < 3 && !b->faces[i].buried; k++)
-            *next++ = b->points[b->faces[i].corners[k]];
+            *next++ = b->faces[i].corners[k];
     return corners;
 }
 
 rpb_status rpb_quickhull(const rpb_vec3 *points, uint32_t count, const rpb_allocator *allocator,
-                         rpb_vec3 **corners, uint32_t *triangle_count)
+                         uint32_t **corners, uint32_t *triangle_count)
 {
     uint32_t *links = rpb_allocate(allocator, 2 * (size_t)count, sizeof *links);
     if (!links) return RPB_ERROR_OUT_OF_MEMORY;

@@ -36,9 +36,8 @@ rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *al
 rpb_status rpb_shape_create_centred(const rpb_shape_class *kind, const rpb_allocator *allocator,
                                     rpb_vec3 sizes, rpb_vec3 half, rpb_shape **shape)
 {
-    if (!rpb_vec3_is_finite(sizes) || !rpb_vec3_is_finite(half)) return RPB_ERROR_NOT_FINITE;
-    if (sizes.x < 0 || sizes.y < 0 || sizes.z < 0) return RPB_ERROR_NEGATIVE_SIZE;
-    rpb_status status = rpb_shape_create(kind, allocator, 0, shape);
+    rpb_status status = rpb_vec3_is_finite(half) ? rpb_check_sizes(sizes) : RPB_ERROR_NOT_FINITE;
+    if (status == RPB_OK) status = rpb_shape_create(kind, allocator, 0, shape);
     if (status != RPB_OK) return status;
     (*shape)->bounds = (rpb_bounds){{0 - half.x, 0 - half.y, 0 - half.z}, half};
     (*shape)->reach = (float)rpb_length(rpb_widen(half));
@@ -54,6 +53,7 @@ rpb_shape *rpb_shape_retain(rpb_shape *shape)
 void rpb_shape_release(rpb_shape *shape)
 {
     if (!shape || !rpb_references_drop(&shape->references)) return;
+    if (shape->kind->finish) shape->kind->finish(shape);
     rpb_allocator allocator = shape->allocator;
     rpb_release(&allocator, shape, shape->memory / RPB_CACHE_LINE, RPB_CACHE_LINE);
 }
@@ -70,6 +70,16 @@ rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
                              .height = shape->height,
                              .triangle_count = shape->triangle_count,
                              .memory = shape->memory};
+    return RPB_OK;
+}
+
+rpb_status rpb_shape_get_support(const rpb_shape *shape, rpb_vec3 direction, rpb_vec3 *point)
+{
+    if (!shape || !point) return RPB_ERROR_NULL;
+    if (!shape->kind->support || rpb_shape_is_empty(shape)) return RPB_ERROR_ARGUMENT;
+    if (!rpb_vec3_is_finite(direction)) return RPB_ERROR_NOT_FINITE;
+    if (rpb_largest(rpb_widen(direction)) == 0) return RPB_ERROR_ZERO_DIRECTION;
+    *point = rpb_narrow(shape->kind->support(shape, rpb_widen(direction)));
     return RPB_OK;
 }
 

@@ -27,8 +27,11 @@ typedef struct rpb_shape_class {
     rpb_shape_type type;
     // For solids: narrows `span`, which starts as the whole line; false if nothing remains.
     bool (*clip)(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span);
+    // For solids: a point that lies farthest along a direction, which is not zero.
+    rpb_dvec (*support)(const rpb_shape *shape, rpb_dvec direction);
     // For shapes with triangles: writes the corners of the first `count`.
     void (*get_triangles)(const rpb_shape *shape, rpb_vec3 *corners, size_t count);
+    void (*finish)(rpb_shape *shape); // Before it is freed. May be NULL.
 } rpb_shape_class;
 
 struct rpb_shape {
@@ -41,10 +44,20 @@ struct rpb_shape {
     // The shape also lies within `reach` of an upright segment through the middle of its bounds.
     // That makes for tighter boxes once it is turned.
     float reach, core_half_height;
+    rpb_vec3 inner;        // A point well within a solid.
+    uint32_t vertex_count; // Of a hull.
     rpb_references references;
     rpb_allocator allocator;
     size_t memory;
 };
+
+extern const rpb_shape_class rpb_box_class;
+
+// Whether there is nothing of a shape: a mesh with no triangles, or a hull with no volume.
+static inline bool rpb_shape_is_empty(const rpb_shape *shape)
+{
+    return shape->kind->get_triangles && shape->triangle_count == 0;
+}
 
 // What every constructor does first: checks its arguments, and clears `*shape`.
 rpb_status rpb_shape_check_desc(const void *desc, size_t desc_size, rpb_shape **shape);
@@ -56,6 +69,12 @@ rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *al
 // Makes a shape centred on its origin, with these half extents, once `sizes` are found sound.
 rpb_status rpb_shape_create_centred(const rpb_shape_class *kind, const rpb_allocator *allocator,
                                     rpb_vec3 sizes, rpb_vec3 half, rpb_shape **shape);
+
+static inline rpb_status rpb_check_sizes(rpb_vec3 sizes)
+{
+    if (!rpb_vec3_is_finite(sizes)) return RPB_ERROR_NOT_FINITE;
+    return sizes.x < 0 || sizes.y < 0 || sizes.z < 0 ? RPB_ERROR_NEGATIVE_SIZE : RPB_OK;
+}
 
 static inline rpb_status rpb_check_points(const void *points, size_t count, size_t stride)
 {

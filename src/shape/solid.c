@@ -1,6 +1,8 @@
 // Takes a ray into a solid's own space, and applies the rules for starting inside.
 #include "shape/crossing.h"
 
+#include "base/compiler.h"
+
 // The cofactors of a transform, scaled by a power of two so that `*scale` lies in [1, 2).
 static rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)
 {
@@ -37,38 +39,83 @@ static inline void finish(rpb_crossing *crossing, double t, float distance, uint
                                .flags = flags};
 }
 
+// Where a line's range meets a solid. The span's normals are still to be taken through `rows`.
+typedef struct passage {
+    rpb_span span;
+    rpb_dmat rows;
+    float enter, leave;
+    bool starts_inside;
+} passage;
+
+RPB_INLINE bool pass_through(const rpb_shape *shape, const rpb_transform *transform,
+                             const rpb_line *line, passage *p)
+{
+    rpb_local_ray ray;
+    p->rows = magnified_inverse(transform, &ray.scale);
+    rpb_dvec direction = rpb_widen(line->direction);
+    rpb_dvec offset = rpb_sub(rpb_widen(line->origin), rpb_widen(transform->position));
+    ray.origin = rpb_apply_transposed(&p->rows, offset);
+    ray.direction = rpb_apply_transposed(&p->rows, direction);
+    double skipped = head_start(shape, &ray);
+    if (skipped != 0)
+        ray.origin = rpb_apply_transposed(&p->rows, rpb_along(offset, direction, skipped));
+
+    rpb_span *span = &p->span;
+    *span = (rpb_span){.enter = -INFINITY, .leave = INFINITY};
+    if (!shape->kind->clip(shape, &ray, span)) return false;
+    bool only_touches = span->leave <= span->enter;
+    span->enter += skipped;
+    span->leave += skipped;
+    p->enter = (float)(span->enter * line->length);
+    p->leave = (float)(span->leave * line->length);
+
+    // A ray that only touches, just where its range starts, is on the surface heading out.
+    p->starts_inside =
+        p->enter < line->min || (only_touches && span->leave * line->length == line->min);
+    return p->leave >= line->min && p->enter <= line->max;
+}
+
+RPB_INLINE void cross_at_start(const passage *p, const rpb_line *line, rpb_crossing *crossing)
+{
+    if (p->starts_inside) {
+        finish(crossing, line->min / line->length, line->min, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
+    } else {
+        finish(crossing, p->span.enter, p->enter, 0, rpb_apply(&p->rows, p->span.enter_normal),
+               line);
+    }
+}
+
+static void cross_at_end(const passage *p, const rpb_line *line, rpb_crossing *crossing)
+{
+    if (p->leave > line->max) {
+        finish(crossing, line->max / line->length, line->max, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
+    } else {
+        finish(crossing, p->span.leave, p->leave, RPB_HIT_EXIT,
+               rpb_apply(&p->rows, p->span.leave_normal), line);
+    }
+}
+
 bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                      rpb_inside_rule rule, rpb_crossing *crossing)
 {
-    rpb_local_ray ray;
-    rpb_dmat rows = magnified_inverse(transform, &ray.scale);
-    rpb_dvec offset = rpb_sub(rpb_widen(line->origin), rpb_widen(transform->position));
-    ray.origin = rpb_apply_transposed(&rows, offset);
-    ray.direction = rpb_apply_transposed(&rows, rpb_widen(line->direction));
-    double skipped = head_start(shape, &ray);
-    if (skipped != 0)
-        ray.origin =
-            rpb_apply_transposed(&rows, rpb_along(offset, rpb_widen(line->direction), skipped));
-
-    rpb_span span = {.enter = -INFINITY, .leave = INFINITY};
-    if (!shape->kind->clip(shape, &ray, &span)) return false;
-    bool only_touches = span.leave <= span.enter;
-    span.enter += skipped;
-    span.leave += skipped;
-    float enter = (float)(span.enter * line->length), leave = (float)(span.leave * line->length);
-    if (!(leave >= line->min)) return false;
-
-    // A ray that only touches, just where its range starts, is on the surface heading out.
-    bool grazing_away = only_touches && span.leave * line->length == line->min;
-    if (enter >= line->min && !grazing_away) {
-        finish(crossing, span.enter, enter, 0, rpb_apply(&rows, span.enter_normal), line);
-    } else if (rule == RPB_INSIDE_START) {
-        finish(crossing, line->min / line->length, line->min, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
-    } else if (rule == RPB_INSIDE_EXIT) {
-        finish(crossing, span.leave, leave, RPB_HIT_INSIDE | RPB_HIT_EXIT,
-               rpb_apply(&rows, span.leave_normal), line);
-    } else {
-        return false;
+    passage p;
+    if (!pass_through(shape, transform, line, &p)) return false;
+    if (!p.starts_inside || rule == RPB_INSIDE_START) {
+        cross_at_start(&p, line, crossing);
+        return true;
     }
-    return crossing->distance <= line->max;
+    if (rule == RPB_INSIDE_SKIP || p.leave > line->max) return false;
+    cross_at_end(&p, line, crossing);
+    crossing->flags |= RPB_HIT_INSIDE;
+    return true;
+}
+
+bool rpb_clip_to_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
+                       rpb_crossing ends[2])
+{
+    passage p;
+    if (!pass_through(shape, transform, line, &p)) return false;
+    cross_at_start(&p, line, &ends[0]);
+    cross_at_end(&p, line, &ends[1]);
+    return true;
 }

@@ -6,7 +6,13 @@ static bool clip_sphere(const rpb_shape *shape, const rpb_local_ray *ray, rpb_sp
     return rpb_cross_ball(ray->origin, ray->direction, shape->radius_top * ray->scale, span);
 }
 
-static const rpb_shape_class sphere_class = {.type = RPB_SHAPE_SPHERE, .clip = clip_sphere};
+static rpb_dvec support_sphere(const rpb_shape *shape, rpb_dvec direction)
+{
+    return rpb_scale(direction, shape->radius_top / rpb_length(direction));
+}
+
+static const rpb_shape_class sphere_class = {
+    .type = RPB_SHAPE_SPHERE, .clip = clip_sphere, .support = support_sphere};
 
 rpb_status rpb_shape_sphere(const rpb_sphere_desc *desc, rpb_shape **shape)
 {

@@ -21,12 +21,7 @@ static rpb_status check_collider(const rpb_collider_desc *collider)
 {
     rpb_status status = rpb_struct_check(collider, sizeof *collider);
     if (status != RPB_OK) return status;
-    if (!collider->shape) return RPB_ERROR_NULL;
-    const rpb_transform *t = &collider->transform;
-    if (!rpb_transform_is_finite(t)) return RPB_ERROR_NOT_FINITE;
-    double size = rpb_largest(rpb_widen(t->x)) + rpb_largest(rpb_widen(t->y)) +
-                  rpb_largest(rpb_widen(t->z)) + rpb_largest(rpb_widen(t->position));
-    return size > 0 ? RPB_OK : RPB_ERROR_ZERO_TRANSFORM;
+    return collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
 }
 
 // Gives a collider a record and a name, but no place in a tree.

@@ -65,8 +65,7 @@ static rpb_dvec round_trip_error(const rpb_dmat *m, const rpb_dmat *rows, rpb_dv
 static rpb_placement classify(const rpb_record *record, int handedness)
 {
     bool flat_solid = handedness == 0 && record->shape->kind->clip;
-    bool empty = record->shape->kind->get_triangles && record->shape->triangle_count == 0;
-    if (flat_solid || empty) return RPB_PLACED_NOWHERE;
+    if (flat_solid || rpb_shape_is_empty(record->shape)) return RPB_PLACED_NOWHERE;
     if (is_identity(&record->transform)) return RPB_PLACED_AS_IS;
     return handedness < 0 ? RPB_PLACED_MIRRORED : RPB_PLACED_PLAIN;
 }

@@ -43,6 +43,12 @@ _Static_assert(sizeof(rpb_record) == 128, "a record is two cache lines");
 // Sets the transform, which must be finite, and all that follows from it.
 void rpb_record_place(rpb_record *record, const rpb_transform *transform);
 
+// NULL for the identity, which the triangle tests have a quicker way for.
+static inline const rpb_transform *rpb_record_transform(const rpb_record *record)
+{
+    return record->placement == RPB_PLACED_AS_IS ? NULL : &record->transform;
+}
+
 // The collider's padded box in world space.
 rpb_box rpb_record_box(const rpb_record *record);
 

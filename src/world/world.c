@@ -54,17 +54,11 @@ rpb_isa rpb_world_isa(const rpb_world *world)
     return world ? world->isa : RPB_ISA_SCALAR;
 }
 
-static bool key_precedes(const void *first, const void *second)
-{
-    const rpb_key *a = first, *b = second;
-    return a->id != b->id ? a->id < b->id : a->part < b->part;
-}
-
 size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity)
 {
     if (!world) return 0;
     if (!keys || capacity == 0) return rpb_world_count(world);
-    rpb_shortlist list = {keys, sizeof *keys, capacity, key_precedes, 0};
+    rpb_shortlist list = {keys, sizeof *keys, capacity, rpb_key_precedes, 0};
     for (uint32_t i = 0; i < world->ids.capacity; i++) {
         const rpb_record *record = record_at(world, i);
         if (record) rpb_shortlist_offer(&list, &(rpb_key){record->id, record->part});
