@@ -8,11 +8,17 @@ add_library(rayprobe
   base/transform.c
   shape/box.c
   shape/capsule.c
+  shape/convex.c
+  shape/custom.c
   shape/cylinder.c
+  shape/depth.c
+  shape/gjk.c
   shape/hull.c
+  shape/impact.c
   shape/mesh.c
   shape/quickhull.c
   shape/shape.c
+  shape/simplex.c
   shape/solid.c
   shape/sphere.c
   shape/triangle.c
@@ -33,7 +39,12 @@ add_library(rayprobe
   query/kernel_avx2.c
   query/kernel_scalar.c
   query/kernel_sse2.c
+  query/piece.c
+  query/point.c
   query/ray.c
+  query/sweep.c
+  query/through.c
+  query/visit.c
   dcl/animator.c
   dcl/assets.c
   dcl/billboard.c

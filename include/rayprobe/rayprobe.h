@@ -6,6 +6,7 @@
 #include "cast.h"
 #include "model.h"
 #include "shape.h"
+#include "sweep.h"
 #include "transform.h"
 #include "world.h"
 

@@ -2,21 +2,19 @@
 #include "query/kernel.h"
 
 #include "base/isa.h"
+#include "query/search.h"
 #include "world/world.h"
 
 // A NULL world is cast at as an empty one, and so is any world under options that make no sense.
 static const rpb_world empty_world = {.isa = RPB_ISA_SCALAR};
-static const rpb_cast_options default_options = {0};
 
 static const rpb_kernel *prepare(const rpb_world **world, const rpb_cast_options **options)
 {
-    if (!*options) {
-        *options = &default_options;
-    } else if ((uint32_t)(*options)->inside > RPB_INSIDE_EXIT ||
-               (!(*options)->ignored_ids && (*options)->ignored_count > 0)) {
-        *world = NULL;
+    *options = rpb_usable_options(*options);
+    if (!*world || !*options) {
+        *world = &empty_world;
+        *options = rpb_usable_options(NULL);
     }
-    if (!*world) *world = &empty_world;
 #if RPB_X86_KERNELS
     if ((*world)->isa == RPB_ISA_AVX2) return &rpb_kernel_avx2;
     if ((*world)->isa == RPB_ISA_SSE2) return &rpb_kernel_sse2;

@@ -109,20 +109,28 @@ RPB_INLINE void aim_at_boxes(box_aim *aim, rough_ray ray)
     aim->facing = facings[rpb_f4_bit(ray.direction, 31) & 7];
 }
 
+RPB_INLINE uint64_t order_for(const rpb_node *node, const box_aim *aim)
+{
+    uint64_t order;
+    memcpy(&order, (const char *)node + aim->facing.order, sizeof order);
+    return order;
+}
+
 // Where a ray enters and leaves each of a node's boxes, within its range.
 typedef struct box_spans {
     rpb_f8 enter, leave;
 } box_spans;
 
-RPB_INLINE box_spans cross_boxes(const rpb_node *node, const box_aim *aim, float min, float max)
+// `planes` are a node's, or others laid out as they are.
+RPB_INLINE box_spans cross_boxes(const void *planes, const box_aim *aim, float min, float max)
 {
     box_spans spans = {rpb_f8_splat(min), rpb_f8_splat(max)};
     RPB_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         rpb_f8 inverse = rpb_f8_splat(aim->inverse[axis]);
-        rpb_f8 enter = rpb_f8_mul_add(rpb_f8_load((const char *)node + aim->facing.enter[axis]),
+        rpb_f8 enter = rpb_f8_mul_add(rpb_f8_load((const char *)planes + aim->facing.enter[axis]),
                                       inverse, rpb_f8_splat(aim->enter_offset[axis]));
-        rpb_f8 leave = rpb_f8_mul_add(rpb_f8_load((const char *)node + aim->facing.leave[axis]),
+        rpb_f8 leave = rpb_f8_mul_add(rpb_f8_load((const char *)planes + aim->facing.leave[axis]),
                                       inverse, rpb_f8_splat(aim->leave_offset[axis]));
         spans.enter = rpb_f8_max(enter, spans.enter);
         spans.leave = rpb_f8_min(leave, spans.leave);

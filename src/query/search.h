@@ -34,6 +34,16 @@ RPB_INLINE bool rpb_search_start(rpb_search *search, const rpb_ray *ray, size_t 
            (ray->flags & ~(uint32_t)RPB_RAY_IGNORE_ID) == 0;
 }
 
+// NULL if the options make no sense, and the defaults for NULL.
+static inline const rpb_cast_options *rpb_usable_options(const rpb_cast_options *options)
+{
+    static const rpb_cast_options defaults = {0};
+    if (!options) return &defaults;
+    bool is_sound = (uint32_t)options->inside <= RPB_INSIDE_EXIT &&
+                    (options->ignored_ids || options->ignored_count == 0);
+    return is_sound ? options : NULL;
+}
+
 // Whether a collider whose layers match is also free of the ray's and the options' exclusions.
 RPB_INLINE bool rpb_search_admits(const rpb_search *search, const rpb_cast_options *options,
                                   const rpb_record *record)
@@ -83,16 +93,47 @@ RPB_INLINE void rpb_search_solid(rpb_search *search, const rpb_cast_options *opt
         rpb_search_consider(search, record, RPB_NO_TRIANGLE, &crossing);
 }
 
+// Mirroring reverses the winding, and must not swap the sides.
+RPB_INLINE bool rpb_cross_placed_triangle(const rpb_record *record, const rpb_leaf *leaf,
+                                          size_t lane, const rpb_line *line, rpb_crossing *crossing)
+{
+    if (!rpb_cross_triangle(leaf, lane, rpb_record_transform(record), line, crossing)) return false;
+    if (record->placement == RPB_PLACED_MIRRORED) crossing->flags ^= RPB_HIT_BACK_FACE;
+    return true;
+}
+
 RPB_INLINE void rpb_search_triangle(rpb_search *search, const rpb_cast_options *options,
                                     const rpb_record *record, const rpb_leaf *leaf, size_t lane)
 {
     rpb_crossing crossing;
-    const rpb_transform *transform =
-        record->placement == RPB_PLACED_AS_IS ? NULL : &record->transform;
-    if (!rpb_cross_triangle(leaf, lane, transform, &search->line, &crossing)) return;
-    if (record->placement == RPB_PLACED_MIRRORED) crossing.flags ^= RPB_HIT_BACK_FACE;
+    if (!rpb_cross_placed_triangle(record, leaf, lane, &search->line, &crossing)) return;
     if (options->cull_back_faces && (crossing.flags & RPB_HIT_BACK_FACE)) return;
     rpb_search_consider(search, record, leaf->triangles[lane], &crossing);
+}
+
+RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *crossing,
+                                    float distance, rpb_key key, uint32_t triangle, rpb_hit *hit)
+{
+    // Where origin + t * direction cancels to zero it leaves rounding noise, which a float would
+    // show as 1e-17. Passing through a number 256 times the origin rounds that away.
+    rpb_d3 origin = rpb_d3_read(&line->origin), coarse = rpb_d3_scale(origin, 256);
+    rpb_d3 point = rpb_d3_add(origin, rpb_d3_scale(rpb_d3_read(&line->direction), crossing->t));
+    rpb_d3 normal = rpb_d3_load(crossing->normal);
+    double share = 1 / crossing->weight;
+
+    // Each vector is stored with a fourth lane, which the next field then overwrites.
+    rpb_f4_store(&hit->position, rpb_d3_narrow(rpb_d3_sub(rpb_d3_add(point, coarse), coarse)));
+    hit->distance = distance;
+    rpb_f4_store(&hit->normal,
+                 rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal)))));
+    hit->triangle = triangle;
+    hit->id = key.id;
+    hit->part = key.part;
+    hit->flags = crossing->flags;
+    hit->u = (float)(crossing->u * share) + 0.0f;
+    hit->v = (float)(crossing->v * share) + 0.0f;
+    hit->depth = 0;
+    hit->reserved = 0;
 }
 
 // Writes the best hit, or a miss.
@@ -102,27 +143,8 @@ RPB_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
         *hit = (rpb_hit){.flags = RPB_HIT_MISS, .distance = INFINITY, .triangle = RPB_NO_TRIANGLE};
         return;
     }
-    // Where origin + t * direction cancels to zero it leaves rounding noise, which a float would
-    // show as 1e-17. Passing through a number 256 times the origin rounds that away.
-    const rpb_crossing *crossing = &search->crossing;
-    rpb_d3 origin = rpb_d3_read(&search->line.origin), coarse = rpb_d3_scale(origin, 256);
-    rpb_d3 point =
-        rpb_d3_add(origin, rpb_d3_scale(rpb_d3_read(&search->line.direction), crossing->t));
-    rpb_d3 normal = rpb_d3_load(crossing->normal);
-    double share = 1 / crossing->weight;
-
-    // Each vector is stored with a fourth lane, which the next field then overwrites.
-    rpb_f4_store(&hit->position, rpb_d3_narrow(rpb_d3_sub(rpb_d3_add(point, coarse), coarse)));
-    hit->distance = search->line.max;
-    rpb_f4_store(&hit->normal,
-                 rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal)))));
-    hit->triangle = search->triangle;
-    hit->id = search->best->id;
-    hit->part = search->best->part;
-    hit->flags = crossing->flags;
-    hit->u = (float)(crossing->u * share) + 0.0f;
-    hit->v = (float)(crossing->v * share) + 0.0f;
-    hit->reserved[0] = hit->reserved[1] = 0;
+    rpb_report_crossing(&search->line, &search->crossing, search->line.max,
+                        (rpb_key){search->best->id, search->best->part}, search->triangle, hit);
 }
 
 #endif

@@ -88,15 +88,13 @@ RPB_INLINE void fetch_item(const query *q, const walker *w, rpb_ref ref, bool in
 RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bool any)
 {
     const box_aim *aim = in_world ? &w->world_aim : &w->mesh_aim;
-    box_spans spans = cross_boxes(node, aim, w->min, w->max);
+    box_spans spans = cross_boxes(node->planes, aim, w->min, w->max);
     uint32_t met = rpb_f8_at_most(spans.enter, spans.leave);
     w->top[1].children = node->children;
     if (any) return met; // Going from near to far would find a hit no sooner.
 
-    uint64_t order;
-    memcpy(&order, (const char *)node + aim->facing.order, sizeof order);
     rpb_f8_store(w->top[1].distances, spans.enter);
-    return order & in_every_byte(met);
+    return order_for(node, aim) & in_every_byte(met);
 }
 
 // Takes the ray into a mesh and returns its root, or RPB_NO_CHILD if it takes no part. The world's
