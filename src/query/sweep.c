@@ -8,14 +8,22 @@
 
 typedef enum goal { CLOSEST, ANY, ALL, OVERLAPS } goal;
 
+// A piece that was met, with what ranks it among the triangles of one mesh.
+typedef struct meeting {
+    rpb_piece piece;
+    rpb_impact impact;
+    float distance, depth;
+    bool is_face_on;
+} meeting;
+
 typedef struct sweeper {
     rpb_visit visit;
     goal goal;
     rpb_dvec start; // Where the probe's space has its origin, at the start of the range.
     rpb_mover mover;
     rpb_shortlist hits;
-    bool has_hit, is_face_on; // Of the best hit on the present collider.
-    rpb_hit hit;
+    bool has_met; // The present collider.
+    meeting best;
 } sweeper;
 
 rpb_probe rpb_probe_of(const rpb_shape *shape)
@@ -32,62 +40,87 @@ rpb_status rpb_probe_check(const rpb_probe *probe)
     return rpb_transform_check(&probe->transform);
 }
 
-// Among the triangles of one mesh. A face that is met square on says more about the surface than
-// the edge of its neighbour does.
-static bool beats_hit(const sweeper *s, const rpb_hit *hit, bool is_face_on)
+// A face that is met square on says more about the surface than the edge of its neighbour does.
+static bool beats(const meeting *a, const meeting *b)
 {
-    if (!s->has_hit) return true;
-    if (hit->distance != s->hit.distance) return hit->distance < s->hit.distance;
-    if (hit->depth != s->hit.depth) return hit->depth > s->hit.depth;
-    return is_face_on != s->is_face_on ? is_face_on : hit->triangle < s->hit.triangle;
+    if (a->distance != b->distance) return a->distance < b->distance;
+    if (a->depth != b->depth) return a->depth > b->depth;
+    return a->is_face_on != b->is_face_on ? a->is_face_on : a->piece.triangle < b->piece.triangle;
 }
 
-static void meet_piece(sweeper *s, const rpb_piece *piece)
+// Completes a meeting of which only the piece is set, and keeps it if it is the best.
+static void meet_piece(sweeper *s, meeting *m)
 {
     rpb_line *line = &s->visit.search.line;
-    rpb_impact impact;
+    const rpb_piece *piece = &m->piece;
     double limit = line->max * (1 + 0x1p-22) - line->min; // Whatever could round into the range.
     if (s->goal == OVERLAPS
-            ? !rpb_overlap_piece(&s->mover, &piece->convex, piece->front, &impact)
-            : !rpb_sweep_piece(&s->mover, &piece->convex, piece->front, limit, &impact))
+            ? !rpb_overlap_piece(&s->mover, &piece->convex, piece->front, &m->impact)
+            : !rpb_sweep_piece(&s->mover, &piece->convex, piece->front, limit, &m->impact))
         return;
-    if (impact.depth > 0 && s->goal != OVERLAPS && s->visit.options->skip_overlaps) return;
+    if (m->impact.depth > 0 && s->goal != OVERLAPS && s->visit.options->skip_overlaps) return;
 
-    rpb_hit hit = rpb_contact_hit(piece, &impact.contact, s->start);
-    hit.distance = (float)(line->min + impact.contact.distance) + 0.0f;
-    hit.depth = (float)impact.depth;
-    if (impact.depth > 0) hit.flags |= RPB_HIT_OVERLAP;
-    bool is_face_on = fabs(rpb_dot(impact.contact.normal, piece->front)) > 1 - 0x1p-40;
-    if (!(hit.distance <= line->max) || !beats_hit(s, &hit, is_face_on)) return;
-    s->hit = hit;
-    s->has_hit = true;
-    s->is_face_on = is_face_on;
+    m->distance = (float)(line->min + m->impact.contact.distance) + 0.0f;
+    m->depth = (float)m->impact.depth;
+    m->is_face_on = fabs(rpb_dot(m->impact.contact.normal, piece->front)) > 1 - 0x1p-24;
+    if (!(m->distance <= line->max) || (s->has_met && !beats(m, &s->best))) return;
+    s->best = *m;
+    s->has_met = true;
     s->visit.is_done = s->goal == ANY;
-    line->max = hit.distance;
+    line->max = m->distance;
 }
 
 static void meet_triangle(rpb_visit *visit, const rpb_record *record, const rpb_leaf *leaf,
                           size_t lane)
 {
     sweeper *s = (sweeper *)visit;
-    rpb_piece piece;
-    if (!rpb_triangle_piece(record, leaf, lane, s->start, &piece)) return;
-    if (visit->options->cull_back_faces && rpb_dot(piece.front, s->mover.direction) > 0) return;
-    meet_piece(s, &piece);
+    meeting m;
+    if (!rpb_triangle_piece(record, leaf, lane, s->start, &m.piece)) return;
+    if (visit->options->cull_back_faces && rpb_dot(m.piece.front, s->mover.direction) > 0) return;
+    meet_piece(s, &m);
+}
+
+// The shortest way out of one triangle may be over its edge, and straight into the next. The way
+// out of the surface is then through the triangle's plane.
+static void check_way_out(sweeper *s)
+{
+    meeting *best = &s->best;
+    sweeper after = *s;
+    after.goal = OVERLAPS;
+    after.has_met = false;
+    after.start = rpb_along(s->start, best->impact.contact.normal, best->impact.depth);
+    after.visit.padding += best->impact.depth;
+    rpb_visit_triangles(&after.visit, best->piece.record);
+    if (after.has_met && after.best.depth > 0)
+        rpb_leave_by_face(&s->mover, &best->piece.convex, best->piece.front, &best->impact);
+}
+
+static void report(sweeper *s)
+{
+    const meeting *best = &s->best;
+    if (best->depth > 0 && best->piece.triangle != RPB_NO_TRIANGLE && !best->is_face_on &&
+        s->goal != ANY)
+        check_way_out(s);
+    rpb_hit hit = rpb_contact_hit(&best->piece, &best->impact.contact, s->start);
+    hit.distance = best->distance;
+    hit.depth = (float)best->impact.depth;
+    if (best->impact.depth > 0) hit.flags |= RPB_HIT_OVERLAP;
+    rpb_shortlist_offer(&s->hits, &hit);
 }
 
 static void meet_collider(rpb_visit *visit, const rpb_record *record)
 {
     sweeper *s = (sweeper *)visit;
     float max = visit->search.line.max;
-    s->has_hit = false;
+    s->has_met = false;
     if (record->shape->kind->support) {
-        rpb_piece piece = rpb_solid_piece(record, s->start);
-        meet_piece(s, &piece);
+        meeting m;
+        m.piece = rpb_solid_piece(record, s->start);
+        meet_piece(s, &m);
     } else {
         rpb_visit_triangles(visit, record);
     }
-    if (s->has_hit) rpb_shortlist_offer(&s->hits, &s->hit);
+    if (s->has_met) report(s);
     if (s->goal != CLOSEST) visit->search.line.max = max;
 }
 
