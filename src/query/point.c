@@ -146,7 +146,7 @@ static void seek(seeker *s, const standpoint *here, rpb_ref ref)
     rpb_step step = rpb_ref_step(ref);
     if (step == RPB_STEP_NONE) return;
     const void *item = rpb_visit_item(&s->visit, here->record, ref);
-    if (step == RPB_STEP_LEAF) {
+    if (here->record && step == RPB_STEP_LEAF) {
         seek_in_leaf(s, here, item);
     } else if (step == RPB_STEP_BRANCH || step == RPB_STEP_NODE) {
         const rpb_node *node = item;

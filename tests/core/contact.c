@@ -55,7 +55,7 @@ typedef struct trial {
     rpb_transform place;
     float x, z, heading;
     double tolerance; // For a length: what rounding the places to floats may cost.
-    bool is_box, is_on_seams;
+    bool has_flat_foot, is_on_seams;
 } trial;
 
 // From a height above rest, with a direction that rises by `climb` for each unit along the floor.
@@ -86,12 +86,13 @@ static void for_every_trial(void (*check)(const trial *))
                                             : 3e-4};
         rpb_world *world = make_floor(i % FLOOR_KINDS, t.place);
         t.world = world;
-        t.probe = make_probe(i / FLOOR_KINDS % PROBE_KINDS, t.place);
+        int probe_kind = i / FLOOR_KINDS % PROBE_KINDS;
+        t.probe = make_probe(probe_kind, t.place);
         for (int k = 0; k < 12; k++) {
             t.x = k < 6 ? 0.5f * (float)rng_below(&random, 4) : rng_float(&random, -2, 2);
             t.z = k < 6 ? 0.5f * (float)rng_below(&random, 4) : rng_float(&random, -2, 2);
             t.heading = k < 6 ? 0.78539816f * (float)k : rng_float(&random, 0, 6.3f);
-            t.is_box = i / FLOOR_KINDS % PROBE_KINDS == 2;
+            t.has_flat_foot = probe_kind >= 2 && probe_kind <= 4;
             t.is_on_seams = k < 6;
             check(&t);
         }
@@ -122,9 +123,9 @@ static void resting_shape_slides_over_seams_and_lifts_off(void **state)
 
 static void check_pressing(const trial *t)
 {
-    // A box pressed slantwise, with its edge just on the edge of a tile that is a collider of its
-    // own, meets that tile's side as truly as its top.
-    bool is_ambiguous = t->is_box && rpb_world_list(t->world, NULL, 0) > 1 && t->is_on_seams;
+    // A flat foot pressed slantwise, with its edge just on the edge of a tile that is a collider of
+    // its own, meets that tile's side as truly as its top.
+    bool is_ambiguous = t->has_flat_foot && rpb_world_list(t->world, NULL, 0) > 1 && t->is_on_seams;
     for (int along = 0; along <= (is_ambiguous ? 0 : 2); along++) {
         rpb_hit hit = sweep_from(t, 0, (float)along, -1);
         assert_floors_normal(t, hit);
