@@ -3,7 +3,7 @@
 #   make         builds build/rayprobe
 #   make demo    casts rays at the example scene
 #   make test    runs the tests; ARGS go to ctest, as in ARGS='-R scene'
-#   make bench   races Embree; ARGS go to the benchmark, as in ARGS='--mesh level.obj'
+#   make bench   races the peers; ARGS go to the benchmark, as in ARGS='--mesh level.obj'
 #   make lint    checks the format and runs the linters; `make format` mends the format
 
 BUILD ?= build
@@ -38,13 +38,13 @@ test:
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
 
 bench:
-	@$(need) build codecs embree
+	@$(need) build codecs embree bullet
 	@$(configure) -DRAYPROBE_BENCH=ON
 	@$(compile) --target rayprobe-bench
 	$(BUILD)/rayprobe-bench $(ARGS)
 
 lint:
-	@$(need) build codecs test embree node lint
+	@$(need) build codecs test embree bullet node lint
 	@$(configure) -DRAYPROBE_TESTS=ON -DRAYPROBE_BENCH=ON
 	scripts/lint $(BUILD)
 

@@ -25,3 +25,18 @@ if(RAYPROBE_HAS_MARCH_NATIVE)
   set_source_files_properties(${peer_sources} PROPERTIES
     COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 endif()
+
+# The sweep rows race Bullet, and are left out without it or a C++ compiler.
+include(CheckLanguage)
+check_language(CXX)
+find_package(Bullet QUIET)
+if(BULLET_FOUND AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  target_sources(rayprobe-bench PRIVATE bullet.cpp rows_sweep.c)
+  set_target_properties(rayprobe-bench PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
+  target_compile_definitions(rayprobe-bench PRIVATE BENCH_HAS_BULLET)
+  target_include_directories(rayprobe-bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(rayprobe-bench PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+else()
+  message(NOTICE "The benchmark has no sweep rows: they need libbullet-dev, or bullet in Homebrew.")
+endif()

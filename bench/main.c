@@ -7,8 +7,13 @@
 
 enum { DEFAULT_ROUNDS = 15, EXIT_USAGE = 2 };
 
-static const row *const families[] = {mesh_rows, build_rows, world_rows, tick_rows,
-                                      leak_rows, dcl_rows,   NULL};
+static const row *const families[] = {
+    mesh_rows,  build_rows, world_rows, tick_rows, leak_rows, dcl_rows,
+#ifdef BENCH_HAS_BULLET
+    sweep_rows,
+#endif
+    NULL,
+};
 
 typedef struct arguments {
     const char *mesh_path;

@@ -44,7 +44,7 @@ void report_begin(const report *out, const settings *chosen)
     }
     printf("%s, %s, with Embree %s; a mesh of %zu triangles\n\n", cpu, isa, peer_version(),
            triangles);
-    printf("%-18s %-15s %-9s %9s %9s %8s %-19s %s\n", "row", "unit", "against", "ours", "peer",
+    printf("%-19s %-15s %-9s %9s %9s %8s %-19s %s\n", "row", "unit", "against", "ours", "peer",
            "ratio", "quartiles", "disagreements");
 }
 
@@ -70,7 +70,7 @@ static void print_table_row(const row *measured, const result *figures)
     char quartiles[64];
     snprintf(quartiles, sizeof quartiles, "[%.2f, %.2f]", figures->quartiles[0],
              figures->quartiles[1]);
-    printf("%-18s %-15s %-9s %9.2f %9.2f %8.2f %-19s %zu\n", measured->name, measured->unit,
+    printf("%-19s %-15s %-9s %9.2f %9.2f %8.2f %-19s %zu\n", measured->name, measured->unit,
            peer_name_of(figures), figures->ours, figures->peer, figures->ratio, quartiles,
            figures->disagreements);
     for (int i = 0; i < figures->detail_count; i++)

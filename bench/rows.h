@@ -25,5 +25,6 @@ extern const row world_rows[];
 extern const row tick_rows[];
 extern const row leak_rows[];
 extern const row dcl_rows[];
+extern const row sweep_rows[]; // Only with BENCH_HAS_BULLET.
 
 #endif
