@@ -1,0 +1,202 @@
+// Seeded sweeps of every probe against every collider, judged by bisection on a slow distance.
+#include "separation.h"
+
+typedef struct setting {
+    uint64_t seed;
+    float probe_size, collider_size;
+    float range; // How far off the probe starts, in sizes of the two.
+    rpb_vec3 centre;
+} setting;
+
+typedef struct sweep_case {
+    body probe, collider;
+    rpb_ray ray;
+    rpb_hit hit;
+    piece start;
+    vector direction;
+    double limit; // The probe is past the collider by then.
+} sweep_case;
+
+enum { ROUNDS = 8 };
+
+// Depth is concave along the way, and what is searched for is only whether it passes the skin.
+static bool only_grazes(const sweep_case *given, const piece *other, double contact)
+{
+    vector back = scaled(given->direction, -1);
+    piece beyond = piece_moved(given->start, given->direction, given->limit);
+    double low = contact, high = given->limit - first_contact(&beyond, other, back, given->limit);
+    double skin = skin_of(&given->start, high);
+    for (int i = 0; i < 20; i++) {
+        double near = (2 * low + high) / 3, far = (low + 2 * high) / 3;
+        piece first = piece_moved(given->start, given->direction, near);
+        piece second = piece_moved(given->start, given->direction, far);
+        double depths[] = {searched_depth(&first, other), searched_depth(&second, other)};
+        if (depths[0] > skin || depths[1] > skin) return false;
+        if (depths[0] < depths[1])
+            low = near;
+        else
+            high = far;
+    }
+    return true;
+}
+
+// Each number of a hit may be off by a few roundings to float of the lengths that it spans.
+static bool judge_hit(const sweep_case *given, tally *count)
+{
+    const rpb_hit *hit = &given->hit;
+    bool mesh = given->collider.form.type == RPB_SHAPE_MESH;
+    if (mesh ? hit->triangle >= piece_count(&given->collider) : hit->triangle != RPB_NO_TRIANGLE)
+        return tally_fault(count, "the triangle");
+    if (hit->flags & ~(uint32_t)RPB_HIT_BACK_FACE || hit->depth != 0)
+        return tally_fault(count, "an overlap of shapes that start apart");
+
+    piece other = piece_of(&given->collider, hit->triangle), point = point_piece(hit->position);
+    piece stopped = piece_moved(given->start, given->direction, hit->distance);
+    vector normal = widen(hit->normal);
+    double slack = 0x1p-21 * (piece_size(&stopped) + piece_size(&other) + (double)hit->distance);
+    double placed_slack = slack + 0x1p-23 * length(point.position);
+    double approach = -dot(normal, given->direction);
+    double contact = first_contact(&given->start, &other, given->direction, given->limit);
+    if (isinf(contact)) return tally_fault(count, "a hit where there is none");
+    if (!(approach > 0)) return tally_fault(count, "a normal that does not oppose the motion");
+    return tally_error(count, "distance", ((double)hit->distance - contact) * approach, slack) ||
+           tally_error(count, "normal's length", length(normal) - 1, 0x1p-22) ||
+           tally_error(count, "normal, as a plane between the shapes",
+                       gap_along(&stopped, &other, normal), slack) ||
+           tally_error(count, "contact, on the collider", distance_between(&point, &other),
+                       placed_slack) ||
+           tally_error(count, "contact, on the probe", distance_between(&point, &stopped),
+                       placed_slack);
+}
+
+static bool judge(const sweep_case *given, tally *count)
+{
+    double reached = is_miss(given->hit) ? given->limit : (double)given->hit.distance;
+    if (!is_miss(given->hit) && judge_hit(given, count)) return true;
+    for (size_t i = 0; i < piece_count(&given->collider); i++) {
+        if (!is_miss(given->hit) &&
+            (given->hit.triangle == RPB_NO_TRIANGLE || given->hit.triangle == i))
+            continue;
+        piece other = piece_of(&given->collider, i);
+        double slack = 0x1p-21 * (piece_size(&given->start) + piece_size(&other) + reached);
+        double contact = first_contact(&given->start, &other, given->direction, reached - slack);
+        if (isinf(contact) || only_grazes(given, &other, contact)) continue;
+        if (!tally_fault(count, "it passed through something")) return false;
+        print_message("It meets piece %zu at %.9g\n", i, contact);
+        return true;
+    }
+    return false;
+}
+
+static void aim(sweep_case *made, rng *random, const setting *plan)
+{
+    static const rpb_vec3 axes[] = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
+    float size = plan->probe_size + plan->collider_size;
+    made->collider.place.position = vec3_along(plan->centre, rng_vec3(random, -1, 1), size);
+    if (rng_below(random, 3) == 0)
+        made->probe.place.position = rng_vec3(random, -plan->probe_size, plan->probe_size);
+    rpb_vec3 target = vec3_along(made->collider.place.position, rng_vec3(random, -1, 1), size / 2);
+    rpb_vec3 direction = rng_below(random, 5) ? rng_direction(random) : axes[rng_below(random, 3)];
+    float range = size * plan->range * rng_float(random, 1, 2);
+    made->ray = rpb_ray_from(vec3_along(target, direction, -range), vec3_scale(direction, 3));
+    made->start = piece_moved(piece_of(&made->probe, 0), widen(made->ray.origin), 1);
+    made->direction = unit(widen(made->ray.direction));
+    made->limit = range + 10 * size;
+}
+
+static bool starts_clear(const sweep_case *given)
+{
+    for (size_t i = 0; i < piece_count(&given->collider); i++) {
+        piece other = piece_of(&given->collider, i);
+        if (distance_between(&given->start, &other) <= skin_of(&given->start, 0)) return false;
+    }
+    return true;
+}
+
+static void compare(setting plan)
+{
+    rng random = {plan.seed};
+    tally count = {0};
+    size_t hits = 0, misses = 0;
+    for (size_t i = 0; i < ROUNDS * ALL_TYPES * ALL_TYPES; i++) {
+        if (i % ALL_TYPES == RPB_SHAPE_MESH) continue;
+        sweep_case made;
+        body_make_random(&made.probe, &random, (rpb_shape_type)(i % ALL_TYPES), plan.probe_size);
+        body_make_random(&made.collider, &random, (rpb_shape_type)(i / ALL_TYPES % ALL_TYPES),
+                         plan.collider_size);
+        do
+            aim(&made, &random, &plan);
+        while (!starts_clear(&made));
+        rpb_world *world = body_world(&made.collider);
+        rpb_probe probe = body_probe(&made.probe);
+        made.hit = sweep_with(world, &probe, made.ray, NULL);
+        ++*(is_miss(made.hit) ? &misses : &hits);
+        if (judge(&made, &count)) {
+            print_body("probe", &made.probe);
+            print_body("collider", &made.collider);
+            print_ray(&made.ray);
+            print_hit("hit", &made.hit);
+        }
+        rpb_world_destroy(world);
+        body_release(&made.probe);
+        body_release(&made.collider);
+    }
+    assert_no_faults(&count);
+    assert_true(hits > (hits + misses) / 5 && misses > (hits + misses) / 20);
+}
+
+static void sweeps_stop_where_the_shapes_first_meet(void **state)
+{
+    (void)state;
+    compare((setting){1, 1, 1, 2, {0, 0, 0}});
+}
+
+static void sweeps_of_millimetres_are_as_exact(void **state)
+{
+    (void)state;
+    compare((setting){2, 1e-3f, 1e-3f, 2, {0, 0, 0}});
+}
+
+static void sweeps_of_kilometres_are_as_exact(void **state)
+{
+    (void)state;
+    compare((setting){3, 1e4f, 1e4f, 2, {0, 0, 0}});
+}
+
+static void sweeps_ten_kilometres_out_are_as_exact(void **state)
+{
+    (void)state;
+    compare((setting){4, 1, 1, 2, {6000, -4000, 7000}});
+}
+
+static void small_probe_meets_a_large_collider(void **state)
+{
+    (void)state;
+    compare((setting){5, 0.1f, 1e3f, 1, {0, 0, 0}});
+}
+
+static void large_probe_meets_a_small_collider(void **state)
+{
+    (void)state;
+    compare((setting){6, 100, 0.1f, 1, {0, 0, 0}});
+}
+
+static void long_sweeps_are_as_exact(void **state)
+{
+    (void)state;
+    compare((setting){7, 1, 1, 1000, {0, 0, 0}});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sweeps_stop_where_the_shapes_first_meet),
+        cmocka_unit_test(sweeps_of_millimetres_are_as_exact),
+        cmocka_unit_test(sweeps_of_kilometres_are_as_exact),
+        cmocka_unit_test(sweeps_ten_kilometres_out_are_as_exact),
+        cmocka_unit_test(small_probe_meets_a_large_collider),
+        cmocka_unit_test(large_probe_meets_a_small_collider),
+        cmocka_unit_test(long_sweeps_are_as_exact),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
