@@ -4,6 +4,6 @@ add_library(rayprobe-test-bodies STATIC bodies.c separation.c)
 rayprobe_configure(rayprobe-test-bodies)
 target_link_libraries(rayprobe-test-bodies PUBLIC rayprobe-test-scenes)
 
-foreach(topic sweeps)
+foreach(topic copies crossings degenerate filters one_answer overlaps sweeps)
   rayprobe_add_test(convex-${topic} SOURCES ${topic}.c LIBRARIES rayprobe-test-bodies)
 endforeach()

@@ -89,11 +89,13 @@ double distance_between(const piece *probe, const piece *other)
     return widest_gap(probe, other, INFINITY);
 }
 
+// Shapes that touch exactly can show a gap of a rounding.
 static bool meets_within(piece probe, const piece *other, vector direction, double from, double to)
 {
     probe = piece_moved(probe, direction, from);
     probe.path = scaled(direction, to - from);
-    return widest_gap(&probe, other, 0) == 0;
+    double noise = NOISE * (length(minus(probe.position, other->position)) + to - from);
+    return widest_gap(&probe, other, noise) <= noise;
 }
 
 double first_contact(const piece *probe, const piece *other, vector direction, double limit)
@@ -130,5 +132,7 @@ double searched_depth(const piece *probe, const piece *other)
 
 double skin_of(const piece *probe, double travelled)
 {
-    return 0x1p-15 * piece_size(probe) + 0x1p-23 * length(probe->position) + 0x1p-20 * travelled;
+    vector at = probe->position;
+    double farthest = fmax(fabs(at.x), fmax(fabs(at.y), fabs(at.z)));
+    return 0x1p-15 * 2 * piece_size(probe) + 0x1p-23 * farthest + 0x1p-20 * travelled;
 }

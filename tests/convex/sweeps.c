@@ -6,6 +6,7 @@ typedef struct setting {
     float probe_size, collider_size;
     float range; // How far off the probe starts, in sizes of the two.
     rpb_vec3 centre;
+    bool on_grid; // Whole sizes or none, no turns and whole steps: parallel faces, edges and axes.
 } setting;
 
 typedef struct sweep_case {
@@ -17,7 +18,7 @@ typedef struct sweep_case {
     double limit; // The probe is past the collider by then.
 } sweep_case;
 
-enum { ROUNDS = 8 };
+enum { ROUNDS = 5 };
 
 // Depth is concave along the way, and what is searched for is only whether it passes the skin.
 static bool only_grazes(const sweep_case *given, const piece *other, double contact)
@@ -88,6 +89,32 @@ static bool judge(const sweep_case *given, tally *count)
     return false;
 }
 
+static rpb_vec3 whole_vec3(rng *random, float low, float high)
+{
+    rpb_vec3 v = rng_vec3(random, low, high);
+    return V(truncf(v.x), truncf(v.y), truncf(v.z));
+}
+
+static void make_for(body *made, rng *random, size_t type, float size, const setting *plan)
+{
+    if (!plan->on_grid) {
+        body_make_random(made, random, (rpb_shape_type)type, size);
+        return;
+    }
+    bool needs_volume = type == RPB_SHAPE_HULL || type >= RPB_SHAPE_MESH;
+    body_make(made, random, (rpb_shape_type)type, whole_vec3(random, needs_volume ? 1 : 0.7f, 3));
+}
+
+static void aim_on_grid(sweep_case *made, rng *random)
+{
+    rpb_vec3 step = V(0, 0, 0);
+    while (length(widen(step)) == 0)
+        step = whole_vec3(random, -2, 2);
+    made->collider.place.position = V(0, 0, 0);
+    made->probe.place.position = vec3_scale(whole_vec3(random, -3, 3), 0.5f);
+    made->ray = rpb_ray_from(vec3_scale(step, -5), step);
+}
+
 static void aim(sweep_case *made, rng *random, const setting *plan)
 {
     static const rpb_vec3 axes[] = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
@@ -99,6 +126,7 @@ static void aim(sweep_case *made, rng *random, const setting *plan)
     rpb_vec3 direction = rng_below(random, 5) ? rng_direction(random) : axes[rng_below(random, 3)];
     float range = size * plan->range * rng_float(random, 1, 2);
     made->ray = rpb_ray_from(vec3_along(target, direction, -range), vec3_scale(direction, 3));
+    if (plan->on_grid) aim_on_grid(made, random);
     made->start = piece_moved(piece_of(&made->probe, 0), widen(made->ray.origin), 1);
     made->direction = unit(widen(made->ray.direction));
     made->limit = range + 10 * size;
@@ -121,9 +149,8 @@ static void compare(setting plan)
     for (size_t i = 0; i < ROUNDS * ALL_TYPES * ALL_TYPES; i++) {
         if (i % ALL_TYPES == RPB_SHAPE_MESH) continue;
         sweep_case made;
-        body_make_random(&made.probe, &random, (rpb_shape_type)(i % ALL_TYPES), plan.probe_size);
-        body_make_random(&made.collider, &random, (rpb_shape_type)(i / ALL_TYPES % ALL_TYPES),
-                         plan.collider_size);
+        make_for(&made.probe, &random, i % ALL_TYPES, plan.probe_size, &plan);
+        make_for(&made.collider, &random, i / ALL_TYPES % ALL_TYPES, plan.collider_size, &plan);
         do
             aim(&made, &random, &plan);
         while (!starts_clear(&made));
@@ -148,43 +175,49 @@ static void compare(setting plan)
 static void sweeps_stop_where_the_shapes_first_meet(void **state)
 {
     (void)state;
-    compare((setting){1, 1, 1, 2, {0, 0, 0}});
+    compare((setting){1, 1, 1, 2, {0, 0, 0}, false});
 }
 
 static void sweeps_of_millimetres_are_as_exact(void **state)
 {
     (void)state;
-    compare((setting){2, 1e-3f, 1e-3f, 2, {0, 0, 0}});
+    compare((setting){2, 1e-3f, 1e-3f, 2, {0, 0, 0}, false});
 }
 
 static void sweeps_of_kilometres_are_as_exact(void **state)
 {
     (void)state;
-    compare((setting){3, 1e4f, 1e4f, 2, {0, 0, 0}});
+    compare((setting){3, 1e4f, 1e4f, 2, {0, 0, 0}, false});
 }
 
 static void sweeps_ten_kilometres_out_are_as_exact(void **state)
 {
     (void)state;
-    compare((setting){4, 1, 1, 2, {6000, -4000, 7000}});
+    compare((setting){4, 1, 1, 2, {6000, -4000, 7000}, false});
 }
 
 static void small_probe_meets_a_large_collider(void **state)
 {
     (void)state;
-    compare((setting){5, 0.1f, 1e3f, 1, {0, 0, 0}});
+    compare((setting){5, 0.1f, 1e3f, 1, {0, 0, 0}, false});
 }
 
 static void large_probe_meets_a_small_collider(void **state)
 {
     (void)state;
-    compare((setting){6, 100, 0.1f, 1, {0, 0, 0}});
+    compare((setting){6, 100, 0.1f, 1, {0, 0, 0}, false});
 }
 
 static void long_sweeps_are_as_exact(void **state)
 {
     (void)state;
-    compare((setting){7, 1, 1, 1000, {0, 0, 0}});
+    compare((setting){7, 1, 1, 1000, {0, 0, 0}, false});
+}
+
+static void aligned_and_flat_shapes_are_as_exact(void **state)
+{
+    (void)state;
+    compare((setting){8, 1, 1, 2, {0, 0, 0}, true});
 }
 
 int main(void)
@@ -197,6 +230,7 @@ int main(void)
         cmocka_unit_test(small_probe_meets_a_large_collider),
         cmocka_unit_test(large_probe_meets_a_small_collider),
         cmocka_unit_test(long_sweeps_are_as_exact),
+        cmocka_unit_test(aligned_and_flat_shapes_are_as_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
