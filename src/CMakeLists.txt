@@ -45,6 +45,18 @@ add_library(rayprobe
   query/sweep.c
   query/through.c
   query/visit.c
+  pick/camera.c
+  pick/drag.c
+  pick/marquee.c
+  pick/region.c
+  pick/screen.c
+  grab/aim.c
+  grab/boom.c
+  grab/check.c
+  grab/controller.c
+  grab/holder.c
+  grab/spring.c
+  grab/walls.c
   dcl/animator.c
   dcl/assets.c
   dcl/billboard.c
