@@ -41,7 +41,8 @@ rpb_hit sweep_with(const rpb_world *world, const rpb_probe *probe, rpb_ray ray,
 // Counts faults, so that one run shows how many there are and the first few in full.
 typedef struct tally {
     size_t faults;
-    double worst; // The largest error, as a share of what was allowed.
+    size_t excused; // Cases that needed a documented exception.
+    double worst;   // The largest error, as a share of what was allowed.
 } tally;
 
 // These return whether the caller should print the case.

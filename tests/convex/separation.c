@@ -2,7 +2,7 @@
 #include "separation.h"
 
 // Each cut leaves 27/32 of the volume, so these narrow each axis by about 1e-13.
-enum { CUTS = 540, BISECTIONS = 34, DIRECTIONS = 1500 };
+enum { CUTS = 540, BISECTIONS = 34, STARTS = 4, DIRECTIONS = 300 };
 
 size_t piece_count(const body *whole)
 {
@@ -62,6 +62,21 @@ double gap_along(const piece *probe, const piece *other, vector normal)
     return dot(normal, gap_gradient(probe, other, normal));
 }
 
+// Replaces an ellipsoid by the least that holds its half towards `keep`; false if it has no such
+// half.
+static bool keep_half(vector *centre, vector axes[3], vector keep)
+{
+    vector local = {dot(axes[0], keep), dot(axes[1], keep), dot(axes[2], keep)};
+    if (length(local) == 0) return false;
+    local = unit(local);
+    vector step = combine(axes, local);
+    *centre = along(*centre, step, 0.25);
+    const double across = sqrt(9.0 / 8), shares[] = {local.x, local.y, local.z};
+    for (size_t i = 0; i < 3; i++)
+        axes[i] = along(scaled(axes[i], across), step, (0.75 - across) * shares[i]);
+    return true;
+}
+
 // Stops as soon as it has shown that the distance is above `enough`.
 static double widest_gap(const piece *probe, const piece *other, double enough)
 {
@@ -72,14 +87,7 @@ static double widest_gap(const piece *probe, const piece *other, double enough)
         vector keep = radius > 1 ? scaled(centre, -1) : gap_gradient(probe, other, centre);
         if (radius > 0 && radius <= 1 && dot(keep, centre) > best * radius)
             best = dot(keep, centre) / radius;
-        vector local = {dot(axes[0], keep), dot(axes[1], keep), dot(axes[2], keep)};
-        if (length(local) == 0) break;
-        local = unit(local);
-        vector step = combine(axes, local);
-        centre = along(centre, step, 0.25);
-        const double across = sqrt(9.0 / 8), shares[] = {local.x, local.y, local.z};
-        for (size_t i = 0; i < 3; i++)
-            axes[i] = along(scaled(axes[i], across), step, (0.75 - across) * shares[i]);
+        if (!keep_half(&centre, axes, keep)) break;
     }
     return best;
 }
@@ -109,25 +117,43 @@ double first_contact(const piece *probe, const piece *other, vector direction, d
     return low;
 }
 
+// The gap is concave over the plane that touches the unit sphere at `start`, and its greatest value
+// there is at a way out that is no longer.
+static vector shorter_way_out(const piece *probe, const piece *other, vector start)
+{
+    vector side = unit(cross(start, fabs(start.x) < 0.5 ? (vector){1, 0, 0} : (vector){0, 1, 0}));
+    vector centre = start, axes[3] = {side, cross(start, side), {0, 0, 0}}, best = start;
+    double widest = -INFINITY;
+    for (int cut = 0; cut < CUTS / 4; cut++) {
+        vector keep = gap_gradient(probe, other, centre);
+        if (dot(keep, centre) > widest * length(centre)) {
+            best = unit(centre);
+            widest = dot(keep, best);
+        }
+        if (!keep_half(&centre, axes, keep)) break;
+    }
+    return best;
+}
+
 double searched_depth(const piece *probe, const piece *other)
 {
     rng random = {1};
-    vector best = {0, 1, 0};
-    double depth = INFINITY, spread = 0.2;
-    for (int i = 0; i < 2 * DIRECTIONS; i++) {
-        vector normal = widen(rng_direction(&random));
-        if (i >= DIRECTIONS) {
-            normal = along(best, normal, spread);
-            spread *= 0.99;
-        }
-        normal = unit(normal);
-        double found = -gap_along(probe, other, normal);
-        if (found < depth) {
-            depth = found;
+    double least = INFINITY;
+    for (int start = 0; start < STARTS; start++) {
+        vector best = {0, 1, 0};
+        double widest = -INFINITY;
+        for (int i = 0; i < DIRECTIONS; i++) {
+            vector normal = unit(widen(rng_direction(&random)));
+            double gap = gap_along(probe, other, normal);
+            if (gap <= widest) continue;
+            widest = gap;
             best = normal;
         }
+        for (int i = 0; i < 3; i++)
+            best = shorter_way_out(probe, other, best);
+        least = fmin(least, -gap_along(probe, other, best));
     }
-    return depth;
+    return least;
 }
 
 double skin_of(const piece *probe, double travelled)

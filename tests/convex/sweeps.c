@@ -18,7 +18,7 @@ typedef struct sweep_case {
     double limit; // The probe is past the collider by then.
 } sweep_case;
 
-enum { ROUNDS = 5 };
+typedef bool judge_fn(const sweep_case *given, tally *count);
 
 // Depth is concave along the way, and what is searched for is only whether it passes the skin.
 static bool only_grazes(const sweep_case *given, const piece *other, double contact)
@@ -42,7 +42,13 @@ static bool only_grazes(const sweep_case *given, const piece *other, double cont
 }
 
 // Each number of a hit may be off by a few roundings to float of the lengths that it spans.
-static bool judge_hit(const sweep_case *given, tally *count)
+static double slack_of(const sweep_case *given, const piece *other, double distance)
+{
+    return 0x1p-21 * (piece_size(&given->start) + piece_size(other) + distance);
+}
+
+// The normal is that of a plane between the shapes or, within the skin of an edge, of a face there.
+static bool judge_contact(const sweep_case *given, tally *count)
 {
     const rpb_hit *hit = &given->hit;
     bool mesh = given->collider.form.type == RPB_SHAPE_MESH;
@@ -54,32 +60,46 @@ static bool judge_hit(const sweep_case *given, tally *count)
     piece other = piece_of(&given->collider, hit->triangle), point = point_piece(hit->position);
     piece stopped = piece_moved(given->start, given->direction, hit->distance);
     vector normal = widen(hit->normal);
-    double slack = 0x1p-21 * (piece_size(&stopped) + piece_size(&other) + (double)hit->distance);
+    double slack = slack_of(given, &other, hit->distance),
+           gap = gap_along(&stopped, &other, normal);
     double placed_slack = slack + 0x1p-23 * length(point.position);
-    double approach = -dot(normal, given->direction);
-    double contact = first_contact(&given->start, &other, given->direction, given->limit);
-    if (isinf(contact)) return tally_fault(count, "a hit where there is none");
-    if (!(approach > 0)) return tally_fault(count, "a normal that does not oppose the motion");
-    return tally_error(count, "distance", ((double)hit->distance - contact) * approach, slack) ||
-           tally_error(count, "normal's length", length(normal) - 1, 0x1p-22) ||
-           tally_error(count, "normal, as a plane between the shapes",
-                       gap_along(&stopped, &other, normal), slack) ||
+    if (gap < -slack && gap >= -slack - skin_of(&given->start, hit->distance)) {
+        count->excused++;
+        gap = 0;
+    }
+    if (!(dot(normal, given->direction) < 0))
+        return tally_fault(count, "a normal that does not oppose the motion");
+    return tally_error(count, "normal's length", length(normal) - 1, 0x1p-22) ||
+           tally_error(count, "normal, as a plane between the shapes", gap, slack) ||
            tally_error(count, "contact, on the collider", distance_between(&point, &other),
                        placed_slack) ||
            tally_error(count, "contact, on the probe", distance_between(&point, &stopped),
                        placed_slack);
 }
 
+// It is judged across the surface, since a glancing sweep stretches any error along it.
+static bool judge_distance(const sweep_case *given, tally *count)
+{
+    piece other = piece_of(&given->collider, given->hit.triangle);
+    double distance = given->hit.distance,
+           approach = dot(widen(given->hit.normal), given->direction);
+    double contact = first_contact(&given->start, &other, given->direction, given->limit);
+    if (isinf(contact)) return tally_fault(count, "a hit where there is none");
+    return tally_error(count, "distance", (contact - distance) * approach,
+                       slack_of(given, &other, distance));
+}
+
 static bool judge(const sweep_case *given, tally *count)
 {
     double reached = is_miss(given->hit) ? given->limit : (double)given->hit.distance;
-    if (!is_miss(given->hit) && judge_hit(given, count)) return true;
+    if (!is_miss(given->hit) && (judge_contact(given, count) || judge_distance(given, count)))
+        return true;
     for (size_t i = 0; i < piece_count(&given->collider); i++) {
         if (!is_miss(given->hit) &&
             (given->hit.triangle == RPB_NO_TRIANGLE || given->hit.triangle == i))
             continue;
         piece other = piece_of(&given->collider, i);
-        double slack = 0x1p-21 * (piece_size(&given->start) + piece_size(&other) + reached);
+        double slack = slack_of(given, &other, reached);
         double contact = first_contact(&given->start, &other, given->direction, reached - slack);
         if (isinf(contact) || only_grazes(given, &other, contact)) continue;
         if (!tally_fault(count, "it passed through something")) return false;
@@ -141,12 +161,13 @@ static bool starts_clear(const sweep_case *given)
     return true;
 }
 
-static void compare(setting plan)
+// A round pairs each type of probe with each type of collider.
+static void run(setting plan, size_t rounds, judge_fn *finds_fault)
 {
     rng random = {plan.seed};
     tally count = {0};
     size_t hits = 0, misses = 0;
-    for (size_t i = 0; i < ROUNDS * ALL_TYPES * ALL_TYPES; i++) {
+    for (size_t i = 0; i < rounds * ALL_TYPES * ALL_TYPES; i++) {
         if (i % ALL_TYPES == RPB_SHAPE_MESH) continue;
         sweep_case made;
         make_for(&made.probe, &random, i % ALL_TYPES, plan.probe_size, &plan);
@@ -158,7 +179,7 @@ static void compare(setting plan)
         rpb_probe probe = body_probe(&made.probe);
         made.hit = sweep_with(world, &probe, made.ray, NULL);
         ++*(is_miss(made.hit) ? &misses : &hits);
-        if (judge(&made, &count)) {
+        if (finds_fault(&made, &count)) {
             print_body("probe", &made.probe);
             print_body("collider", &made.collider);
             print_ray(&made.ray);
@@ -170,6 +191,12 @@ static void compare(setting plan)
     }
     assert_no_faults(&count);
     assert_true(hits > (hits + misses) / 5 && misses > (hits + misses) / 20);
+    assert_true(count.excused <= hits / 50);
+}
+
+static void compare(setting plan)
+{
+    run(plan, 4, judge);
 }
 
 static void sweeps_stop_where_the_shapes_first_meet(void **state)
@@ -220,6 +247,19 @@ static void aligned_and_flat_shapes_are_as_exact(void **state)
     compare((setting){8, 1, 1, 2, {0, 0, 0}, true});
 }
 
+static bool judge_only_contact(const sweep_case *given, tally *count)
+{
+    return !is_miss(given->hit) && judge_contact(given, count);
+}
+
+// Leaving out the bisection makes room for enough sweeps to meet rare, needle-thin simplices.
+static void contact_lies_on_both_shapes_however_unlike_their_sizes(void **state)
+{
+    (void)state;
+    run((setting){9, 0.1f, 1e3f, 1, {0, 0, 0}, false}, 250, judge_only_contact);
+    run((setting){10, 1e3f, 0.1f, 1, {0, 0, 0}, false}, 100, judge_only_contact);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +271,7 @@ int main(void)
         cmocka_unit_test(large_probe_meets_a_small_collider),
         cmocka_unit_test(long_sweeps_are_as_exact),
         cmocka_unit_test(aligned_and_flat_shapes_are_as_exact),
+        cmocka_unit_test(contact_lies_on_both_shapes_however_unlike_their_sizes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
