@@ -3,11 +3,17 @@
 #include "base/shortlist.h"
 #include "query/visit.h"
 
+// The triangles of one mesh that the ray passes at one distance, by side: front, then back.
+typedef struct cluster {
+    uint32_t counts[2];
+    rpb_hit first[2]; // That of the lowest triangle.
+    bool has_face;    // One is passed away from its edges.
+} cluster;
+
 typedef struct piercer {
     rpb_visit visit;
     rpb_shortlist hits;
-    uint32_t side; // Of the triangles now wanted: RPB_HIT_BACK_FACE or 0,
-    double after;  // and beyond which `t`.
+    cluster nearest; // So far; its distance is the end of the line's range.
 } piercer;
 
 // On one collider at one distance, going in comes before coming out.
@@ -39,48 +45,63 @@ static void pierce_solid(piercer *p, const rpb_record *record)
     }
 }
 
+static bool is_near_an_edge(const rpb_crossing *c)
+{
+    double u = c->u / c->weight, v = c->v / c->weight;
+    return rpb_min(rpb_min(u, v), 1 - u - v) < 0x1p-40;
+}
+
 static void pierce_triangle(rpb_visit *visit, const rpb_record *record, const rpb_leaf *leaf,
                             size_t lane)
 {
-    const piercer *p = (const piercer *)visit;
+    cluster *nearest = &((piercer *)visit)->nearest;
+    rpb_line *line = &visit->search.line;
     rpb_crossing crossing;
-    if (rpb_cross_placed_triangle(record, leaf, lane, &visit->search.line, &crossing) &&
-        crossing.flags == p->side && crossing.t > p->after)
-        rpb_search_consider(&visit->search, record, leaf->triangles[lane], &crossing);
+    if (!rpb_cross_placed_triangle(record, leaf, lane, line, &crossing)) return;
+    bool is_on_edge = is_near_an_edge(&crossing);
+    if (is_on_edge && !rpb_triangle_keeps_ray(leaf, lane, rpb_record_transform(record), line))
+        return;
+
+    if (crossing.distance < line->max) *nearest = (cluster){0};
+    line->max = crossing.distance;
+    nearest->has_face |= !is_on_edge;
+    size_t side = crossing.flags == RPB_HIT_BACK_FACE;
+    if (nearest->counts[side]++ == 0 || leaf->triangles[lane] < nearest->first[side].triangle)
+        rpb_report_crossing(line, &crossing, crossing.distance, (rpb_key){record->id, record->part},
+                            leaf->triangles[lane], &nearest->first[side]);
 }
 
-// Finds the crossings of one side in turn, each beyond the last. Triangles that meet on the ray
-// give one distance, up to their rounding, and so count once. That needs no memory of earlier
-// crossings.
-static void pierce_side(piercer *p, const rpb_record *record, uint32_t side)
+// Finds the clusters in turn, each beyond the last, which needs no memory of earlier ones. A
+// cluster is one crossing of the side that it has more of. With as many of each, it is a wall too
+// thin to measure or a ridge that is grazed, and gives both; but a ridge grazed from within is no
+// crossing.
+static void pierce_mesh(piercer *p, const rpb_record *record)
 {
-    rpb_search *search = &p->visit.search;
-    const rpb_line whole = search->line;
-    p->side = side;
-    p->after = -1;
-    do {
-        search->best = NULL;
-        search->line.max = whole.max;
+    rpb_line *line = &p->visit.search.line;
+    const rpb_line whole = *line;
+    const uint32_t *counts = p->nearest.counts;
+    for (bool is_within = false; line->min <= whole.max;) {
+        p->nearest = (cluster){0};
+        line->max = whole.max;
         rpb_visit_triangles(&p->visit, record);
-        if (!search->best) break;
-        rpb_hit hit;
-        rpb_search_report(search, &hit);
-        rpb_shortlist_offer(&p->hits, &hit);
-        p->after = search->crossing.t * (1 + 0x1p-25);
-        search->line.min = nextafterf(fmaxf(hit.distance, FLT_MIN), INFINITY);
-    } while (search->line.min <= whole.max);
-    search->line = whole;
+        if (counts[0] + counts[1] == 0) break;
+        line->min = nextafterf(fmaxf(line->max, FLT_MIN), INFINITY);
+        if (counts[0] == counts[1] && is_within && !p->nearest.has_face) continue;
+        if (counts[0] >= counts[1]) rpb_shortlist_offer(&p->hits, &p->nearest.first[0]);
+        if (counts[1] >= counts[0] && !p->visit.options->cull_back_faces)
+            rpb_shortlist_offer(&p->hits, &p->nearest.first[1]);
+        is_within = counts[0] > counts[1];
+    }
+    *line = whole;
 }
 
 static void pierce_collider(rpb_visit *visit, const rpb_record *record)
 {
-    piercer *p = (piercer *)visit;
     if (record->shape->kind->clip) {
-        pierce_solid(p, record);
-        return;
+        pierce_solid((piercer *)visit, record);
+    } else {
+        pierce_mesh((piercer *)visit, record);
     }
-    pierce_side(p, record, 0);
-    if (!visit->options->cull_back_faces) pierce_side(p, record, RPB_HIT_BACK_FACE);
 }
 
 size_t rpb_cast_through(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options,

@@ -28,6 +28,11 @@ typedef struct rpb_placed_triangle {
 bool rpb_measure_triangle_exactly(const rpb_leaf *leaf, size_t lane, const rpb_transform *transform,
                                   const rpb_line *line, rpb_crossing *volumes);
 
+// Whether the ray's line would still touch the triangle if it were moved aside by a vanishing
+// amount, the same for every triangle. So of two that share an edge on the ray, just one keeps it.
+bool rpb_triangle_keeps_ray(const rpb_leaf *leaf, size_t lane, const rpb_transform *transform,
+                            const rpb_line *line);
+
 // Reads three floats that are followed by a fourth.
 RPB_INLINE rpb_d3 rpb_d3_read(const rpb_vec3 *v)
 {
