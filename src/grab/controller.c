@@ -163,7 +163,7 @@ static bool drive(rpb_grab *grab, const rpb_holder *holder, const rpb_prop *prop
         move = rpb_slide_on_walls(grab->desc.world, holder, hand->prop, prop, move);
         velocity = rpb_divide(move, seconds);
     }
-    if (seconds > 0) hand->spring.command = velocity;
+    hand->spring.command = velocity;
 
     rpb_vec3 linear = rpb_narrow(rpb_along(velocity, rpb_widen(prop->gravity), -seconds));
     rpb_vec3 angular = rpb_narrow(rpb_spring_spin(prop, seconds));
