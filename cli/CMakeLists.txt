@@ -16,11 +16,13 @@ add_library(rayprobe-commands STATIC
   lines.c
   load.c
   numbers.c
+  pick.c
   progress.c
   ray_csv.c
   ray_fields.c
   ray_file.c
   ray_json.c
+  ray_shape.c
   report.c
   results.c
   stream.c
@@ -33,10 +35,11 @@ target_compile_definitions(rayprobe-commands
   PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(rayprobe-commands PUBLIC rayprobe-io PRIVATE PkgConfig::JANSSON Threads::Threads)
 
-# Ray files are read with the model readers' tools for text, which a shared library does not export.
+# Ray files are read with the readers' tools for text and shapes, which a shared library hides.
 if(BUILD_SHARED_LIBS)
   target_sources(rayprobe-commands PRIVATE
-    ../src/io/encoding.c ../src/io/file.c ../src/io/number.c ../src/io/reader.c)
+    ../src/io/encoding.c ../src/io/file.c ../src/io/json.c ../src/io/number.c ../src/io/reader.c
+    ../src/io/scene_fields.c ../src/io/scene_shape.c)
 endif()
 
 add_executable(rayprobe-cli main.c)

@@ -1,4 +1,4 @@
-// Runs each kind of query through the batch API.
+// Runs each kind of query, through the batch API where it has one.
 #include "answers.h"
 
 #include <stdlib.h>
@@ -14,10 +14,16 @@ static void reserve_hits(answers *batch, size_t count)
     batch->hit_capacity = count;
 }
 
-void answers_cast(answers *batch, const query *asked, const rpb_ray *rays, size_t count)
+void answers_cast(answers *batch, const query *asked, const rpb_ray *rays,
+                  const rpb_probe *const *probes, size_t count)
 {
     const rpb_world *world = asked->loaded->world;
     batch->rays = rays;
+    batch->probes = probes;
+    batch->is_batched = asked->kind != QUERY_THROUGH && !asked->probe;
+    for (size_t i = 0; i < count; i++)
+        if (probes[i]) batch->is_batched = false;
+    if (!batch->is_batched) return;
     switch (asked->kind) {
     case QUERY_CLOSEST:
         reserve_hits(batch, count);
@@ -31,36 +37,64 @@ void answers_cast(answers *batch, const query *asked, const rpb_ray *rays, size_
         rpb_cast_all_batch(world, rays, count, &asked->options, batch->hits, batch->hit_capacity,
                            batch->ranges);
         break;
+    case QUERY_THROUGH:
+        break;
     }
 }
 
-// The array filled in order, so once a ray did not fit, the hits in it have all been written.
-static const rpb_hit *all_hits_of(answers *batch, const query *asked, size_t index)
+// Casts or sweeps one ray of the batch, and returns how many hits it has. Those that fit are kept.
+static size_t cast_singly(answers *batch, const query *asked, size_t index)
 {
-    const rpb_hit_range *range = &batch->ranges[index];
-    if (range->count == range->total) return batch->hits + (range->count ? range->offset : 0);
-    reserve_hits(batch, range->total);
-    rpb_cast_all(asked->loaded->world, &batch->rays[index], &asked->options, batch->hits,
-                 range->total);
-    return batch->hits;
+    const rpb_world *world = asked->loaded->world;
+    const rpb_ray *ray = &batch->rays[index];
+    const rpb_probe *probe = batch->probes[index] ? batch->probes[index] : asked->probe;
+    const rpb_cast_options *options = &asked->options;
+    switch (asked->kind) {
+    case QUERY_CLOSEST:
+        return probe ? rpb_sweep(world, probe, ray, options, batch->hits)
+                     : rpb_cast(world, ray, options, batch->hits);
+    case QUERY_ANY:
+        return probe ? rpb_sweep_any(world, probe, ray, options)
+                     : rpb_cast_any(world, ray, options);
+    case QUERY_ALL:
+        return probe ? rpb_sweep_all(world, probe, ray, options, batch->hits, batch->hit_capacity)
+                     : rpb_cast_all(world, ray, options, batch->hits, batch->hit_capacity);
+    case QUERY_THROUGH:
+        break;
+    }
+    return rpb_cast_through(world, ray, options, batch->hits, batch->hit_capacity);
+}
+
+static void add_singly(answers *batch, const query *asked, size_t index, text *out)
+{
+    reserve_hits(batch, HITS_PER_RAY);
+    size_t count = cast_singly(batch, asked, index);
+    if (count > batch->hit_capacity) {
+        reserve_hits(batch, count);
+        cast_singly(batch, asked, index);
+    }
+    if (asked->kind == QUERY_ANY)
+        asked->format->add_blocked(out, count > 0);
+    else
+        asked->format->add_hits(out, asked->loaded->scene, batch->hits, count);
 }
 
 void answers_add(answers *batch, const query *asked, size_t index, text *out)
 {
     const rpb_scene *scene = asked->loaded->scene;
-    switch (asked->kind) {
-    case QUERY_CLOSEST:
+    const rpb_hit_range *range = &batch->ranges[index];
+
+    // The array filled in order, so once a ray did not fit, the hits in it have all been written.
+    if (!batch->is_batched || (asked->kind == QUERY_ALL && range->count < range->total))
+        add_singly(batch, asked, index, out);
+    else if (asked->kind == QUERY_ALL)
+        asked->format->add_hits(out, scene, batch->hits + (range->count ? range->offset : 0),
+                                range->count);
+    else if (asked->kind == QUERY_ANY)
+        asked->format->add_blocked(out, batch->blocked[index]);
+    else
         asked->format->add_hits(out, scene, &batch->hits[index],
                                 !(batch->hits[index].flags & RPB_HIT_MISS));
-        break;
-    case QUERY_ANY:
-        asked->format->add_blocked(out, batch->blocked[index]);
-        break;
-    case QUERY_ALL:
-        asked->format->add_hits(out, scene, all_hits_of(batch, asked, index),
-                                batch->ranges[index].total);
-        break;
-    }
 }
 
 void answers_free(answers *batch)
@@ -72,7 +106,8 @@ int answer_one_ray(const query *asked, const rpb_ray *ray)
 {
     answers batch = {0};
     text out = {0};
-    answers_cast(&batch, asked, ray, 1);
+    const rpb_probe *no_shape = NULL;
+    answers_cast(&batch, asked, ray, &no_shape, 1);
     answers_add(&batch, asked, 0, &out);
     answers_free(&batch);
     return finish_with(&out);

@@ -5,12 +5,16 @@
 #include "load.h"
 #include "results.h"
 
-typedef enum query_kind { QUERY_CLOSEST, QUERY_ANY, QUERY_ALL } query_kind;
+#include "rayprobe/sweep.h"
+
+typedef enum query_kind { QUERY_CLOSEST, QUERY_ANY, QUERY_ALL, QUERY_THROUGH } query_kind;
+#define QUERY_WORDS "closest|any|all|through"
 
 // What is asked of every ray.
 typedef struct query {
     query_kind kind;
     rpb_cast_options options;
+    const rpb_probe *probe; // What a ray sweeps if it has no shape of its own; or NULL.
     const loaded_scene *loaded;
     const result_format *format;
 } query;
@@ -20,14 +24,17 @@ enum { MOST_BATCH_RAYS = 256 };
 // Start one as {0}, and use it for any number of batches.
 typedef struct answers {
     const rpb_ray *rays;
+    const rpb_probe *const *probes;
+    bool is_batched; // Or else each ray is cast when its answer is added.
     bool blocked[MOST_BATCH_RAYS];
     rpb_hit_range ranges[MOST_BATCH_RAYS];
     rpb_hit *hits;
     size_t hit_capacity;
 } answers;
 
-// `rays` must last until their answers have been added.
-void answers_cast(answers *batch, const query *asked, const rpb_ray *rays, size_t count);
+// `probes` has each ray's own shape, or NULL. Both must last until the answers have been added.
+void answers_cast(answers *batch, const query *asked, const rpb_ray *rays,
+                  const rpb_probe *const *probes, size_t count);
 
 // Adds the answer to one ray of the batch. Call it for each in order.
 void answers_add(answers *batch, const query *asked, size_t index, text *out);

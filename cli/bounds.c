@@ -65,7 +65,8 @@ rpb_bounds collider_bounds(const rpb_collider_desc *collider, corner_cache *cach
 {
     rpb_shape_info info = {0};
     rpb_shape_get_info(collider->shape, &info);
-    bool needs_triangles = info.type == RPB_SHAPE_MESH || info.type == RPB_SHAPE_HULL;
+    bool needs_triangles = info.type == RPB_SHAPE_MESH || info.type == RPB_SHAPE_HULL ||
+                           info.type == RPB_SHAPE_WEDGE || info.type == RPB_SHAPE_CORNER_WEDGE;
     if (needs_triangles && info.triangle_count == 0) return empty_bounds();
 
     const rpb_transform *t = &collider->transform;

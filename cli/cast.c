@@ -7,13 +7,13 @@
 
 typedef struct cast_settings {
     scene_settings scene;
-    const char *rays;
+    const char *rays, *shape;
     given_vec3 from, direction, to;
     int query, inside;
     given_float min_distance, max_distance;
     uint32_t mask;
     id_list ignored;
-    bool cull_back_faces, json;
+    bool cull_back_faces, skip_overlaps, json;
     unsigned threads;
 } cast_settings;
 
@@ -27,7 +27,8 @@ static const option options[] = {
     {"--from", "X,Y,Z", option_vec3, FIELD(from), "the origin of one ray", false},
     {"--dir", "X,Y,Z", option_vec3, FIELD(direction), "its direction, of any length", false},
     {"--to", "X,Y,Z", option_vec3, FIELD(to), "or the point where it ends", false},
-    {"--query", "closest|any|all", option_choice, FIELD(query), "which hits to find (closest)",
+    {"--query", QUERY_WORDS, option_choice, FIELD(query), "which hits to find (closest)", false},
+    {"--shape", "JSON", option_string, FIELD(shape), "a shape to sweep, for rays that give none",
      false},
     {"--min-distance", "D", option_distance, FIELD(min_distance), "for rays that give none (0)",
      false},
@@ -39,6 +40,8 @@ static const option options[] = {
      "where a ray hits a solid it starts in (skip)", false},
     {"--cull-back-faces", NULL, option_flag, FIELD(cull_back_faces),
      "pass through the backs of triangles", false},
+    {"--skip-overlaps", NULL, option_flag, FIELD(skip_overlaps),
+     "sweep through what a shape starts sunk in", false},
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
     {"--json", NULL, option_flag, FIELD(json), "print JSON for one ray on a terminal too", false},
@@ -57,6 +60,8 @@ static const char *find_misuse(const cast_settings *settings)
     if (settings->max_distance.is_given &&
         settings->min_distance.value > settings->max_distance.value)
         return "--min-distance is more than --max-distance";
+    if (settings->shape && settings->query == QUERY_THROUGH)
+        return "--query through is for rays, and cannot sweep a --shape";
     return NULL;
 }
 
@@ -72,8 +77,29 @@ static rpb_ray make_ray(const cast_settings *settings)
     return ray;
 }
 
+static void warn_of_key(void *context, span name)
+{
+    (void)context;
+    report_warning("--shape: unknown key \"%.*s\" is ignored", SPAN_EXCERPT(name));
+}
+
+// Reports a failure. The caller releases the probe either way.
+static bool make_probe(const char *json, rpb_probe *probe)
+{
+    span rest = span_of(json);
+    ray_fault fault;
+    if (!take_probe(&rest, warn_of_key, NULL, probe, &fault)) {
+        report_error("bad %s", fault.cause);
+        return false;
+    }
+    rest = span_trim(rest);
+    if (rest.begin < rest.end) report_error("bad shape: '%.*s' follows it", SPAN_EXCERPT(rest));
+    return rest.begin == rest.end;
+}
+
 // Loads the scene and answers `file` or, if that is NULL, `ray`.
-static int answer(const cast_settings *settings, const rpb_ray *ray, ray_file *file)
+static int answer(const cast_settings *settings, const rpb_probe *probe, const rpb_ray *ray,
+                  ray_file *file)
 {
     loaded_scene loaded;
     int status = load_scene(&settings->scene, &loaded);
@@ -82,8 +108,10 @@ static int answer(const cast_settings *settings, const rpb_ray *ray, ray_file *f
     query asked = {.kind = (query_kind)settings->query,
                    .options = {.inside = (rpb_inside_rule)settings->inside,
                                .cull_back_faces = settings->cull_back_faces,
+                               .skip_overlaps = settings->skip_overlaps,
                                .ignored_ids = settings->ignored.ids,
                                .ignored_count = settings->ignored.count},
+                   .probe = probe->shape ? probe : NULL,
                    .loaded = &loaded,
                    .format = is_for_a_person ? &table_results : &json_results};
     status = file ? answer_ray_file(&asked, file, settings->threads) : answer_one_ray(&asked, ray);
@@ -92,20 +120,22 @@ static int answer(const cast_settings *settings, const rpb_ray *ray, ray_file *f
 }
 
 // The rays are tried first, so that a slip in them does not wait for a large scene to load.
-static int cast(const cast_settings *settings)
+static int cast(const cast_settings *settings, rpb_probe *probe)
 {
     const char *misuse = find_misuse(settings);
     if (misuse) return usage_error(&cast_command, "%s", misuse);
+    if (settings->shape && !make_probe(settings->shape, probe)) return EXIT_BAD_INPUT;
     rpb_ray ray = make_ray(settings);
     if (!settings->rays) {
         ray_fault fault;
-        if (check_ray(&ray, &fault)) return answer(settings, &ray, NULL);
+        if (check_ray(&ray, &fault)) return answer(settings, probe, &ray, NULL);
         report_error("bad ray: %s", fault.cause);
         return EXIT_BAD_INPUT;
     }
     ray_file file;
     if (!ray_file_open(&file, settings->rays, &ray)) return EXIT_BAD_INPUT;
-    int status = answer(settings, NULL, &file);
+    file.refuses_shapes = settings->query == QUERY_THROUGH;
+    int status = answer(settings, probe, NULL, &file);
     ray_file_close(&file);
     return status;
 }
@@ -113,8 +143,10 @@ static int cast(const cast_settings *settings)
 static int run(char **arguments)
 {
     cast_settings settings = {.mask = RPB_ALL_LAYERS, .threads = count_processors()};
-    int status =
-        parse_arguments(&cast_command, arguments, &settings) ? cast(&settings) : EXIT_BAD_USAGE;
+    rpb_probe probe = rpb_probe_of(NULL);
+    int status = parse_arguments(&cast_command, arguments, &settings) ? cast(&settings, &probe)
+                                                                      : EXIT_BAD_USAGE;
+    release_probe(&probe);
     free(settings.ignored.ids);
     return status;
 }
@@ -128,6 +160,7 @@ const command cast_command = {
         "A ray is a line such as {\"origin\": [0,1,0], \"direction\": [0,0,1]}, or a CSV\n"
         "row with the columns ox, oy, oz, dx, dy, dz. Either may add max_distance, mask,\n"
         "min_distance and ignore_id. Each ray gets one line of JSON, in order, at once.\n"
+        "With \"shape\": {\"type\": \"sphere\", \"radius\": 0.5}, a ray sweeps that shape.\n"
         "RAYPROBE_ISA=scalar|sse2|avx2|avx512|neon forces a kernel.\n",
     .examples = "  rayprobe cast level.glb --from 0,10,0 --dir 0,-1,0\n"
                 "  rayprobe cast scene.json sight-lines.csv --query any > blocked.jsonl\n",

@@ -164,6 +164,27 @@ const char *option_vec3(const option *self, const char *value, void *field)
     return NULL;
 }
 
+const char *option_pair(const option *self, const char *value, void *field)
+{
+    (void)self;
+    given_pair *pair = field;
+    pair->is_given = parse_float(take_piece(&value, ','), &pair->x) && value &&
+                     parse_float(take_piece(&value, ','), &pair->y) && !value;
+    return pair->is_given ? NULL : "two numbers with a comma between, such as 400,300.5";
+}
+
+const char *option_size(const option *self, const char *value, void *field)
+{
+    (void)self;
+    const uint64_t most = 1 << 24; // Floats hold every whole number up to here.
+    uint64_t width, height;
+    if (!parse_whole(take_piece(&value, 'x'), most, &width) || !value ||
+        !parse_whole(take_piece(&value, 'x'), most, &height) || value || width == 0 || height == 0)
+        return "a width and a height from 1 to 16777216, such as 800x600";
+    *(given_pair *)field = (given_pair){true, (float)width, (float)height};
+    return NULL;
+}
+
 const char *option_distance(const option *self, const char *value, void *field)
 {
     (void)self;

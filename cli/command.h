@@ -31,7 +31,7 @@ typedef struct command {
     int (*run)(char **arguments);
 } command;
 
-extern const command cast_command, info_command, dcl_cast_command, dcl_serve_command;
+extern const command cast_command, info_command, pick_command, dcl_cast_command, dcl_serve_command;
 
 // Fills in `settings`, which hold the defaults. Reports bad usage and returns false.
 bool parse_arguments(const command *self, char **arguments, void *settings);
@@ -52,6 +52,11 @@ typedef struct given_float {
     float value;
 } given_float;
 
+typedef struct given_pair {
+    bool is_given;
+    float x, y;
+} given_pair;
+
 // Its owner frees `ids`.
 typedef struct id_list {
     uint64_t *ids;
@@ -65,6 +70,8 @@ option_parser option_flag;     // bool
 option_parser option_string;   // const char *
 option_parser option_choice;   // int: the place of the word among those of `value`, "a|b|c"
 option_parser option_vec3;     // given_vec3
+option_parser option_pair;     // given_pair
+option_parser option_size;     // given_pair, of whole numbers from 1
 option_parser option_distance; // given_float, 0 or more
 option_parser option_mask;     // uint32_t
 option_parser option_limit;    // uint32_t, 1 or more

@@ -18,10 +18,15 @@ static const option options[] = {
 };
 
 static const char *const type_names[] = {
-    [RPB_SHAPE_BOX] = "box",         [RPB_SHAPE_SPHERE] = "sphere",
-    [RPB_SHAPE_CAPSULE] = "capsule", [RPB_SHAPE_CYLINDER] = "cylinder",
-    [RPB_SHAPE_CONE] = "cone",       [RPB_SHAPE_HULL] = "hull",
+    [RPB_SHAPE_BOX] = "box",
+    [RPB_SHAPE_SPHERE] = "sphere",
+    [RPB_SHAPE_CAPSULE] = "capsule",
+    [RPB_SHAPE_CYLINDER] = "cylinder",
+    [RPB_SHAPE_CONE] = "cone",
+    [RPB_SHAPE_HULL] = "hull",
     [RPB_SHAPE_MESH] = "mesh",
+    [RPB_SHAPE_WEDGE] = "wedge",
+    [RPB_SHAPE_CORNER_WEDGE] = "corner_wedge",
 };
 
 typedef struct part_summary {

@@ -6,6 +6,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+_Static_assert((int)RUN_LINES <= (int)MOST_RAY_SHAPES, "each line may have a shape");
+
 enum { MOST_TITLE_LINES = 30 };
 
 bool ray_file_open(ray_file *file, const char *path, const rpb_ray *defaults)
@@ -157,14 +159,17 @@ static bool parse_line(const ray_file *file, span line, uint64_t number, ray_run
     if (trimmed.begin == trimmed.end) return true;
     rpb_ray *ray = &run->rays[run->ray_count];
     *ray = file->defaults;
+    run->shapes.of_line = NULL;
     if (file->format == FORMAT_JSON) {
-        if (!parse_json_ray(trimmed, number, ray, &run->unknown, &run->fault))
+        if (!parse_json_ray(trimmed, number, ray, &run->shapes, &run->unknown, &run->fault))
             return is_comment(trimmed);
     } else if (!parse_csv_ray(trim_row(line), &file->layout, ray, &run->fault)) {
         return is_comment(trimmed) || is_empty_row(trimmed) || repeats_header(file, trim_row(line));
     }
     if (!check_ray(ray, &run->fault)) return false;
-    run->ray_count++;
+    if (run->shapes.of_line && file->refuses_shapes)
+        return refuse(&run->fault, "--query through is for rays, and cannot sweep a \"shape\"");
+    run->probes[run->ray_count++] = run->shapes.of_line;
     return true;
 }
 
@@ -172,6 +177,7 @@ void ray_file_parse(const ray_file *file, ray_run *run)
 {
     run->ray_count = run->unknown.count = 0;
     run->bad_line = 0;
+    ray_shapes_clear(&run->shapes);
     span rest = run->lines;
     for (uint64_t number = run->first_line; rest.begin < rest.end && !run->bad_line; number++)
         if (!parse_line(file, take_line(&rest), number, run)) run->bad_line = number;

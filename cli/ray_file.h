@@ -11,6 +11,7 @@ typedef enum ray_format { FORMAT_UNDECIDED, FORMAT_JSON, FORMAT_CSV } ray_format
 typedef struct ray_file {
     line_reader lines;
     rpb_ray defaults;
+    bool refuses_shapes;  // For --query through.
     span block;           // Lines that have come and are not yet taken.
     uint64_t lines_taken; // From the start of the file.
     ray_format format;
@@ -23,12 +24,14 @@ typedef struct ray_file {
 
 enum { RUN_LINES = 256 };
 
-// Some lines in a row, and what they hold.
+// Some lines in a row, and what they hold. Start one as {0}.
 typedef struct ray_run {
     span lines;
     uint64_t first_line;
     rpb_ray rays[RUN_LINES];
+    const rpb_probe *probes[RUN_LINES]; // Each ray's own shape, or NULL.
     size_t ray_count;
+    ray_shapes shapes; // The run's owner clears them at the end.
     unknown_keys unknown;
     uint64_t bad_line; // Or 0. The rays are those before it.
     ray_fault fault;

@@ -1,5 +1,5 @@
 // Scans a ray's JSON in place. Building a tree of it would cost ten times as much as the cast, so
-// jansson sees only what is rare: escapes in a key, and the value of an unknown one.
+// jansson sees only what is rare: escapes in a key, the value of an unknown one, and a new shape.
 //
 // Numbers may also be spelled as in CSV, which admits the Infinity that Python writes.
 #include "ray_json.h"
@@ -30,6 +30,8 @@ typedef struct scanner {
     span rest;
     uint64_t line_number;
     rpb_ray *ray;
+    ray_shapes *shapes;
+    bool has_shape_key;
     unsigned seen; // A bit for each of ray_keys.
     unknown_keys *unknown;
     ray_fault *fault;
@@ -126,6 +128,41 @@ static bool take_number(scanner *scan, const ray_key *key)
     return refuse_value(scan->fault, key->name, key->first, word);
 }
 
+void ray_shapes_clear(ray_shapes *shapes)
+{
+    while (shapes->count > 0)
+        release_probe(&shapes->made[--shapes->count]);
+}
+
+static void note_shape_key(void *context, span name)
+{
+    const scanner *scan = context;
+    note_unknown_key(scan->unknown, name, scan->line_number);
+}
+
+static bool take_shape(scanner *scan)
+{
+    if (scan->has_shape_key) return refuse(scan->fault, "\"shape\" is given twice");
+    scan->has_shape_key = true;
+    if (peek(scan) != '{')
+        return span_equals(take_word(scan), "null") ||
+               refuse(scan->fault, "\"shape\" must be an object with a \"type\"");
+
+    ray_shapes *shapes = scan->shapes;
+    const char *start = scan->rest.begin;
+    size_t length = shapes->count > 0 ? span_length(shapes->last_text) : SIZE_MAX;
+    if (length <= span_length(scan->rest) && memcmp(start, shapes->last_text.begin, length) == 0) {
+        scan->rest.begin += length;
+    } else {
+        rpb_probe *probe = &shapes->made[shapes->count];
+        if (!take_probe(&scan->rest, note_shape_key, scan, probe, scan->fault)) return false;
+        shapes->count++;
+        shapes->last_text = (span){start, scan->rest.begin};
+    }
+    shapes->of_line = &shapes->made[shapes->count - 1];
+    return true;
+}
+
 static bool take_value_of(scanner *scan, span name)
 {
     if (!accept(scan, ':')) return refuse_syntax(scan, "':'");
@@ -136,9 +173,7 @@ static bool take_value_of(scanner *scan, span name)
         scan->seen |= 1u << i;
         return key->count > 1 ? take_list(scan, key) : take_number(scan, key);
     }
-    // Passing over this key would answer another question than the one that was asked.
-    if (span_equals(name, "shape"))
-        return refuse(scan->fault, "this version casts rays only, and cannot sweep a \"shape\"");
+    if (span_equals(name, "shape")) return take_shape(scan);
 
     note_unknown_key(scan->unknown, name, scan->line_number);
     json_t *value = take_value(scan);
@@ -162,10 +197,10 @@ static bool take_member(scanner *scan)
     return is_taken;
 }
 
-bool parse_json_ray(span line, uint64_t line_number, rpb_ray *ray, unknown_keys *unknown,
-                    ray_fault *fault)
+bool parse_json_ray(span line, uint64_t line_number, rpb_ray *ray, ray_shapes *shapes,
+                    unknown_keys *unknown, ray_fault *fault)
 {
-    scanner scan = {line, line_number, ray, 0, unknown, fault};
+    scanner scan = {line, line_number, ray, shapes, false, 0, unknown, fault};
     if (!accept(&scan, '{')) return refuse_syntax(&scan, "a ray's '{'");
     if (!accept(&scan, '}')) {
         do {

@@ -27,12 +27,17 @@ void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part
     add_name_member(out, rpb_scene_name(scene, id, part));
 }
 
-void add_json_hit_members(text *out, const rpb_hit *hit, const char *name)
+static void add_key_members(text *out, uint64_t id, uint32_t part)
 {
     text_add(out, "\"id\": ");
-    text_add_whole(out, hit->id);
+    text_add_whole(out, id);
     text_add(out, ", \"part\": ");
-    text_add_whole(out, hit->part);
+    text_add_whole(out, part);
+}
+
+void add_json_hit_members(text *out, const rpb_hit *hit, const char *name)
+{
+    add_key_members(out, hit->id, hit->part);
     text_add(out, ", \"distance\": ");
     text_add_float(out, hit->distance);
     text_add(out, ", \"position\": [");
@@ -52,6 +57,10 @@ void add_json_hit_members(text *out, const rpb_hit *hit, const char *name)
     }
     if (hit->flags & RPB_HIT_INSIDE) text_add(out, ", \"inside\": true");
     if (hit->flags & RPB_HIT_EXIT) text_add(out, ", \"exit\": true");
+    if (hit->flags & RPB_HIT_OVERLAP) {
+        text_add(out, ", \"overlap\": true, \"depth\": ");
+        text_add_float(out, hit->depth);
+    }
 }
 
 static void add_json_hits(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count)
@@ -70,9 +79,33 @@ static void add_json_blocked(text *out, bool is_blocked)
     text_add(out, is_blocked ? "{\"blocked\": true}\n" : "{\"blocked\": false}\n");
 }
 
+static void add_json_selected(text *out, const rpb_scene *scene, const rpb_key *keys, size_t count)
+{
+    text_add(out, "{\"selected\": [");
+    for (size_t i = 0; i < count; i++) {
+        text_add(out, i > 0 ? ", {" : "{");
+        add_key_members(out, keys[i].id, keys[i].part);
+        add_json_name(out, scene, keys[i].id, keys[i].part);
+        text_add(out, "}");
+    }
+    text_add(out, "]}\n");
+}
+
+static void add_key_cells(text *rows, const rpb_scene *scene, uint64_t id, uint32_t part)
+{
+    text_add_whole(rows, id);
+    text_add(rows, "\t");
+    text_add_whole(rows, part);
+    text_add(rows, "\t");
+    text_add_visible(rows, rpb_scene_name(scene, id, part));
+}
+
 static void add_table_note(text *rows, const rpb_hit *hit)
 {
-    if (hit->triangle != RPB_NO_TRIANGLE) {
+    if (hit->flags & RPB_HIT_OVERLAP) {
+        text_add(rows, "started sunk by ");
+        text_add_float(rows, hit->depth);
+    } else if (hit->triangle != RPB_NO_TRIANGLE) {
         text_add(rows, side_of(hit));
         text_add(rows, " of triangle ");
         text_add_whole(rows, hit->triangle);
@@ -90,11 +123,7 @@ static void add_table_hits(text *out, const rpb_scene *scene, const rpb_hit *hit
     for (const rpb_hit *hit = hits; hit < hits + count; hit++) {
         text_add_float(&rows, hit->distance);
         text_add(&rows, "\t");
-        text_add_whole(&rows, hit->id);
-        text_add(&rows, "\t");
-        text_add_whole(&rows, hit->part);
-        text_add(&rows, "\t");
-        text_add_visible(&rows, rpb_scene_name(scene, hit->id, hit->part));
+        add_key_cells(&rows, scene, hit->id, hit->part);
         text_add(&rows, "\t");
         text_add_vec3(&rows, hit->position);
         text_add(&rows, "\t");
@@ -111,5 +140,16 @@ static void add_table_blocked(text *out, bool is_blocked)
     text_add(out, is_blocked ? "Blocked.\n" : "Not blocked.\n");
 }
 
-const result_format json_results = {add_json_hits, add_json_blocked};
-const result_format table_results = {add_table_hits, add_table_blocked};
+static void add_table_selected(text *out, const rpb_scene *scene, const rpb_key *keys, size_t count)
+{
+    text rows = {0};
+    text_add(&rows, count ? "id\tpart\tname\n" : "Nothing selected.\n");
+    for (size_t i = 0; i < count; i++) {
+        add_key_cells(&rows, scene, keys[i].id, keys[i].part);
+        text_add(&rows, "\n");
+    }
+    add_table(out, &rows);
+}
+
+const result_format json_results = {add_json_hits, add_json_blocked, add_json_selected};
+const result_format table_results = {add_table_hits, add_table_blocked, add_table_selected};

@@ -1,4 +1,4 @@
-// The answer to one ray, as a line of JSON or as a table.
+// The answer to one query, as a line of JSON or as a table.
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H
 
@@ -10,6 +10,7 @@
 typedef struct result_format {
     void (*add_hits)(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count);
     void (*add_blocked)(text *out, bool is_blocked);
+    void (*add_selected)(text *out, const rpb_scene *scene, const rpb_key *keys, size_t count);
 } result_format;
 
 extern const result_format json_results, table_results;

@@ -80,7 +80,7 @@ static bool answer_run(stream *self, worker *own, uint64_t ticket)
 {
     ray_run *run = &own->run;
     ray_file_parse(self->file, run);
-    answers_cast(&own->batch, self->asked, run->rays, run->ray_count);
+    answers_cast(&own->batch, self->asked, run->rays, run->probes, run->ray_count);
     for (size_t i = 0; i < run->ray_count; i++) {
         answers_add(&own->batch, self->asked, i, &own->out);
         if (own->out.length > MOST_HELD_OUTPUT && !write_in_turn(self, ticket, &own->out))
@@ -121,6 +121,7 @@ int answer_ray_file(const query *asked, ray_file *file, unsigned thread_count)
     hide_status();
 
     for (unsigned i = 0; i < ready_count; i++) {
+        ray_shapes_clear(&self.workers[i].run.shapes);
         answers_free(&self.workers[i].batch);
         text_free(&self.workers[i].out);
     }

@@ -85,7 +85,7 @@ rpb_status rpb_scene_parse_json(rpb_reader *reader, const char *data, size_t siz
     return status;
 }
 
-static bool is_listed(const char *key, const char *const *list)
+bool rpb_key_is_listed(const char *key, const char *const *list)
 {
     for (; list && *list; list++)
         if (strcmp(key, *list) == 0) return true;
@@ -97,7 +97,7 @@ void rpb_fields_warn_unknown(rpb_reader *reader, json_t *object, const char *con
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const char *key = json_object_iter_key(at);
-        if (!is_listed(key, known) && !is_listed(key, also_known))
+        if (!rpb_key_is_listed(key, known) && !rpb_key_is_listed(key, also_known))
             rpb_warn(reader, "unknown key \"%.100s\" is ignored", key);
     }
 }
@@ -216,5 +216,16 @@ rpb_status rpb_field_rotation(const rpb_reader *reader, const json_t *object, co
         return rpb_fail_format(reader, "\"%s\" %s; it is a quaternion, such as [0, 0, 0, 1]", key,
                                fault);
     *value = (rpb_quat){parts[0], parts[1], parts[2], parts[3]};
+    return RPB_OK;
+}
+
+rpb_status rpb_field_transform(const rpb_reader *reader, const json_t *object, rpb_transform *value)
+{
+    rpb_vec3 position = {0, 0, 0}, scale = {1, 1, 1};
+    rpb_quat rotation = {0, 0, 0, 1};
+    RPB_TRY(rpb_field_point(reader, object, "position", &position));
+    RPB_TRY(rpb_field_rotation(reader, object, "rotation", &rotation));
+    RPB_TRY(rpb_field_point(reader, object, "scale", &scale));
+    *value = rpb_transform_from(position, rotation, scale);
     return RPB_OK;
 }

@@ -7,6 +7,9 @@
 // As rpb_json_parse, but a repeated key is refused, and whole numbers past jansson's 63 bits pass.
 rpb_status rpb_scene_parse_json(rpb_reader *reader, const char *data, size_t size, json_t **root);
 
+// The list ends with NULL, or is NULL.
+bool rpb_key_is_listed(const char *key, const char *const *list);
+
 // Warns of each key that is in neither list. The lists end with NULL.
 void rpb_fields_warn_unknown(rpb_reader *reader, json_t *object, const char *const *known,
                              const char *const *also_known);
@@ -27,6 +30,10 @@ rpb_status rpb_field_point(const rpb_reader *reader, const json_t *object, const
                            rpb_vec3 *value);
 rpb_status rpb_field_rotation(const rpb_reader *reader, const json_t *object, const char *key,
                               rpb_quat *value);
+
+// Reads "scale", "rotation" and "position", any of which may be absent.
+rpb_status rpb_field_transform(const rpb_reader *reader, const json_t *object,
+                               rpb_transform *value);
 
 // Reads a list of exactly `count` numbers that floats can hold.
 // Returns NULL, or what is wrong in words that can follow the list's name.

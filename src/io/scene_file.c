@@ -50,19 +50,14 @@ static rpb_status read_placement(const parser *state, const json_t *object, rpb_
     const rpb_reader *reader = state->reader;
     uint64_t id = reader->place.number, layers = 1;
     const char *name = "";
-    rpb_vec3 position = {0, 0, 0}, scale = {1, 1, 1};
-    rpb_quat rotation = {0, 0, 0, 1};
     RPB_TRY(rpb_field_whole(reader, object, "id", UINT64_MAX, &id));
     RPB_TRY(claim_id(state, id, json_object_get(object, "id") != NULL));
     RPB_TRY(rpb_field_string(reader, object, "name", &name));
     RPB_TRY(rpb_field_whole(reader, object, "layers", UINT32_MAX, &layers));
-    RPB_TRY(rpb_field_point(reader, object, "position", &position));
-    RPB_TRY(rpb_field_rotation(reader, object, "rotation", &rotation));
-    RPB_TRY(rpb_field_point(reader, object, "scale", &scale));
 
     entry->collider = rpb_collider(id, NULL);
     entry->collider.layers = (uint32_t)layers;
-    entry->collider.transform = rpb_transform_from(position, rotation, scale);
+    RPB_TRY(rpb_field_transform(reader, object, &entry->collider.transform));
     return rpb_scene_keep_name(reader, state->scene, name, &entry->name);
 }
 

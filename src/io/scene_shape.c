@@ -25,14 +25,32 @@ static rpb_status require_list(const rpb_reader *reader, const json_t *object, c
     return rpb_field_list(reader, object, key, list);
 }
 
-static rpb_status read_box(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_sized(const rpb_reader *reader, const json_t *object,
+                             rpb_status (*make)(const rpb_box_desc *, rpb_shape **),
+                             rpb_shape **shape)
 {
     rpb_box_desc box = {.allocator = &reader->allocator};
     RPB_TRY(rpb_field_require(reader, object, "size"));
     RPB_TRY(rpb_field_point(reader, object, "size", &box.size));
     if (box.size.x < 0 || box.size.y < 0 || box.size.z < 0)
         return rpb_fail_format(reader, "\"size\" must not be negative");
-    return rpb_scene_relay(reader, rpb_shape_box(&box, shape));
+    return rpb_scene_relay(reader, make(&box, shape));
+}
+
+static rpb_status read_box(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+{
+    return read_sized(reader, object, rpb_shape_box, shape);
+}
+
+static rpb_status read_wedge(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+{
+    return read_sized(reader, object, rpb_shape_wedge, shape);
+}
+
+static rpb_status read_corner_wedge(const rpb_reader *reader, const json_t *object,
+                                    rpb_shape **shape)
+{
+    return read_sized(reader, object, rpb_shape_corner_wedge, shape);
 }
 
 static rpb_status read_sphere(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
@@ -155,6 +173,8 @@ static const rpb_scene_type types[] = {
     {"capsule", {"radius", "height"}, read_capsule},
     {"cylinder", {"radius", "radius_top", "radius_bottom", "height"}, read_cylinder},
     {"cone", {"radius", "height"}, read_cone},
+    {"wedge", {"size"}, read_wedge},
+    {"corner_wedge", {"size"}, read_corner_wedge},
     {"hull", {"points"}, read_hull},
     {"mesh", {"vertices", "triangles"}, read_mesh},
     {"model", {"file"}, NULL},

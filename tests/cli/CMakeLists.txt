@@ -7,7 +7,7 @@ target_compile_definitions(rayprobe-test-program
 target_link_libraries(rayprobe-test-program PUBLIC rayprobe-test-scratch PkgConfig::JANSSON)
 add_dependencies(rayprobe-test-program rayprobe-cli)
 
-foreach(topic cases commands data ray_files streams)
+foreach(topic cases commands data pick ray_files streams sweeps)
   rayprobe_add_test(cli-${topic} SOURCES test_${topic}.c LIBRARIES rayprobe-test-program)
   set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
 endforeach()

@@ -125,7 +125,7 @@ static void a_bad_ray_stops_the_run_after_the_answers_before_it(void **state)
         {"{'origin': [0, 0, 0], 'direction': [0, 1, 0], 'max_distance': -1}", "0 <= min_distance"},
         {"{'mask': -1}", "mask must be a whole number"},
         {"{'mask': 1, 'mask': 2}", "'mask' is given twice"},
-        {"{'shape': {'type': 'sphere', 'radius': 1}}", "cannot sweep"},
+        {"{'shape': {'type': 'sphere'}}", "shape: 'radius'"},
         {"{'origin': [0, 0,", "must be on one line"},
         {"{'tag': [1, }", "not valid JSON"},
         {JSON_1 " x", "expected the end of the line"},
