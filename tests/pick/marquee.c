@@ -134,6 +134,31 @@ static void a_ball_is_judged_by_its_outline(void **state)
     rpb_world_destroy(world);
 }
 
+static void an_oblique_near_plane_cuts_the_selection(void **state)
+{
+    (void)state;
+    // An infinite projection whose near plane is -z = 4 + y.
+    rpb_matrix_camera_desc desc = {
+        .viewport = {.width = 800, .height = 600},
+        .view = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
+        .projection = {[0] = 1, [5] = 2, [6] = -1, [10] = -1, [11] = -1, [14] = -4},
+        .depth_range = RPB_DEPTH_ZERO_TO_ONE};
+    rpb_camera camera;
+    assert_ok(rpb_camera_from_matrices(&desc, &camera));
+
+    // Each ball reaches 0.7071 along Z from its centre to a plane of that slope.
+    const float depths[] = {4.29f, 4.3f, 5.7f, 5.71f};
+    rpb_world *world = make_world();
+    for (uint64_t id = 0; id < COUNT_OF(depths); id++)
+        give_shape(world, id, 0, make_sphere(0.5f), placed(V(0, 1, -depths[id]), 3, V(1, 1, 1)));
+    rpb_key keys[COLLIDERS];
+    rpb_marquee all = {.to = {800, 600}};
+    assert_true(count_selected(world, &camera, all, keys) == 3 && keys[0].id == 1);
+    all.wholly_inside = true;
+    assert_true(count_selected(world, &camera, all, keys) == 1 && keys[0].id == 3);
+    rpb_world_destroy(world);
+}
+
 static bool is_not_part_one(void *context, size_t ray_index, uint64_t id, uint32_t part)
 {
     (void)context;
@@ -173,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_rectangles_agree_with_clipping),
         cmocka_unit_test(a_ball_is_judged_by_its_outline),
+        cmocka_unit_test(an_oblique_near_plane_cuts_the_selection),
         cmocka_unit_test(filters_apply_and_a_short_array_holds_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
