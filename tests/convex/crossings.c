@@ -119,7 +119,7 @@ static void assert_alternates(bool along_faces)
     rng random = {41};
     tally count = {0};
     size_t crossings = 0;
-    for (size_t i = 0; i < 20000; i++) {
+    for (size_t i = 0; i < 50000; i++) {
         const rpb_vec3 *corner = &corners[3 * rng_below(&random, TRIANGLES)];
         rpb_vec3 target = vec3_scale(vec3_along(corner[i % 3], corner[i / 3 % 3], 1), 0.5f);
         rpb_vec3 step = rng_vec3(&random, -4, 4);

@@ -68,8 +68,14 @@ static bool is_through_plane(const piece *other, vector normal)
     return length(cross(unit(front), normal)) < 0x1p-22;
 }
 
+static bool is_curved(const piece *of)
+{
+    return of->form && of->form->point_count == 0;
+}
+
 // The way out must clear the piece, and be no longer than any that a search finds. Among other
-// triangles, it may instead be the way through a triangle's plane.
+// triangles, it may instead be the way through a triangle's plane, and between two curved shapes it
+// is documented to be up to 0.1% long.
 static bool judge_depth(tally *count, const piece *probe, const piece *other, rpb_hit hit)
 {
     double slack = 0x1p-15 * (piece_size(probe) + piece_size(other)), depth = hit.depth;
@@ -78,6 +84,7 @@ static bool judge_depth(tally *count, const piece *probe, const piece *other, rp
                     slack))
         return true;
     if (other->form->point_count > 3 && is_through_plane(other, normal)) return false;
+    if (is_curved(probe) && is_curved(other)) slack = fmax(slack, 1e-3 * depth);
     return tally_error(count, "depth, over the least",
                        fmax(depth - searched_depth(probe, other), 0), slack);
 }
