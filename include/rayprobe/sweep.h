@@ -41,6 +41,7 @@ RPB_API size_t rpb_sweep_all(const rpb_world *world, const rpb_probe *probe, con
 /// Finds the colliders that a probe touches or overlaps, in order of id and part. Each hit has a
 /// distance of 0 and the way out; those that are more than touched have RPB_HIT_OVERLAP and a
 /// depth.
+/// A predicate is called at most once for each collider.
 /// @return how many there are, which may be more than `capacity`.
 RPB_API size_t rpb_overlap(const rpb_world *world, const rpb_probe *probe, uint32_t mask,
                            const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
