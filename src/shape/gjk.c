@@ -42,11 +42,13 @@ static rpb_dvec extend(const rpb_pair *pair, rpb_dvec direction, rpb_simplex *si
     return point;
 }
 
-static rpb_contact contact_at(const rpb_pair *pair, const rpb_simplex *simplex, double distance,
-                              rpb_dvec normal)
+// `nearest` is the simplex's nearest point to the mover's place.
+static rpb_contact contact_at(const rpb_pair *pair, const rpb_simplex *simplex, rpb_dvec nearest,
+                              double distance, rpb_dvec normal)
 {
-    return (rpb_contact){distance, normal,
-                         rpb_along(rpb_simplex_witness(simplex), normal, pair->fixed->radius)};
+    rpb_dvec on_core = rpb_simplex_witness(simplex);
+    if (rpb_witness_is_mover(pair)) on_core = rpb_add(on_core, nearest);
+    return (rpb_contact){distance, normal, rpb_along(on_core, normal, pair->fixed->radius)};
 }
 
 rpb_approach rpb_gjk_cast(const rpb_pair *pair, const rpb_path *path, rpb_contact *contact)
@@ -82,7 +84,7 @@ rpb_approach rpb_gjk_cast(const rpb_pair *pair, const rpb_path *path, rpb_contac
     // With a radius the way between the cores is long, and so the better normal.
     if (pair->radius > 0x1p10 * pair->tolerance && length > 0.5 * pair->radius)
         normal = rpb_scale(way, 1 / length);
-    *contact = contact_at(pair, &simplex, t, normal);
+    *contact = contact_at(pair, &simplex, rpb_sub(at, way), t, normal);
     return RPB_ARRIVES;
 }
 
@@ -102,7 +104,7 @@ bool rpb_gjk_gap(const rpb_pair *pair, rpb_dvec shift, rpb_contact *contact)
         stalls += !(length < before);
     }
     bool is_apart = length > pair->tolerance;
-    *contact = contact_at(pair, &simplex, length - pair->radius,
+    *contact = contact_at(pair, &simplex, rpb_sub(shift, way), length - pair->radius,
                           rpb_scale(way, is_apart ? 1 / length : 0));
     return is_apart;
 }

@@ -46,10 +46,20 @@ bool rpb_gjk_gap(const rpb_pair *pair, rpb_dvec shift, rpb_contact *contact);
 // flat, it is the side that `hint` leans to.
 rpb_contact rpb_measure_pair(const rpb_pair *pair, rpb_dvec hint);
 
+// The weights of a long, thin simplex are poor. So a contact is found on the smaller of the two,
+// where they cannot take it far.
+static inline bool rpb_witness_is_mover(const rpb_pair *pair)
+{
+    return pair->mover->size < pair->fixed->size;
+}
+
+// `witness` gets the point of the smaller one that it came from.
 static inline rpb_dvec rpb_pair_support(const rpb_pair *pair, rpb_dvec direction, rpb_dvec *witness)
 {
-    *witness = rpb_convex_support(pair->fixed, direction);
-    return rpb_sub(*witness, rpb_convex_support(pair->mover, rpb_scale(direction, -1)));
+    rpb_dvec on_fixed = rpb_convex_support(pair->fixed, direction);
+    rpb_dvec on_mover = rpb_convex_support(pair->mover, rpb_scale(direction, -1));
+    *witness = rpb_witness_is_mover(pair) ? on_mover : on_fixed;
+    return rpb_sub(on_fixed, on_mover);
 }
 
 #endif

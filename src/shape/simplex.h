@@ -6,7 +6,7 @@
 
 typedef struct rpb_simplex {
     rpb_dvec points[4];
-    rpb_dvec witnesses[4]; // Carried along: the point of the second shape that each came from.
+    rpb_dvec witnesses[4]; // Carried along: the point of one shape that each came from.
     double weights[4];     // Of the nearest point.
     int count;
 } rpb_simplex;
