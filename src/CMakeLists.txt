@@ -57,6 +57,14 @@ add_library(rayprobe
   grab/holder.c
   grab/spring.c
   grab/walls.c
+  trace/frame.c
+  trace/occluder.c
+  trace/paths.c
+  trace/query.c
+  trace/render.c
+  trace/shade.c
+  trace/tracer.c
+  trace/values.c
   dcl/animator.c
   dcl/assets.c
   dcl/billboard.c
