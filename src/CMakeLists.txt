@@ -59,7 +59,11 @@ add_library(rayprobe
   grab/walls.c
   trace/frame.c
   trace/occluder.c
+  trace/pack.c
+  trace/pack_frame.c
   trace/paths.c
+  trace/primitives.c
+  trace/tessellate.c
   trace/query.c
   trace/render.c
   trace/shade.c

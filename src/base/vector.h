@@ -4,8 +4,12 @@
 
 #include "rayprobe/transform.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
+
+#define RPB_HALF_TURN 3.14159265358979323846
+#define RPB_RADIANS_A_DEGREE (RPB_HALF_TURN / 180)
 
 typedef struct rpb_dvec {
     double x, y, z;
@@ -169,6 +173,31 @@ static inline rpb_dmat rpb_abs_matrix(const rpb_dmat *m)
 static inline rpb_dmat rpb_cofactors(const rpb_dmat *m)
 {
     return (rpb_dmat){rpb_cross(m->y, m->z), rpb_cross(m->z, m->x), rpb_cross(m->x, m->y)};
+}
+
+// The scale of a matrix that only turns, mirrors and scales evenly, to within a float's rounding;
+// otherwise 0.
+static inline double rpb_even_scale(const rpb_dmat *m)
+{
+    double x = rpb_dot(m->x, m->x), y = rpb_dot(m->y, m->y), z = rpb_dot(m->z, m->z);
+    double least = rpb_min(rpb_min(x, y), z), most = rpb_max(rpb_max(x, y), z);
+    double skew =
+        rpb_largest((rpb_dvec){rpb_dot(m->x, m->y), rpb_dot(m->y, m->z), rpb_dot(m->z, m->x)});
+    return rpb_max(most - least, skew) <= 0x1p-20 * least ? sqrt(least) : 0;
+}
+
+static inline rpb_bounds rpb_empty_bounds(void)
+{
+    return (rpb_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+}
+
+static inline void rpb_bounds_include(rpb_bounds *bounds, rpb_vec3 p)
+{
+    rpb_vec3 min = bounds->min, max = bounds->max;
+    bounds->min =
+        (rpb_vec3){p.x < min.x ? p.x : min.x, p.y < min.y ? p.y : min.y, p.z < min.z ? p.z : min.z};
+    bounds->max =
+        (rpb_vec3){p.x > max.x ? p.x : max.x, p.y > max.y ? p.y : max.y, p.z > max.z ? p.z : max.z};
 }
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "base/rotation.h"
 
-#define RPB_HALF_TURN 3.14159265358979323846
-
 // About a unit axis.
 rpb_dquat rpb_turn_by(rpb_dvec axis, double radians);
 

@@ -9,8 +9,6 @@
 // Enough to get out of a corner of three walls, more than once over.
 enum { MAX_PUSHES = 8 };
 
-static const double HALF_TURN = 3.14159265358979323846;
-
 struct rpb_boom {
     rpb_boom_desc desc;
     rpb_allocator allocator;
@@ -32,7 +30,7 @@ rpb_boom_desc rpb_boom_defaults(void)
                            .pivot_height = 0.6f,
                            .distance = 4,
                            .radius = 0.2f,
-                           .max_pitch = (float)(0.49 * HALF_TURN)};
+                           .max_pitch = (float)(0.49 * RPB_HALF_TURN)};
 }
 
 rpb_status rpb_boom_create(const rpb_boom_desc *desc, rpb_boom **boom)
@@ -69,7 +67,7 @@ void rpb_boom_destroy(rpb_boom *boom)
 static rpb_dvec limit_pitch(rpb_dvec forward, rpb_dvec up, double limit)
 {
     double rise = rpb_dot(forward, up);
-    if (limit >= HALF_TURN / 2 || fabs(rise) <= sin(limit)) return forward;
+    if (limit >= RPB_HALF_TURN / 2 || fabs(rise) <= sin(limit)) return forward;
     rpb_dvec level = rpb_sideways(up, &forward, 1);
     return rpb_along(rpb_scale(level, cos(limit)), up, copysign(sin(limit), rise));
 }

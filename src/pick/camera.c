@@ -4,8 +4,6 @@
 
 _Static_assert(sizeof(rpb_view) <= sizeof(rpb_camera), "a camera holds a view");
 
-static const double RADIANS_PER_DEGREE = 3.14159265358979323846 / 180;
-
 rpb_status rpb_view_of(const rpb_camera *camera, rpb_view *view)
 {
     if (!camera) return RPB_ERROR_NULL;
@@ -92,7 +90,7 @@ rpb_status rpb_camera_look_at(const rpb_camera_desc *desc, rpb_camera *camera)
     double aspect = port->width / ((double)port->height - port->inset);
     view.is_perspective = desc->fov > 0;
     double half_height =
-        view.is_perspective ? tan(desc->fov * RADIANS_PER_DEGREE / 2) : desc->view_height / 2.0;
+        view.is_perspective ? tan(desc->fov * RPB_RADIANS_A_DEGREE / 2) : desc->view_height / 2.0;
     view.axes.x = rpb_scale(view.axes.x, half_height * aspect);
     view.axes.y = rpb_scale(view.axes.y, half_height);
     if (!invert(&view.axes, &view.rows)) return RPB_ERROR_ARGUMENT;

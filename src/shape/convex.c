@@ -1,17 +1,6 @@
 // Puts solids and triangles into the form of convex.h.
 #include "shape/convex.h"
 
-// The scale of a matrix that only turns, mirrors and scales evenly, to within a float's rounding;
-// otherwise 0.
-static double even_scale(const rpb_dmat *m)
-{
-    double x = rpb_dot(m->x, m->x), y = rpb_dot(m->y, m->y), z = rpb_dot(m->z, m->z);
-    double least = rpb_min(rpb_min(x, y), z), most = rpb_max(rpb_max(x, y), z);
-    double skew =
-        rpb_largest((rpb_dvec){rpb_dot(m->x, m->y), rpb_dot(m->y, m->z), rpb_dot(m->z, m->x)});
-    return rpb_max(most - least, skew) <= 0x1p-20 * least ? sqrt(least) : 0;
-}
-
 static rpb_dvec half_extents(const rpb_shape *shape)
 {
     return rpb_scale(rpb_sub(rpb_widen(shape->bounds.max), rpb_widen(shape->bounds.min)), 0.5);
@@ -29,7 +18,8 @@ rpb_convex rpb_convex_of_solid(const rpb_shape *shape, const rpb_transform *tran
                          .size = 2 * rpb_largest(rpb_apply(&sizes, half_extents(shape)))};
 
     rpb_shape_type type = shape->kind->type;
-    double scale = type == RPB_SHAPE_SPHERE || type == RPB_SHAPE_CAPSULE ? even_scale(&linear) : 0;
+    double scale =
+        type == RPB_SHAPE_SPHERE || type == RPB_SHAPE_CAPSULE ? rpb_even_scale(&linear) : 0;
     if (scale == 0) return convex;
     convex.shape = NULL;
     convex.radius = shape->radius_top * scale;

@@ -7,8 +7,6 @@
 #include "base/atomic.h"
 #include "base/vector.h"
 
-#include <float.h>
-
 // A ray in a solid's own space, magnified by `scale`. Working at that size spares the division by
 // the determinant, so that inputs with few digits, the kind that touch exactly, lose none.
 typedef struct rpb_local_ray {
@@ -88,20 +86,6 @@ static inline rpb_vec3 rpb_point_at(const void *points, size_t stride, size_t in
     rpb_vec3 point;
     memcpy(&point, (const char *)points + index * (stride ? stride : sizeof point), sizeof point);
     return point;
-}
-
-static inline rpb_bounds rpb_empty_bounds(void)
-{
-    return (rpb_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-}
-
-static inline void rpb_bounds_include(rpb_bounds *bounds, rpb_vec3 p)
-{
-    rpb_vec3 min = bounds->min, max = bounds->max;
-    bounds->min =
-        (rpb_vec3){p.x < min.x ? p.x : min.x, p.y < min.y ? p.y : min.y, p.z < min.z ? p.z : min.z};
-    bounds->max =
-        (rpb_vec3){p.x > max.x ? p.x : max.x, p.y > max.y ? p.y : max.y, p.z > max.z ? p.z : max.z};
 }
 
 // How far a box reaches from the origin along each axis.

@@ -6,8 +6,6 @@
 
 #include "base/vector.h"
 
-#define RPB_RADIANS_A_DEGREE (3.14159265358979323846 / 180)
-
 enum { RPB_DEFAULT_BOUNCES = 4 };
 
 // A collider's id is its occluder's index, which makes the core's rule for ties the tracer's. A run
@@ -41,5 +39,12 @@ rpb_ray rpb_core_ray(const rpb_trace_ray *ray);
 
 // All but `t`.
 rpb_trace_hit rpb_trace_hit_of(const rpb_tracer *tracer, const rpb_hit *hit);
+
+// Writes one vec4 for the shaders, and returns where the next goes.
+static inline float *rpb_put_slot(float *to, rpb_vec3 xyz, float w)
+{
+    const float slot[4] = {xyz.x, xyz.y, xyz.z, w};
+    return (float *)memcpy(to, slot, sizeof slot) + 4;
+}
 
 #endif
