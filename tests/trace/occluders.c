@@ -75,7 +75,7 @@ static void try_sphere(exact_hit *best, const rpb_occluder *ball, const rpb_trac
     double middle = -dot(from, step) / dot(step, step);
     vector nearest = along(from, step, middle);
     double room = (double)ball->radius * ball->radius - dot(nearest, nearest);
-    for (int side = -1; room >= 0 && side <= 1; side += 2) {
+    for (int side = -1; ball->radius > 0 && room >= 0 && side <= 1; side += 2) {
         double t = middle + side * sqrt(room / dot(step, step));
         consider(best, ray, t, unit(along(from, step, t)));
     }
@@ -85,6 +85,8 @@ static void try_box(exact_hit *best, const rpb_occluder *box, const rpb_trace_ra
 {
     const vector axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     vector from = widen(ray->origin), step = widen(ray->direction);
+    vector size = minus(widen(box->points[1]), widen(box->points[0]));
+    if (size.x == 0 || size.y == 0 || size.z == 0) return;
     for (int face = 0; face < 6; face++) {
         vector axis = axes[face / 2];
         vector near = widen(box->points[face % 2]), far = widen(box->points[1 - face % 2]);

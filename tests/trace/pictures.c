@@ -123,34 +123,57 @@ static void any_tiling_gives_the_same_pixels_in_every_view(void **state)
     rpb_tracer_destroy(tracer);
 }
 
-static void views_show_normals_depth_ids_and_layers(void **state)
+typedef struct swatches {
+    uint8_t left[3], middle[3], right[3];
+} swatches;
+
+// Two boxes that mirror each other, the left with id 7, part 0 and layers 2; and one farther off.
+static swatches view_of_boxes(rpb_view view, uint64_t id, uint32_t part, uint32_t layers)
 {
-    (void)state;
     rpb_occluder boxes[] = {rpb_box_occluder(V(-9, -1, 0), V(-1, 1, 1), MATTE),
                             rpb_box_occluder(V(-1, -1, -5), V(1, 1, -4), MATTE),
                             rpb_box_occluder(V(1, -1, 0), V(9, 1, 1), MATTE)};
-    boxes[0].id = boxes[1].id = boxes[2].id = 7;
-    boxes[0].layers = boxes[2].layers = 2;
+    boxes[0].id = 7;
+    boxes[0].layers = 2;
     boxes[1].layers = 0;
-    boxes[2].part = 1;
+    boxes[2].id = id;
+    boxes[2].part = part;
+    boxes[2].layers = layers;
     rpb_tracer *tracer = tracer_of(boxes, 3);
     rpb_lighting lighting = rpb_lighting_of(NULL, 0, V(0, 0, 8));
     rpb_frame frame = rpb_frame_of(lighting.eye, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
+    frame.view = view;
     picture pixels;
-    const uint8_t *left = pixels[20][18], *middle = pixels[20][33], *right = pixels[20][48];
-    for (int view = RPB_VIEW_NORMALS; view <= RPB_VIEW_LAYERS; view++) {
-        frame.view = (rpb_view)view;
-        render(tracer, &frame, pixels);
-        assert_memory_equal(pixels[0][0], ((uint8_t[]){0, 0, 0}), 3);
-        bool grey = middle[0] > 0 && middle[0] == middle[1] && middle[1] == middle[2];
-        if (view == RPB_VIEW_NORMALS) assert_memory_equal(middle, ((uint8_t[]){128, 128, 255}), 3);
-        if (view == RPB_VIEW_DEPTH) assert_true(grey && left[0] > middle[0] && left[0] == right[0]);
-        if (view == RPB_VIEW_IDS)
-            assert_true(!memcmp(left, middle, 3) && memcmp(left, right, 3) != 0);
-        if (view == RPB_VIEW_LAYERS)
-            assert_true(grey && !memcmp(left, right, 3) && memcmp(left, middle, 3) != 0);
-    }
+    render(tracer, &frame, pixels);
     rpb_tracer_destroy(tracer);
+    assert_memory_equal(pixels[0][0], ((uint8_t[]){0, 0, 0}), 3);
+    swatches seen;
+    memcpy(seen.left, pixels[20][18], 3);
+    memcpy(seen.middle, pixels[20][33], 3);
+    memcpy(seen.right, pixels[20][48], 3);
+    return seen;
+}
+
+static bool is_grey(const uint8_t pixel[3])
+{
+    return pixel[0] > 0 && pixel[0] == pixel[1] && pixel[1] == pixel[2];
+}
+
+static void views_show_normals_depth_ids_and_layers(void **state)
+{
+    (void)state;
+    swatches seen = view_of_boxes(RPB_VIEW_NORMALS, 7, 0, 2);
+    assert_memory_equal(seen.middle, ((uint8_t[]){128, 128, 255}), 3);
+    seen = view_of_boxes(RPB_VIEW_DEPTH, 7, 0, 2);
+    assert_true(is_grey(seen.middle) && seen.left[0] > seen.middle[0]);
+    for (uint32_t changed = 0; changed < 8; changed++) {
+        uint32_t id = 7 + (changed & 1), part = (changed >> 1) & 1, layers = 2 + (changed >> 2);
+        seen = view_of_boxes(RPB_VIEW_IDS, id, part, layers);
+        assert_int_equal(memcmp(seen.left, seen.right, 3) == 0, id == 7 && part == 0);
+        seen = view_of_boxes(RPB_VIEW_LAYERS, id, part, layers);
+        assert_int_equal(memcmp(seen.left, seen.right, 3) == 0, layers == 2);
+        assert_true(is_grey(seen.middle) && !is_grey(seen.left));
+    }
 }
 
 static void bad_frames_are_refused_with_a_reason_and_draw_nothing(void **state)
