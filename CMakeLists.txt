@@ -18,6 +18,9 @@ endif()
 
 include(cmake/Compiler.cmake)
 
+include(GNUInstallDirs)
+install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/rayprobe)
+
 add_subdirectory(src)
 if(RAYPROBE_IO)
   add_subdirectory(src/io)

@@ -1,4 +1,4 @@
-// ESLint's rules for this package and the example scene. Paths are from the repository's root.
+// ESLint's rules for all of the repository's JavaScript. Paths are from its root.
 import js from '@eslint/js'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
@@ -8,7 +8,8 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict,
   { rules: { eqeqeq: 'error', 'max-len': ['error', 100], 'prefer-const': 'error' } },
-  { files: ['bindings/js/**'], languageOptions: { globals: globals.node } },
+  { files: ['bindings/js/**', 'tests/gpu/webgpu.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/gpu/page.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['**/*.ts', '**/*.tsx'],
     rules: {

@@ -1,0 +1,176 @@
+// The contract at the top of query.glsl and query.wgsl, on rays whose answers are known.
+#include "gpu/scenes.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct known_ray {
+    shader_ray ray;
+    float index, t, slope; // As in shader_answer.
+} known_ray;
+
+static const rpb_material PLAIN = {.albedo = {1, 1, 1}};
+
+static void assert_answers(const rpb_packed *packed, const known_ray *known, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        shader_answer answer;
+        cast_rays(packed, &known[i].ray, 1, &answer);
+        if (answer.index != known[i].index)
+            fail_msg("Ray %zu hit %.0f, not %.0f", i, answer.index, known[i].index);
+        assert_near(answer.is_occluded, known[i].index >= 0, 0);
+        if (known[i].index < 0) continue;
+        assert_near(answer.t, known[i].t, 1e-6 * known[i].t);
+        assert_near(answer.slope, known[i].slope, 1e-5);
+    }
+}
+
+static void assert_alone(rpb_occluder occluder, const known_ray *known, size_t count)
+{
+    test_scene scene = scene_of(&occluder, 1);
+    assert_answers(&scene.packed, known, count);
+    scene_release(&scene);
+}
+
+static void sphere_is_hit_from_outside_inside_and_afar(void **state)
+{
+    (void)state;
+    const known_ray known[] = {
+        {{{0, 0, 0}, 0, {0, 0, 4}, 9}, 0, 0.25f, -4},
+        {{{0, 0, 2}, 0, {1, 0, 0}, 9}, 0, 1, 1},
+        {{{0, 0, 0}, 2, {0, 0, 1}, 9}, 0, 3, 1},
+        {{{0.6f, 0, 100002}, 0, {0, 0, -1}, 1e6f}, 0, 99999.2f, -0.8f},
+        {{{1.001f, 0, 100002}, 0, {0, 0, -1}, 1e6f}, .index = -1},
+        {{{0, 0, 0}, 0, {0, 0, -1}, 9}, .index = -1},
+    };
+    assert_alone(rpb_sphere_occluder((rpb_vec3){0, 0, 2}, 1, PLAIN), known, COUNT_OF(known));
+}
+
+static void box_is_hit_from_outside_inside_and_along_a_face(void **state)
+{
+    (void)state;
+    const known_ray known[] = {
+        {{{-5, 0, 0}, 0, {1, 0, 0}, 9}, 0, 4, -1},
+        {{{-5, 0, 0}, 4, {1, 0, 0}, 4}, 0, 4, -1},
+        {{{0, 0, 0}, 0, {1, 0, 0}, 9}, 0, 1, 1},
+        {{{0, 0, 5}, 5, {0, 0, -1}, 9}, 0, 6, 1},
+        {{{-3, 1, 0}, 0, {1, 0, 0}, 9}, 0, 2, -1},
+        {{{-3, -1, 1}, 0, {1, -0.0f, -0.0f}, 9}, 0, 2, -1},
+        {{{-3, 1.0000002f, 0}, 0, {1, 0, 0}, 9}, .index = -1},
+        {{{0, 0, 0}, 0, {1, 0, 0}, 0.5f}, .index = -1},
+    };
+    assert_alone(rpb_box_occluder((rpb_vec3){1, -1, 1}, (rpb_vec3){-1, 1, -1}, PLAIN), known,
+                 COUNT_OF(known));
+}
+
+static void triangle_of_any_size_faces_the_ray(void **state)
+{
+    (void)state;
+    const float sizes[] = {1, 1e-9f, 1e9f};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        float s = sizes[i];
+        const known_ray known[] = {
+            {{{s / 4, s, s / 4}, 0, {0, -1, 0}, 2 * s}, 0, s, -1},
+            {{{s / 4, -s, s / 4}, 0, {0, 1, 0}, 2 * s}, 0, s, -1},
+            {{{s, s, s}, 0, {0, -1, 0}, 2 * s}, .index = -1},
+            {{{-s, 0, s / 4}, 0, {1, 0, 0}, 2 * s}, .index = -1},
+        };
+        assert_alone(rpb_triangle_occluder((rpb_vec3){0, 0, 0}, (rpb_vec3){s, 0, 0},
+                                           (rpb_vec3){0, 0, s}, PLAIN),
+                     known, COUNT_OF(known));
+    }
+}
+
+static void invalid_ray_misses(void **state)
+{
+    (void)state;
+    const known_ray known[] = {
+        {{{0, 0, 0}, 10, {0, 0, 1}, 1}, .index = -1},
+        {{{0, 0, 0}, NAN, {0, 0, 1}, 10}, .index = -1},
+        {{{0, 0, 0}, 0, {0, 0, 1}, INFINITY}, .index = -1},
+        {{{0, 0, 0}, 0, {0, 0, 0}, 10}, .index = -1},
+        {{{NAN, 0, 0}, 0, {0, 0, 1}, 10}, .index = -1},
+        {{{0, 0, 0}, 0, {0, 0, INFINITY}, 10}, .index = -1},
+    };
+    assert_alone(rpb_sphere_occluder((rpb_vec3){0, 0, 0}, 2, PLAIN), known, COUNT_OF(known));
+}
+
+// Packed by hand, for what the packer would leave out or put in another order: one leaf holding
+// two records. They are a sphere or a box about the origin, and end `depth` along Z.
+static void assert_pair(float type, float depth, const float indices[2], float expected)
+{
+    float slots[20][4] = {{1, 2, 4, 0}, {-1, -1, -1, 0}, {1, 1, 1, 2}, {1, 0, 0, 0}};
+    const float sphere[2][4] = {{0, 0, 0, 0}, {depth, 0, 0, 0}};
+    const float box[2][4] = {{-1, -1, -depth, 1}, {1, 1, depth, 0}};
+    for (size_t i = 0; i < 2; i++) {
+        memcpy(slots[4 + 8 * i], type == 0 ? sphere : box, sizeof box);
+        slots[6 + 8 * i][3] = indices[i];
+    }
+    const rpb_packed packed = {.floats = slots[0], .float_count = 4 * COUNT_OF(slots)};
+    assert_answers(&packed, &(known_ray){{{0, 0, 5}, 0, {0, 0, -1}, 9}, expected, 5 - depth, -1},
+                   1);
+}
+
+static void tie_goes_to_the_lowest_index_however_large(void **state)
+{
+    (void)state;
+    assert_pair(0, 1, (const float[]){7, 3}, 3);
+    assert_pair(0, 1, (const float[]){3, 7}, 3);
+    assert_pair(1, 1, (const float[]){8388610, 8388609}, 8388609);
+}
+
+static void solid_with_no_volume_is_never_hit(void **state)
+{
+    (void)state;
+    assert_pair(0, 0, (const float[]){0, 1}, -1);
+    assert_pair(0, -1, (const float[]){0, 1}, -1);
+    assert_pair(1, 0, (const float[]){0, 1}, -1);
+}
+
+// From inside, at every vertex and at a point of every edge.
+static void assert_ball_holds_rays(float size)
+{
+    enum { COUNT = 4 * BALL_RINGS * BALL_SECTORS };
+    static shader_ray rays[COUNT];
+    static shader_answer answers[COUNT];
+    rng random = {9};
+    for (int i = 0; i < COUNT; i++) {
+        int ring = i / 4 / BALL_SECTORS, sector = i / 4 % BALL_SECTORS;
+        rpb_vec3 a = ball_vertex(size, ring, sector);
+        rpb_vec3 b = ball_vertex(size, ring + i % 2, sector + i / 2 % 2);
+        rpb_vec3 from = rng_vec3(&random, -0.3f * size, 0.3f * size);
+        float share = rng_float(&random, 0, 1);
+        rpb_vec3 way = {a.x + share * (b.x - a.x) - from.x, a.y + share * (b.y - a.y) - from.y,
+                        a.z + share * (b.z - a.z) - from.z};
+        rays[i] = (shader_ray){from, 0, way, 10};
+    }
+    test_scene scene = ball_scene(size);
+    cast_rays(&scene.packed, rays, COUNT, answers);
+    scene_release(&scene);
+    int leaks = 0;
+    for (int i = 0; i < COUNT; i++)
+        leaks += !(answers[i].index >= 0 && answers[i].is_occluded == 1);
+    assert_int_equal(leaks, 0);
+}
+
+static void no_ray_leaks_out_of_a_closed_mesh(void **state)
+{
+    (void)state;
+    assert_ball_holds_rays(0.005f);
+    assert_ball_holds_rays(1);
+    assert_ball_holds_rays(5000);
+}
+
+int run_query_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sphere_is_hit_from_outside_inside_and_afar),
+        cmocka_unit_test(box_is_hit_from_outside_inside_and_along_a_face),
+        cmocka_unit_test(triangle_of_any_size_faces_the_ray),
+        cmocka_unit_test(invalid_ray_misses),
+        cmocka_unit_test(tie_goes_to_the_lowest_index_however_large),
+        cmocka_unit_test(solid_with_no_volume_is_never_hit),
+        cmocka_unit_test(no_ray_leaks_out_of_a_closed_mesh),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
