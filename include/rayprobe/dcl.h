@@ -108,6 +108,10 @@ RPB_API rpb_status rpb_dcl_scene_receive(rpb_dcl_scene *scene, const void *batch
 /// How many ticks are still to be answered, counting one in progress, and tick 0.
 RPB_API size_t rpb_dcl_scene_pending(const rpb_dcl_scene *scene);
 
+/// The scene's colliders, in its own coordinates, with those on no layer too. They change with
+/// each frame. Their ids and parts are the host's own, and may change between releases.
+RPB_API const rpb_world *rpb_dcl_scene_world(const rpb_dcl_scene *scene);
+
 /// A place in the world. Doubles keep a far parcel as exact as a near one.
 typedef struct rpb_dcl_pose {
     double x, y, z;

@@ -10,6 +10,7 @@
 #define RAYPROBE_SCENE_H
 
 #include "io.h"
+#include "trace.h"
 #include "world.h"
 
 typedef struct rpb_scene rpb_scene;
@@ -43,5 +44,33 @@ RPB_API rpb_status rpb_scene_get(const rpb_scene *scene, size_t index, rpb_colli
 /// or, failing that, from the scene file. It may hold control characters.
 /// @return an empty string if it has no name, or NULL if the scene has no such collider.
 RPB_API const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t part);
+
+/// Makes a tracer of the scene's colliders and materials, or sets `*tracer` to NULL. Its occluders
+/// are in the file's order, with a model's parts by number. It may outlive the scene.
+/// @param options NULL for the defaults.
+RPB_API rpb_status rpb_scene_make_tracer(const rpb_scene *scene, const rpb_world_options *options,
+                                         rpb_tracer **tracer);
+
+/// A picture's size, and what to change in a scene's camera. NULL and 0 change nothing.
+typedef struct rpb_shot {
+    uint32_t struct_size;
+    uint32_t width, height;
+    float fov_degrees; ///< Vertical.
+    const rpb_vec3 *eye, *target, *up;
+} rpb_shot;
+
+/// Makes a frame with no lighting yet. What neither the shot nor the scene's camera gives is chosen
+/// to show all of the tracer. rpb_frame_check tells whether the result is a possible camera.
+/// @param scene NULL for one with no camera.
+RPB_API rpb_status rpb_scene_frame(const rpb_scene *scene, const rpb_tracer *tracer,
+                                   const rpb_shot *shot, rpb_frame *frame);
+
+#define RPB_SPARE_LIGHTS 4
+
+/// The scene's ambient and lights, which last as long as it does. If it has no list of lights, some
+/// that suit the frame are put in `spare`. Give the result to the frame, and then to rpb_frame_fit.
+/// @param scene NULL for one with no ambient or lights.
+RPB_API rpb_status rpb_scene_lighting(const rpb_scene *scene, const rpb_frame *frame,
+                                      rpb_light spare[RPB_SPARE_LIGHTS], rpb_lighting *lighting);
 
 #endif

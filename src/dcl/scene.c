@@ -43,6 +43,11 @@ size_t rpb_dcl_scene_pending(const rpb_dcl_scene *scene)
     return scene ? scene->batch_count : 0;
 }
 
+const rpb_world *rpb_dcl_scene_world(const rpb_dcl_scene *scene)
+{
+    return scene ? scene->world : NULL;
+}
+
 void rpb_scene_warn(const rpb_dcl_scene *scene, const uint32_t *entity, const char *subject,
                     const char *cause)
 {

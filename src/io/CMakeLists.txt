@@ -1,7 +1,8 @@
-# librayprobe-io: the readers of models and scene files.
+# librayprobe-io: the readers of models and scene files, and the PNG encoder.
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
+pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET GLOBAL libpng>=1.6.23)
 
 add_library(rayprobe-io
   builder.c
@@ -21,6 +22,7 @@ add_library(rayprobe-io
   gltf/node.c
   gltf/tree.c
   gltf/uri.c
+  image.c
   json.c
   model_read.c
   number.c
@@ -36,7 +38,7 @@ rayprobe_configure(rayprobe-io)
 target_include_directories(rayprobe-io PRIVATE ..)
 target_compile_definitions(rayprobe-io
   PRIVATE $<$<COMPILE_LANGUAGE:C>:_XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64>)
-target_link_libraries(rayprobe-io PUBLIC rayprobe PRIVATE PkgConfig::JANSSON)
+target_link_libraries(rayprobe-io PUBLIC rayprobe PRIVATE PkgConfig::JANSSON PkgConfig::LIBPNG)
 set_target_properties(rayprobe-io PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/decoders.cmake)

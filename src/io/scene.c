@@ -75,6 +75,8 @@ void rpb_scene_destroy(rpb_scene *scene)
     rpb_allocator allocator = scene->allocator;
     rpb_scene_entries_release(&allocator, &scene->entries);
     rpb_release(&allocator, scene->names, scene->names_capacity, 1);
+    rpb_release(&allocator, scene->surfaces, scene->surface_capacity, sizeof *scene->surfaces);
+    rpb_release(&allocator, scene->lights, scene->light_count, sizeof *scene->lights);
     rpb_release(&allocator, scene, 1, sizeof *scene);
 }
 

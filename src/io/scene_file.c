@@ -2,6 +2,7 @@
 #include "io/scene_file.h"
 
 #include "base/memory.h"
+#include "io/scene_look.h"
 #include "io/scene_model.h"
 #include "io/scene_shape.h"
 
@@ -55,7 +56,8 @@ static rpb_status read_placement(const parser *state, const json_t *object, rpb_
     RPB_TRY(rpb_field_string(reader, object, "name", &name));
     RPB_TRY(rpb_field_whole(reader, object, "layers", UINT32_MAX, &layers));
 
-    entry->collider = rpb_collider(id, NULL);
+    *entry = (rpb_scene_entry){.collider = rpb_collider(id, NULL),
+                               .place = (size_t)reader->place.number};
     entry->collider.layers = (uint32_t)layers;
     RPB_TRY(rpb_field_transform(reader, object, &entry->collider.transform));
     return rpb_scene_keep_name(reader, state->scene, name, &entry->name);
@@ -145,6 +147,7 @@ static rpb_status read_collider(parser *state, json_t *object)
 
     rpb_scene_entry entry;
     RPB_TRY(read_placement(state, object, &entry));
+    RPB_TRY(rpb_scene_read_material(reader, object, &entry));
     if (!type->read) return add_model(state, object, &entry);
     RPB_TRY(type->read(reader, object, &entry.collider.shape));
     rpb_status status = rpb_scene_entries_add(reader, &state->scene->entries, &entry);
@@ -183,7 +186,7 @@ static rpb_status read_root(parser *state, json_t *root)
         RPB_TRY(read_collider(state, json_array_get(colliders, i)));
     }
     reader->place = (rpb_place){0};
-    return RPB_OK;
+    return rpb_scene_read_look(reader, root, state->scene);
 }
 
 rpb_status rpb_scene_file_parse(rpb_reader *reader, rpb_bytes file, rpb_scene *scene)

@@ -11,7 +11,24 @@ typedef struct flattener {
     rpb_scene *scene;
     rpb_shape **shapes;        // For each mesh; NULL until a node needs it.
     rpb_transform *transforms; // For each node, to the model's space.
+    size_t *first_surfaces;    // For each mesh, among the scene's.
 } flattener;
+
+static rpb_status keep_surfaces(const flattener *state, size_t mesh_index)
+{
+    const rpb_model_mesh *mesh = &state->model->meshes[mesh_index];
+    rpb_scene *scene = state->scene;
+    state->first_surfaces[mesh_index] = scene->surface_count;
+    if (mesh->surface_count == 0) return RPB_OK;
+    rpb_model_surface *surfaces =
+        rpb_grow(&scene->allocator, scene->surfaces, &scene->surface_capacity,
+                 scene->surface_count + mesh->surface_count, sizeof *surfaces);
+    if (!surfaces) return rpb_fail_memory(state->reader);
+    memcpy(surfaces + scene->surface_count, mesh->surfaces, mesh->surface_count * sizeof *surfaces);
+    scene->surfaces = surfaces;
+    scene->surface_count += mesh->surface_count;
+    return RPB_OK;
+}
 
 static rpb_status make_part(const flattener *state, size_t node_index, rpb_scene_entry *part)
 {
@@ -25,8 +42,12 @@ static rpb_status make_part(const flattener *state, size_t node_index, rpb_scene
                               .indices = mesh->indices,
                               .triangle_count = mesh->triangle_count};
         RPB_TRY(rpb_scene_relay(state->reader, rpb_shape_mesh(&desc, shape)));
+        RPB_TRY(keep_surfaces(state, node->mesh));
     }
-    part->collider = rpb_collider(1, *shape);
+    *part = (rpb_scene_entry){.collider = rpb_collider(1, *shape),
+                              .material = rpb_material_of((rpb_vec3){1, 1, 1}),
+                              .first_surface = state->first_surfaces[node->mesh],
+                              .surface_count = mesh->surface_count};
     part->collider.part = node->part;
     part->collider.transform = state->transforms[node_index];
     const char *name = *node->name ? node->name : mesh->name;
@@ -57,11 +78,14 @@ rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_scene *s
     reader->place = (rpb_place){0};
 
     const rpb_allocator *allocator = &reader->allocator;
-    flattener state = {reader, model, scene,
+    flattener state = {reader,
+                       model,
+                       scene,
                        rpb_allocate(allocator, model->mesh_count, sizeof(rpb_shape *)),
-                       rpb_allocate(allocator, model->node_count, sizeof(rpb_transform))};
+                       rpb_allocate(allocator, model->node_count, sizeof(rpb_transform)),
+                       rpb_allocate(allocator, model->mesh_count, sizeof(size_t))};
     rpb_status status;
-    if (state.shapes && state.transforms) {
+    if (state.shapes && state.transforms && state.first_surfaces) {
         for (size_t i = 0; i < model->mesh_count; i++)
             state.shapes[i] = NULL;
         status = flatten(&state, parts);
@@ -72,6 +96,7 @@ rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_scene *s
     }
     rpb_release(allocator, state.shapes, model->mesh_count, sizeof(rpb_shape *));
     rpb_release(allocator, state.transforms, model->node_count, sizeof(rpb_transform));
+    rpb_release(allocator, state.first_surfaces, model->mesh_count, sizeof(size_t));
     rpb_model_destroy(model);
     return status;
 }
@@ -87,6 +112,9 @@ rpb_status rpb_scene_place_parts(const rpb_reader *reader, rpb_scene *scene,
         part.collider.transform =
             rpb_transform_multiply(&whole->transform, &part.collider.transform);
         if (!part.name) part.name = placement->name;
+        part.place = placement->place;
+        part.material = placement->material;
+        if (placement->has_material) part.surface_count = 0;
         RPB_TRY(rpb_scene_entries_add(reader, &scene->entries, &part));
     }
     return RPB_OK;

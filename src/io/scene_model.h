@@ -10,7 +10,7 @@
 rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_scene *scene,
                                 rpb_scene_entries *parts);
 
-// Adds a model's parts to a scene, with the id, layers and transform of `placement`.
+// Adds a model's parts to a scene, with the id, layers, transform and material of `placement`.
 rpb_status rpb_scene_place_parts(const rpb_reader *reader, rpb_scene *scene,
                                  const rpb_scene_entries *parts, const rpb_scene_entry *placement);
 

@@ -7,7 +7,11 @@
 
 typedef struct rpb_scene_entry {
     rpb_collider_desc collider;
-    size_t name; // An offset into the scene's names; 0 for none.
+    size_t name;  // An offset into the scene's names; 0 for none.
+    size_t place; // Of its collider in a scene file's list.
+    rpb_material material;
+    bool has_material;                   // From the scene file, so that a model's colours give way.
+    size_t first_surface, surface_count; // Among the scene's surfaces.
 } rpb_scene_entry;
 
 // A growing list. Each entry holds a reference to its shape.
@@ -16,11 +20,25 @@ typedef struct rpb_scene_entries {
     size_t count, capacity;
 } rpb_scene_entries;
 
+// A scene file's camera, any part of which may be left out.
+typedef struct rpb_scene_camera {
+    rpb_vec3 eye, target, up;
+    bool has_eye, has_target, has_up;
+    float fov_degrees; // Or 0.
+} rpb_scene_camera;
+
 struct rpb_scene {
     rpb_allocator allocator;
     rpb_scene_entries entries; // In order of id and part, once sorted.
     char *names;               // Each ends in a zero byte.
     size_t names_size, names_capacity;
+    rpb_model_surface *surfaces; // Of the models' meshes.
+    size_t surface_count, surface_capacity;
+    rpb_light *lights; // NULL if the file has no list, which is not the same as an empty one.
+    size_t light_count;
+    rpb_vec3 ambient;
+    bool has_ambient;
+    rpb_scene_camera camera;
 };
 
 // Takes a reference of its own to the shape. Refuses a transform that has overflowed.

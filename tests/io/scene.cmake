@@ -6,3 +6,4 @@ target_compile_definitions(rayprobe-test-scratch PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(rayprobe-test-scratch PUBLIC rayprobe-test-support)
 
 rayprobe_add_test(scene SOURCES test_scene.c LIBRARIES rayprobe-io rayprobe-test-scratch)
+rayprobe_add_test(scene-look SOURCES test_scene_look.c LIBRARIES rayprobe-io rayprobe-test-scratch)
