@@ -1,7 +1,7 @@
 # The everyday commands, over CMake. Each installs the packages it lacks, unless PACKAGES=no.
 #
 #   make         builds build/rayprobe
-#   make demo    casts rays at the example scene
+#   make demo    casts rays at the example scene, and renders it as build/courtyard.png
 #   make test    runs the tests; ARGS go to ctest, as in ARGS='-R scene'
 #   make bench   races the peers; ARGS go to the benchmark, as in ARGS='--mesh level.obj'
 #   make lint    checks the format and runs the linters; `make format` mends the format
@@ -30,6 +30,7 @@ demo:
 	$(BUILD)/rayprobe info examples/courtyard.json
 	$(BUILD)/rayprobe cast examples/courtyard.json examples/rays.jsonl
 	$(BUILD)/rayprobe cast examples/courtyard.json --from -6,1.25,0 --to 6,1.25,0 --query all
+	$(BUILD)/rayprobe render examples/courtyard.json -o $(BUILD)/courtyard.png --samples 16
 
 test:
 	@$(need) build codecs test embree node

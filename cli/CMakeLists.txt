@@ -16,6 +16,9 @@ add_library(rayprobe-commands STATIC
   lines.c
   load.c
   numbers.c
+  output_file.c
+  overlay.c
+  pack.c
   pick.c
   progress.c
   ray_csv.c
@@ -23,8 +26,11 @@ add_library(rayprobe-commands STATIC
   ray_file.c
   ray_json.c
   ray_shape.c
+  ray_tracks.c
+  render.c
   report.c
   results.c
+  stage.c
   stream.c
   table.c
   text.c

@@ -31,7 +31,8 @@ typedef struct command {
     int (*run)(char **arguments);
 } command;
 
-extern const command cast_command, info_command, pick_command, dcl_cast_command, dcl_serve_command;
+extern const command cast_command, info_command, pick_command, render_command, pack_command,
+    dcl_cast_command, dcl_serve_command;
 
 // Fills in `settings`, which hold the defaults. Reports bad usage and returns false.
 bool parse_arguments(const command *self, char **arguments, void *settings);

@@ -6,8 +6,9 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const command *const commands[] = {&cast_command, &info_command, &pick_command,
-                                          &dcl_cast_command, &dcl_serve_command};
+static const command *const commands[] = {&cast_command,     &info_command, &pick_command,
+                                          &render_command,   &pack_command, &dcl_cast_command,
+                                          &dcl_serve_command};
 
 static void add_help(text *out)
 {

@@ -11,6 +11,9 @@ foreach(topic cases commands data pick ray_files streams sweeps)
   rayprobe_add_test(cli-${topic} SOURCES test_${topic}.c LIBRARIES rayprobe-test-program)
   set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
 endforeach()
+rayprobe_add_test(cli-render
+  SOURCES test_render.c dcl_frames.c LIBRARIES rayprobe-test-program PkgConfig::LIBPNG)
+rayprobe_add_test(cli-pack SOURCES test_pack.c LIBRARIES rayprobe-test-program)
 rayprobe_add_test(cli-numbers SOURCES test_numbers.c LIBRARIES rayprobe-commands)
 
 foreach(topic cast serve)

@@ -1,0 +1,109 @@
+// rayprobe pack: a scene, and optionally its frame, as the arrays that the shaders read.
+#include "output_file.h"
+#include "stage.h"
+
+#include "rayprobe/gpu.h"
+
+#include <stdlib.h>
+
+typedef struct pack_settings {
+    scene_settings scene;
+    shot_settings shot;
+    const char *output, *frame_output;
+    given_float tolerance;
+} pack_settings;
+
+#define FIELD(name) offsetof(pack_settings, name)
+
+static const option options[] = {
+    SCENE_ARGUMENT(pack_settings),
+    {"-o", "OUT.f32", option_string, FIELD(output), "the file for the scene's array", true},
+    {"--tolerance", "SHARE", option_distance, FIELD(tolerance),
+     "how far triangles may lie within a round shape, over its width (0.003)", false},
+    {"--frame", "FILE", option_string, FIELD(frame_output),
+     "also write the array of the camera and lights", false},
+    SHOT_OPTIONS(pack_settings),
+    SCENE_OPTIONS(pack_settings),
+};
+
+static const char *find_misuse(const pack_settings *settings)
+{
+    const given_float *tolerance = &settings->tolerance;
+    if (tolerance->is_given && !(tolerance->value >= 0.00001f && tolerance->value <= 0.25f))
+        return "--tolerance must be from 0.00001 to 0.25";
+    if (settings->frame_output && strcmp(settings->frame_output, settings->output) == 0)
+        return "-o and --frame must name different files";
+    return find_shot_misuse(&settings->shot);
+}
+
+static bool write_floats(const char *path, const float *floats, size_t count)
+{
+    uint8_t *bytes = resize(NULL, count, sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &floats[i], sizeof bits);
+        for (size_t k = 0; k < sizeof bits; k++)
+            bytes[i * sizeof bits + k] = (uint8_t)(bits >> 8 * k);
+    }
+    bool is_written = write_output_file(path, bytes, count * sizeof(uint32_t));
+    free(bytes);
+    return is_written;
+}
+
+static bool write_frame(const char *path, const rpb_frame *frame)
+{
+    size_t count = rpb_frame_float_count(frame);
+    float *floats = resize(NULL, count, sizeof *floats);
+    const char *reason;
+    rpb_status status = rpb_frame_pack(frame, floats, count, &reason);
+    if (status != RPB_OK) report_error("cannot pack the frame: %s", reason);
+    bool is_written = status == RPB_OK && write_floats(path, floats, count);
+    free(floats);
+    return is_written;
+}
+
+static int pack(const pack_settings *settings, const stage *scene)
+{
+    rpb_pack_options wanted = {.tolerance = settings->tolerance.value};
+    rpb_packed packed;
+    const char *reason;
+    if (rpb_tracer_pack(scene->tracer, &wanted, &packed, &reason) != RPB_OK) {
+        report_error("%s: cannot pack: %s", settings->scene.path, reason);
+        return EXIT_BAD_INPUT;
+    }
+    bool is_done =
+        (!settings->frame_output || write_frame(settings->frame_output, &scene->frame)) &&
+        write_floats(settings->output, packed.floats, packed.float_count);
+    rpb_packed_release(&packed);
+    return is_done ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+static int run(char **arguments)
+{
+    pack_settings settings = {.shot = default_shot};
+    if (!parse_arguments(&pack_command, arguments, &settings)) return EXIT_BAD_USAGE;
+    const char *misuse = find_misuse(&settings);
+    if (misuse) return usage_error(&pack_command, "%s", misuse);
+    if (!check_output_file(settings.output)) return EXIT_BAD_INPUT;
+
+    stage scene;
+    int status = stage_open(&scene, &settings.scene);
+    if (status == EXIT_DONE && settings.frame_output) status = stage_aim(&scene, &settings.shot);
+    if (status == EXIT_DONE) status = pack(&settings, &scene);
+    stage_close(&scene);
+    return status;
+}
+
+const command pack_command = {
+    .name = "pack",
+    .summary = "Write a scene as the array that the GPU shaders read",
+    .usage = "  rayprobe pack SCENE -o OUT.f32 [--frame FILE] [OPTIONS]\n",
+    .description =
+        "The files hold little-endian 32-bit floats. The options from --size to --fov go into\n"
+        "the frame, which then gives the picture that render would.\n",
+    .examples = "  rayprobe pack level.glb -o level.f32\n"
+                "  rayprobe pack scene.json -o scene.f32 --frame frame.f32 --size 1280x720\n",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .run = run,
+};

@@ -1,0 +1,121 @@
+// Makes the tracer, the frame and the lighting of a scene, reporting what goes wrong.
+#include "stage.h"
+
+#include "numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_SIDE = 1 << 15, MOST_PIXELS = 1 << 27, MOST_BOUNCES = 16, MOST_SAMPLES = 16 };
+
+const shot_settings default_shot = {.size = {.x = 960, .y = 540}, .samples = 4, .bounces = 4};
+
+const char *option_bounces(const option *self, const char *value, void *field)
+{
+    (void)self;
+    uint64_t count;
+    if (!parse_whole(span_of(value), MOST_BOUNCES, &count)) return "from 0 to 16";
+    *(uint32_t *)field = (uint32_t)count;
+    return NULL;
+}
+
+const char *find_shot_misuse(const shot_settings *shot)
+{
+    uint64_t width = (uint64_t)shot->size.x, height = (uint64_t)shot->size.y;
+    if (width > MOST_SIDE || height > MOST_SIDE || width * height > MOST_PIXELS)
+        return "--size may be up to 32768 each way, and 134217728 pixels in all";
+    if (shot->fov.is_given && !(shot->fov.value > 0 && shot->fov.value < 180))
+        return "--fov must be more than 0 and less than 180";
+    return NULL;
+}
+
+static int exit_status(const char *subject, rpb_status status)
+{
+    if (status == RPB_OK) return EXIT_DONE;
+    report_error("%s: %s", subject, rpb_status_text(status));
+    return EXIT_BAD_INPUT;
+}
+
+int stage_open(stage *self, const scene_settings *settings)
+{
+    *self = (stage){0};
+    rpb_world_options options = {0};
+    int status = choose_isa(&options.isa);
+    if (status == EXIT_DONE) status = read_scene(settings, &self->scene);
+    if (status != EXIT_DONE) return status;
+    return exit_status(settings->path, rpb_scene_make_tracer(self->scene, &options, &self->tracer));
+}
+
+static rpb_status trace_world(const rpb_world *world, rpb_tracer **tracer)
+{
+    size_t count = rpb_world_list(world, NULL, 0), shown = 0;
+    rpb_key *keys = resize(NULL, count + 1, sizeof *keys);
+    rpb_occluder *occluders = resize(NULL, count + 1, sizeof *occluders);
+    rpb_world_list(world, keys, count);
+    const rpb_material clay = rpb_material_of((rpb_vec3){0.8f, 0.8f, 0.8f});
+    for (size_t i = 0; i < count; i++) {
+        rpb_collider_desc collider = {0};
+        (void)rpb_world_get(world, keys[i].id, keys[i].part, &collider);
+        if (collider.layers) occluders[shown++] = rpb_collider_occluder(&collider, clay);
+    }
+    if (shown == 0) report_warning("the scene as saved has no collider on any layer");
+    rpb_world_options options = {.isa = rpb_world_isa(world)};
+    rpb_status status = rpb_tracer_create(occluders, shown, &options, tracer);
+    free(occluders);
+    free(keys);
+    return status;
+}
+
+int stage_open_dcl(stage *self, const char *path)
+{
+    *self = (stage){0};
+    int status = dcl_scene_open(&(dcl_settings){.path = path}, &self->dcl);
+    if (status != EXIT_DONE) return status;
+    return exit_status(path, trace_world(rpb_dcl_scene_world(self->dcl.scene), &self->tracer));
+}
+
+static uint32_t samples_per_axis(uint32_t samples)
+{
+    if (samples > MOST_SAMPLES)
+        report_warning("--samples %" PRIu32 " is more than the most, so 16 are taken", samples);
+    uint32_t side = 1;
+    while (side * side < samples && side * side < MOST_SAMPLES)
+        side++;
+    return side;
+}
+
+static const rpb_vec3 *if_given(const given_vec3 *vector)
+{
+    return vector->is_given ? &vector->value : NULL;
+}
+
+int stage_aim(stage *self, const shot_settings *shot)
+{
+    rpb_shot wanted = {.width = (uint32_t)shot->size.x,
+                       .height = (uint32_t)shot->size.y,
+                       .fov_degrees = shot->fov.value,
+                       .eye = if_given(&shot->eye),
+                       .target = if_given(&shot->target),
+                       .up = if_given(&shot->up)};
+    rpb_frame *frame = &self->frame;
+    rpb_status status = rpb_scene_frame(self->scene, self->tracer, &wanted, frame);
+    if (status == RPB_OK)
+        status = rpb_scene_lighting(self->scene, frame, self->spare_lights, &self->lighting);
+    if (status == RPB_OK) status = rpb_frame_fit(frame, &self->lighting, self->tracer);
+    if (status != RPB_OK) return exit_status("bad camera", status);
+
+    frame->lighting = &self->lighting;
+    frame->samples_per_axis = samples_per_axis(shot->samples);
+    frame->max_bounces = shot->bounces;
+    const char *reason;
+    if (rpb_frame_check(frame, &reason) == RPB_OK) return EXIT_DONE;
+    report_error("bad camera: %s", reason);
+    return EXIT_BAD_INPUT;
+}
+
+void stage_close(stage *self)
+{
+    rpb_tracer_destroy(self->tracer);
+    rpb_scene_destroy(self->scene);
+    dcl_scene_close(&self->dcl);
+}
