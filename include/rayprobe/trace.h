@@ -173,7 +173,8 @@ RPB_API rpb_vec3 rpb_shade(const rpb_lighting *lighting, rpb_vec3 position, rpb_
                            const rpb_material *material, const rpb_shadow_sphere *spheres,
                            size_t count);
 
-/// What a picture shows. A miss is black in all but the first.
+/// What a picture shows. A miss is black in all but the first, and the last two are dimmed where
+/// a surface slants away.
 typedef enum rpb_view {
     RPB_VIEW_SHADED = 0,
     RPB_VIEW_NORMALS = 1, ///< Each axis from -1 to 1 as a channel from 0 to 255.

@@ -45,15 +45,24 @@ static void find_hits(wave *w)
     w->count = kept;
 }
 
-static rpb_ray ray_off(const wave *w, const rpb_trace_hit *hit, double lift, rpb_dvec direction,
-                       double end)
+// A shadow or mirror ray from a path's hit. By default it starts `lift` along the normal, and skips
+// the bias. With a bias of the caller's it skips nothing, which near a corner would let light
+// through the next wall. It starts instead on the side that the path came from, a little way back
+// along it.
+static rpb_ray ray_off(const wave *w, size_t path, double lift, rpb_dvec direction, double end)
 {
-    return (rpb_ray){
-        .origin = rpb_narrow(rpb_along(rpb_widen(hit->position), rpb_widen(hit->normal), lift)),
-        .min_distance = (float)w->bias,
-        .direction = rpb_narrow(direction),
-        .max_distance = (float)end,
-        .mask = RPB_ALL_LAYERS};
+    rpb_dvec origin = rpb_widen(w->hits[path].position), normal = rpb_widen(w->hits[path].normal);
+    bool is_scaled = w->lighting->bias > 0;
+    if (is_scaled) {
+        rpb_dvec incoming = rpb_normalize(rpb_widen(w->rays[path].direction));
+        origin = rpb_along(origin, incoming, -4 * w->bias);
+        lift = -copysign(w->bias, rpb_dot(incoming, normal));
+    }
+    return (rpb_ray){.origin = rpb_narrow(rpb_along(origin, normal, lift)),
+                     .min_distance = is_scaled ? 0 : (float)w->bias,
+                     .direction = rpb_narrow(direction),
+                     .max_distance = (float)end,
+                     .mask = RPB_ALL_LAYERS};
 }
 
 static void add_light(wave *w, const rpb_light *light)
@@ -66,8 +75,8 @@ static void add_light(wave *w, const rpb_light *light)
         rpb_lit lit;
         if (!rpb_light_point(light, w->lighting->eye, &w->hits[i], &lit)) continue;
         if (w->lighting->shadows == RPB_SHADOWS_EXACT) {
-            shadows[count] = ray_off(w, &w->hits[i], w->bias, lit.towards,
-                                     is_far ? w->reach : lit.distance - w->bias);
+            shadows[count] =
+                ray_off(w, i, w->bias, lit.towards, is_far ? w->reach : lit.distance - w->bias);
             colors[count] = lit.color;
             paths[count++] = i;
         } else if (is_far ||
@@ -82,8 +91,6 @@ static void add_light(wave *w, const rpb_light *light)
         if (!blocked[i]) add_color(w, paths[i], colors[i]);
 }
 
-// With a bias of the caller's, a mirrored ray is also lifted off the surface, on the side that it
-// came from. Otherwise one that grazes could still be under the surface where its range starts.
 static void bounce(wave *w)
 {
     size_t kept = 0;
@@ -93,8 +100,7 @@ static void bounce(wave *w)
         rpb_dvec incoming = rpb_normalize(rpb_widen(w->rays[i].direction)),
                  normal = rpb_widen(hit->normal);
         double slope = rpb_dot(incoming, normal);
-        w->rays[i] = ray_off(w, hit, -copysign(w->lighting->bias, slope),
-                             rpb_along(incoming, normal, -2 * slope), w->reach);
+        w->rays[i] = ray_off(w, i, 0, rpb_along(incoming, normal, -2 * slope), w->reach);
         w->throughputs[i] *= hit->material.specular;
         keep_path(w, i, kept++);
     }
@@ -132,7 +138,7 @@ rpb_vec3 rpb_trace_with_bounces(const rpb_tracer *tracer, const rpb_trace_ray *r
     const char *reason;
     if (!tracer || !ray || rpb_lighting_check(lighting, &reason) != RPB_OK)
         return (rpb_vec3){0, 0, 0};
-    rpb_ray cast = rpb_core_ray(ray);
+    rpb_ray cast = rpb_core_ray(tracer, ray);
     rpb_dvec color;
     rpb_trace_paths(tracer, lighting, max_bounces > ray->depth ? max_bounces - ray->depth : 0,
                     &cast, 1, &color);

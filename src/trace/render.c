@@ -24,11 +24,12 @@ static rpb_ray sample_ray(const picture *p, uint32_t x, uint32_t y, uint32_t sam
                      .mask = RPB_ALL_LAYERS};
 }
 
-// Steps of the golden angle round the hues keep numbers that are close far apart.
-static rpb_dvec color_for(uint64_t number)
+// Steps of the golden ratio and of the square root of two, round the hues, keep numbers that are
+// close far apart.
+static rpb_dvec color_for(uint64_t number, uint32_t part)
 {
-    double hue =
-        (double)(number * 0x9E3779B97F4A7C15u >> 40) * 0x1p-24 * 360 * RPB_RADIANS_A_DEGREE;
+    uint64_t turn = number * 0x9E3779B97F4A7C15u + part * 0x6A09E667F3BCC909u;
+    double hue = (double)(turn >> 40) * 0x1p-23 * RPB_HALF_TURN;
     double third = 120 * RPB_RADIANS_A_DEGREE;
     return (rpb_dvec){0.6 + 0.38 * cos(hue), 0.6 + 0.38 * cos(hue - third),
                       0.6 + 0.38 * cos(hue + third)};
@@ -47,9 +48,9 @@ static rpb_dvec diagram_color(const picture *p, const rpb_ray *ray, const rpb_hi
 
     // Surfaces that slant away are darker, so that a collider keeps its form.
     const rpb_occluder *occluder = &p->tracer->occluders[rpb_trace_hit_of(p->tracer, hit).occluder];
-    rpb_dvec color = color_for(occluder->id + ((uint64_t)occluder->part * 1597));
+    rpb_dvec color = color_for(occluder->id, occluder->part);
     if (p->frame->view == RPB_VIEW_LAYERS)
-        color = occluder->layers ? color_for(occluder->layers) : rpb_scale(white, 0.4);
+        color = occluder->layers ? color_for(occluder->layers, 0) : rpb_scale(white, 0.4);
     return rpb_scale(color,
                      0.6 + 0.4 * fabs(rpb_dot(rpb_widen(hit->normal), rpb_widen(ray->direction))));
 }

@@ -35,7 +35,7 @@ static inline rpb_cast_options rpb_trace_options(void)
 }
 
 // A ray that is invalid, and so misses, if the tracer's is.
-rpb_ray rpb_core_ray(const rpb_trace_ray *ray);
+rpb_ray rpb_core_ray(const rpb_tracer *tracer, const rpb_trace_ray *ray);
 
 // All but `t`.
 rpb_trace_hit rpb_trace_hit_of(const rpb_tracer *tracer, const rpb_hit *hit);
