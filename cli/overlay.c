@@ -6,6 +6,8 @@
 
 #include "base/vector.h"
 
+#include <limits.h>
+
 typedef struct ink {
     uint8_t red, green, blue;
 } ink;
@@ -104,7 +106,9 @@ static void stroke(const canvas *c, rpb_dvec from, rpb_dvec to, ink color)
     rpb_dvec change = rpb_sub(to, from);
     int along = fabs(change.y) > fabs(change.x);
     double first = rpb_axis_of(from, along), run = rpb_axis_of(change, along);
-    if (!(fabs(run) > 0)) return;
+    // Rounding can leave the ends of a line from very far away well outside the view.
+    double extent = rpb_max(hypot(from.x, from.y), hypot(to.x, to.y));
+    if (!(fabs(run) > 0 && extent < INT_MAX / 2.0)) return;
     double radius = line_radius * c->pen, slant = fabs(run) / hypot(change.x, change.y);
     int reach = (int)(radius / slant) + 2, side = along ? c->height : c->width;
     double low = rpb_max(rpb_min(first, first + run), 0);
