@@ -13,9 +13,14 @@ static const rpb_material PLAIN = {.albedo = {1, 1, 1}};
 
 static void assert_answers(const rpb_packed *packed, const known_ray *known, size_t count)
 {
+    shader_ray rays[RAYS_A_ROW];
+    shader_answer answers[RAYS_A_ROW];
+    assert_in_range(count, 1, RAYS_A_ROW);
+    for (size_t i = 0; i < count; i++)
+        rays[i] = known[i].ray;
+    cast_rays(packed, rays, count, answers);
     for (size_t i = 0; i < count; i++) {
-        shader_answer answer;
-        cast_rays(packed, &known[i].ray, 1, &answer);
+        const shader_answer answer = answers[i];
         if (answer.index != known[i].index)
             fail_msg("Ray %zu hit %.0f, not %.0f", i, answer.index, known[i].index);
         assert_near(answer.is_occluded, known[i].index >= 0, 0);
