@@ -25,7 +25,7 @@ struct rpb_lighting {
     vec3 ambient, eye;
     int light_count, max_bounces;
     float bias, reach;
-    float mirror_lift; // The bias if the frame gives one, and otherwise 0.
+    bool is_scaled; // Whether the frame gives the bias.
 };
 
 vec4 rpb_frame_slot(int slot) { return rpb_fetch(u_frame, slot); }
@@ -34,7 +34,8 @@ rpb_lighting rpb_frame_lighting()
 {
     vec4 ambient = rpb_frame_slot(4), eye = rpb_frame_slot(5), scale = rpb_frame_slot(7);
     return rpb_lighting(ambient.xyz, eye.xyz, int(ambient.w), int(eye.w),
-                        scale.x > 0.0 ? scale.x : 0.001, scale.y > 0.0 ? scale.y : 1000.0, scale.x);
+                        scale.x > 0.0 ? scale.x : 0.001, scale.y > 0.0 ? scale.y : 1000.0,
+                        scale.x > 0.0);
 }
 
 vec3 rpb_reflectance(rpb_material material, vec3 normal, vec3 to_light, vec3 to_eye)
@@ -54,8 +55,21 @@ vec3 rpb_reflectance(rpb_material material, vec3 normal, vec3 to_light, vec3 to_
     return lambert;
 }
 
+// A shadow or mirror ray from a hit. By default it starts `lift` along the normal, and skips the
+// bias. With a bias in the frame it skips nothing, since near a corner that could skip a wall: it
+// starts a little way back along the incoming ray, and on that side of the surface.
+rpb_ray rpb_ray_off(rpb_lighting lighting, vec3 incoming, rpb_hit hit, float lift, vec3 direction,
+                    float end)
+{
+    if (!lighting.is_scaled)
+        return rpb_ray(hit.position + lift * hit.normal, lighting.bias, direction, end);
+    vec3 side = dot(incoming, hit.normal) < 0.0 ? hit.normal : -hit.normal;
+    return rpb_ray(hit.position + lighting.bias * (side - 4.0 * incoming), 0.0, direction, end);
+}
+
 // What one light adds at a hit.
-vec3 rpb_light_hit(rpb_lighting lighting, int light, rpb_hit hit, rpb_material material)
+vec3 rpb_light_hit(rpb_lighting lighting, int light, vec3 incoming, rpb_hit hit,
+                   rpb_material material)
 {
     int slot = 8 + 4 * light;
     vec4 place = rpb_frame_slot(slot), beam = rpb_frame_slot(slot + 1);
@@ -73,8 +87,8 @@ vec3 rpb_light_hit(rpb_lighting lighting, int light, rpb_hit hit, rpb_material m
     if (int(place.w) == RPB_SPOT_LIGHT && dot(to_light, axis) > -rpb_frame_slot(slot + 3).x)
         return vec3(0);
 
-    vec3 lifted = hit.position + lighting.bias * hit.normal;
-    if (rpb_occluded(rpb_ray(lifted, lighting.bias, to_light, end))) return vec3(0);
+    rpb_ray shadow = rpb_ray_off(lighting, incoming, hit, lighting.bias, to_light, end);
+    if (rpb_occluded(shadow)) return vec3(0);
     vec3 to_eye = rpb_unit(lighting.eye - hit.position);
     return color.xyz * intensity * rpb_reflectance(material, hit.normal, to_light, to_eye);
 }
@@ -91,13 +105,11 @@ vec3 rpb_trace(rpb_lighting lighting, rpb_ray ray)
         rpb_material material = rpb_material_at(hit);
         color += throughput * material.emissive;
         for (int light = 0; light < lighting.light_count; light++)
-            color += throughput * rpb_light_hit(lighting, light, hit, material);
+            color += throughput * rpb_light_hit(lighting, light, ray.direction, hit, material);
         if (!(material.specular > 1e-6)) break;
 
-        // A mirrored ray is lifted on the side that it came from.
-        float lift = lighting.mirror_lift * (dot(ray.direction, hit.normal) < 0.0 ? 1.0 : -1.0);
-        ray = rpb_ray(hit.position + lift * hit.normal, lighting.bias,
-                      normalize(reflect(ray.direction, hit.normal)), lighting.reach);
+        vec3 mirrored = normalize(reflect(ray.direction, hit.normal));
+        ray = rpb_ray_off(lighting, ray.direction, hit, 0.0, mirrored, lighting.reach);
         throughput *= material.specular;
     }
     return color;

@@ -18,7 +18,7 @@ struct rpb_lighting {
     max_bounces: i32,
     bias: f32,
     reach: f32,
-    mirror_lift: f32, // The bias if the frame gives one, and otherwise 0.
+    is_scaled: bool, // Whether the frame gives the bias.
 }
 
 fn rpb_frame_lighting() -> rpb_lighting {
@@ -27,7 +27,7 @@ fn rpb_frame_lighting() -> rpb_lighting {
     let scale = rpb_frame[7];
     return rpb_lighting(ambient.xyz, eye.xyz, i32(ambient.w), i32(eye.w),
                         select(0.001, scale.x, scale.x > 0), select(1000, scale.y, scale.y > 0),
-                        scale.x);
+                        scale.x > 0);
 }
 
 fn rpb_reflectance(material: rpb_material, normal: vec3f, to_light: vec3f, to_eye: vec3f) -> vec3f {
@@ -47,8 +47,20 @@ fn rpb_reflectance(material: rpb_material, normal: vec3f, to_light: vec3f, to_ey
     return lambert;
 }
 
+// A shadow or mirror ray from a hit. By default it starts `lift` along the normal, and skips the
+// bias. With a bias in the frame it skips nothing, since near a corner that could skip a wall: it
+// starts a little way back along the incoming ray, and on that side of the surface.
+fn rpb_ray_off(lighting: rpb_lighting, incoming: vec3f, hit: rpb_hit, lift: f32, direction: vec3f,
+               end: f32) -> rpb_ray {
+    if !lighting.is_scaled {
+        return rpb_ray(hit.position + lift * hit.normal, lighting.bias, direction, end);
+    }
+    let side = select(-hit.normal, hit.normal, dot(incoming, hit.normal) < 0);
+    return rpb_ray(hit.position + lighting.bias * (side - 4 * incoming), 0, direction, end);
+}
+
 // What one light adds at a hit.
-fn rpb_light_hit(lighting: rpb_lighting, light: i32, hit: rpb_hit,
+fn rpb_light_hit(lighting: rpb_lighting, light: i32, incoming: vec3f, hit: rpb_hit,
                  material: rpb_material) -> vec3f {
     let slot = 8 + 4 * light;
     let place = rpb_frame[slot];
@@ -71,8 +83,8 @@ fn rpb_light_hit(lighting: rpb_lighting, light: i32, hit: rpb_hit,
         return vec3f();
     }
 
-    let lifted = hit.position + lighting.bias * hit.normal;
-    if rpb_occluded(rpb_ray(lifted, lighting.bias, to_light, end)) { return vec3f(); }
+    let shadow = rpb_ray_off(lighting, incoming, hit, lighting.bias, to_light, end);
+    if rpb_occluded(shadow) { return vec3f(); }
     let to_eye = rpb_unit(lighting.eye - hit.position);
     return color.xyz * intensity * rpb_reflectance(material, hit.normal, to_light, to_eye);
 }
@@ -89,14 +101,12 @@ fn rpb_trace(lighting: rpb_lighting, first_ray: rpb_ray) -> vec3f {
         let material = rpb_material_at(hit);
         color += throughput * material.emissive;
         for (var light = 0; light < lighting.light_count; light++) {
-            color += throughput * rpb_light_hit(lighting, light, hit, material);
+            color += throughput * rpb_light_hit(lighting, light, ray.direction, hit, material);
         }
         if !(material.specular > 1e-6) { break; }
 
-        // A mirrored ray is lifted on the side that it came from.
-        let lift = lighting.mirror_lift * select(-1.0, 1.0, dot(ray.direction, hit.normal) < 0);
-        ray = rpb_ray(hit.position + lift * hit.normal, lighting.bias,
-                      normalize(reflect(ray.direction, hit.normal)), lighting.reach);
+        let mirrored = normalize(reflect(ray.direction, hit.normal));
+        ray = rpb_ray_off(lighting, ray.direction, hit, 0, mirrored, lighting.reach);
         throughput *= material.specular;
     }
     return color;

@@ -49,6 +49,20 @@ static void mixed_scene_agrees_with_the_cpu(void **state)
     scene_release(&scene);
 }
 
+// A fitted bias is too small to show where shadow and mirror rays start.
+static void coarse_bias_and_short_reach_agree_with_the_cpu(void **state)
+{
+    (void)state;
+    test_scene scene = mixed_scene(1);
+    rpb_light lights[3];
+    rpb_lighting lighting;
+    const rpb_frame frame = mixed_frame(1, lights, &lighting);
+    lighting.bias = 0.05f;
+    lighting.reach = 3;
+    assert_pictures_agree("mixed-coarse-bias", &scene, &frame);
+    scene_release(&scene);
+}
+
 static void assert_fitted_scene_agrees(const char *name, float across)
 {
     test_scene scene = mixed_scene(across / 10);
@@ -116,6 +130,7 @@ int run_scene_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(empty_scene_in_either_form_shows_the_ambient_colour),
         cmocka_unit_test(mixed_scene_agrees_with_the_cpu),
+        cmocka_unit_test(coarse_bias_and_short_reach_agree_with_the_cpu),
         cmocka_unit_test(scene_1_cm_across_agrees_with_the_cpu),
         cmocka_unit_test(scene_10_km_across_agrees_with_the_cpu),
         cmocka_unit_test(generated_mesh_agrees_with_the_cpu),
