@@ -43,6 +43,13 @@ static inline int rpb_exponent_of(double value)
     return (int)(bits >> 52 & 0x7FF) - 1023;
 }
 
+// Rounds to a float on the side of `limit`, which is INFINITY or -INFINITY.
+static inline float rpb_round_towards(double value, float limit)
+{
+    float rounded = (float)value;
+    return (limit > 0 ? rounded < value : rounded > value) ? nextafterf(rounded, limit) : rounded;
+}
+
 static inline rpb_dvec rpb_widen(rpb_vec3 v)
 {
     return (rpb_dvec){v.x, v.y, v.z};
@@ -109,6 +116,11 @@ static inline rpb_dvec rpb_abs(rpb_dvec v)
 static inline double rpb_largest(rpb_dvec v)
 {
     return rpb_max(rpb_max(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+static inline rpb_dvec rpb_normalize_or_zero(rpb_dvec v)
+{
+    return rpb_largest(v) > 0 ? rpb_normalize(v) : v;
 }
 
 // Scales by a power of two, which loses nothing, so that the largest component is between 1 and 2.

@@ -17,9 +17,7 @@ rpb_ray rpb_ray_between(rpb_vec3 from, rpb_vec3 to)
     rpb_ray ray = rpb_ray_from(from, rpb_narrow(way));
 
     // Rounded up, so that a surface through `to` is in range however its own distance rounds.
-    double length = rpb_length(way);
-    ray.max_distance = (float)length;
-    if (ray.max_distance < length) ray.max_distance = nextafterf(ray.max_distance, INFINITY);
+    ray.max_distance = rpb_round_towards(rpb_length(way), INFINITY);
     return ray;
 }
 

@@ -65,12 +65,6 @@ static void finish_custom(rpb_shape *shape)
 static const rpb_shape_class custom_class = {RPB_SHAPE_CONVEX, clip_custom, support_custom, NULL,
                                              finish_custom};
 
-static float rounded_towards(double value, float limit)
-{
-    float rounded = (float)value;
-    return (limit > 0 ? rounded < value : rounded > value) ? nextafterf(rounded, limit) : rounded;
-}
-
 // Asks along the 26 directions of a cube's faces, edges and corners. False if an answer is not
 // finite.
 static bool survey(const callbacks *given, rpb_bounds *bounds, rpb_vec3 *inner)
@@ -84,9 +78,9 @@ static bool survey(const callbacks *given, rpb_bounds *bounds, rpb_vec3 *inner)
         if (!(fabs(p.x) + fabs(p.y) + fabs(p.z) < FLT_MAX)) return false;
         for (int side = 0; side < 2; side++) {
             float limit = side ? INFINITY : -INFINITY;
-            rpb_bounds_include(bounds,
-                               (rpb_vec3){rounded_towards(p.x, limit), rounded_towards(p.y, limit),
-                                          rounded_towards(p.z, limit)});
+            rpb_bounds_include(bounds, (rpb_vec3){rpb_round_towards(p.x, limit),
+                                                  rpb_round_towards(p.y, limit),
+                                                  rpb_round_towards(p.z, limit)});
         }
         sum = rpb_add(sum, p);
     }

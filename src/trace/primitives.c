@@ -95,7 +95,7 @@ static rpb_status add_collider(lister *l, uint32_t index)
         .points = {position}, .occluder = index, .triangle = RPB_NO_TRIANGLE};
     if (info.type == RPB_SHAPE_SPHERE && rpb_even_scale(&m) > 0) {
         double scale = rpb_largest((rpb_dvec){rpb_length(m.x), rpb_length(m.y), rpb_length(m.z)});
-        whole.radius = sum_towards(0, info.radius_top * scale, INFINITY);
+        whole.radius = rpb_round_towards(info.radius_top * scale, INFINITY);
         return add(l, whole);
     }
     if (info.type == RPB_SHAPE_BOX && is_along_an_axis(m.x) && is_along_an_axis(m.y) &&

@@ -10,12 +10,6 @@ static rpb_dvec times(rpb_dvec a, rpb_dvec b)
     return (rpb_dvec){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
-// Zero stays zero.
-static rpb_dvec unit(rpb_dvec v)
-{
-    return rpb_largest(v) > 0 ? rpb_normalize(v) : v;
-}
-
 static rpb_dvec reflectance(const rpb_material *material, rpb_dvec normal, rpb_dvec to_light,
                             rpb_dvec to_eye)
 {
@@ -28,7 +22,7 @@ static rpb_dvec reflectance(const rpb_material *material, rpb_dvec normal, rpb_d
         return rpb_add(lambert, (rpb_dvec){highlight, highlight, highlight});
     }
     if (material->kind == RPB_PBR) {
-        double slant = 1 - fabs(rpb_dot(normal, unit(rpb_add(to_light, to_eye))));
+        double slant = 1 - fabs(rpb_dot(normal, rpb_normalize_or_zero(rpb_add(to_light, to_eye))));
         double fresnel = 0.04 + 0.96 * slant * slant * slant * slant * slant;
         return rpb_scale(lambert, 0.04 + 0.96 * fresnel);
     }
@@ -38,12 +32,12 @@ static rpb_dvec reflectance(const rpb_material *material, rpb_dvec normal, rpb_d
 bool rpb_light_point(const rpb_light *light, rpb_vec3 eye, const rpb_trace_hit *at, rpb_lit *lit)
 {
     rpb_dvec position = rpb_widen(at->position), normal = rpb_widen(at->normal);
-    rpb_dvec axis = unit(rpb_widen(light->direction));
+    rpb_dvec axis = rpb_normalize_or_zero(rpb_widen(light->direction));
     double intensity = light->intensity;
     *lit = (rpb_lit){.towards = axis, .distance = INFINITY};
     if (light->kind != RPB_DIRECTIONAL_LIGHT) {
         rpb_dvec way = rpb_sub(rpb_widen(light->position), position);
-        *lit = (rpb_lit){.towards = unit(way), .distance = rpb_length(way)};
+        *lit = (rpb_lit){.towards = rpb_normalize_or_zero(way), .distance = rpb_length(way)};
         double distance = rpb_max(lit->distance, 0.001);
         intensity /= 1 + light->falloff * distance * distance;
     }
@@ -51,8 +45,8 @@ bool rpb_light_point(const rpb_light *light, rpb_vec3 eye, const rpb_trace_hit *
     if (light->kind == RPB_SPOT_LIGHT && rpb_dot(lit->towards, axis) > -light->spot_cosine)
         return false;
 
-    rpb_dvec term =
-        reflectance(&at->material, normal, lit->towards, unit(rpb_sub(rpb_widen(eye), position)));
+    rpb_dvec term = reflectance(&at->material, normal, lit->towards,
+                                rpb_normalize_or_zero(rpb_sub(rpb_widen(eye), position)));
     lit->color = rpb_scale(times(rpb_widen(light->color), term), intensity);
     return true;
 }
@@ -79,8 +73,8 @@ float rpb_soft_shadow_factor(rpb_vec3 point, rpb_vec3 light, const rpb_shadow_sp
                              size_t count)
 {
     rpb_dvec way = rpb_sub(rpb_widen(light), rpb_widen(point));
-    return spheres && rpb_spheres_block(rpb_widen(point), unit(way), rpb_length(way), spheres,
-                                        count, false)
+    return spheres && rpb_spheres_block(rpb_widen(point), rpb_normalize_or_zero(way),
+                                        rpb_length(way), spheres, count, false)
                ? 0
                : 1;
 }
@@ -126,8 +120,9 @@ rpb_vec3 rpb_shade(const rpb_lighting *lighting, rpb_vec3 position, rpb_vec3 nor
 {
     const char *reason;
     if (!material || rpb_lighting_check(lighting, &reason) != RPB_OK) return (rpb_vec3){0, 0, 0};
-    rpb_trace_hit at = {
-        .position = position, .normal = rpb_narrow(unit(rpb_widen(normal))), .material = *material};
+    rpb_trace_hit at = {.position = position,
+                        .normal = rpb_narrow(rpb_normalize_or_zero(rpb_widen(normal))),
+                        .material = *material};
     rpb_dvec color = rpb_add(rpb_widen(lighting->ambient), rpb_widen(material->emissive));
     for (size_t i = 0; i < lighting->light_count; i++) {
         const rpb_light *light = &lighting->lights[i];
