@@ -1,5 +1,22 @@
 # The compiler settings that every target of ours shares.
 
+# The flags for the wider x86 kernels; empty for other processors.
+if(MSVC)
+  set(RAYPROBE_AVX2_FLAGS /arch:AVX2)
+  set(RAYPROBE_AVX512_FLAGS /arch:AVX512)
+elseif(APPLE)
+  set(RAYPROBE_AVX2_FLAGS "-Xarch_x86_64 -march=haswell")
+  set(RAYPROBE_AVX512_FLAGS "-Xarch_x86_64 -march=skylake-avx512")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(RAYPROBE_AVX2_FLAGS "-mavx2 -mfma -mbmi -mbmi2")
+  # On Windows, GCC may spill a wide register with an aligned move to a stack that is not aligned.
+  if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    string(APPEND RAYPROBE_AVX2_FLAGS " -Wa,-muse-unaligned-vector-move")
+  endif()
+  set(RAYPROBE_AVX512_FLAGS
+    "${RAYPROBE_AVX2_FLAGS} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=256")
+endif()
+
 function(rayprobe_configure target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
@@ -12,8 +29,20 @@ function(rayprobe_configure target)
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
   # GCC 12's straight-line vectoriser fuses regardless, and drops roundings to float.
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+  # Hidden visibility does not reach C++'s standard templates, or other people's static libraries.
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL SHARED_LIBRARY AND APPLE)
+    target_link_options(${target} PRIVATE LINKER:-exported_symbol,_rpb_*)
+  elseif(type STREQUAL SHARED_LIBRARY AND UNIX)
+    target_link_options(${target} PRIVATE
+      LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>)
+  if(MINGW)
+    # Its isfinite() and isnan() pass a double to the float version, in a branch that is not taken.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
   if(RAYPROBE_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
@@ -22,5 +51,8 @@ function(rayprobe_configure target)
       -fsanitize=${RAYPROBE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
     target_compile_definitions(${target} PRIVATE RPB_SANITIZED)
     target_link_options(${target} PUBLIC -fsanitize=${RAYPROBE_SANITIZE})
+  endif()
+  if(RAYPROBE_FUZZ)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -gline-tables-only)
   endif()
 endfunction()

@@ -9,6 +9,7 @@ function(rayprobe_add_example name source)
   add_test(NAME example-${name} COMMAND example-${name})
 endfunction()
 
+rayprobe_add_example(lag-compensation lag_compensation.c)
 rayprobe_add_example(portals portals.c)
 if(TARGET PkgConfig::ODE)
   rayprobe_add_example(carry-in-ode carry_in_ode.c PkgConfig::ODE)

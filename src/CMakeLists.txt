@@ -1,6 +1,7 @@
 # librayprobe: everything but src/io. It needs libc and libm alone.
 
 add_library(rayprobe
+  base/blend.c
   base/exact.c
   base/isa.c
   base/shortlist.c
@@ -14,8 +15,10 @@ add_library(rayprobe
   shape/depth.c
   shape/gjk.c
   shape/hull.c
+  shape/hull_query.c
   shape/impact.c
   shape/mesh.c
+  shape/point_tree.c
   shape/quickhull.c
   shape/shape.c
   shape/simplex.c
@@ -27,21 +30,31 @@ add_library(rayprobe
   bvh/split.c
   world/branch.c
   world/edit.c
+  world/history.c
   world/id_map.c
+  world/insert.c
+  world/interval.c
+  world/mesh_refit.c
   world/mesh_tree.c
   world/move.c
+  world/passage.c
+  world/pool.c
   world/rebuild.c
   world/record.c
+  world/snapshot.c
   world/store.c
   world/tree.c
   world/world.c
   query/cast.c
   query/kernel_avx2.c
+  query/kernel_avx512.c
+  query/kernel_neon.c
   query/kernel_scalar.c
   query/kernel_sse2.c
   query/piece.c
   query/point.c
   query/ray.c
+  query/rewind.c
   query/sweep.c
   query/through.c
   query/visit.c
@@ -103,12 +116,12 @@ if(NOT WIN32)
   target_link_libraries(rayprobe PUBLIC m)
 endif()
 
-# Only this one file may use AVX2, and it runs only once the processor is known to have it.
-if(MSVC)
-  set(avx2_flags /arch:AVX2)
-elseif(APPLE)
-  set(avx2_flags "-Xarch_x86_64 -march=haswell")
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(avx2_flags "-mavx2 -mfma -mbmi -mbmi2")
+# Only these files may go beyond SSE2, and each runs only once the processor is known to allow it.
+set_source_files_properties(query/kernel_avx2.c PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX2_FLAGS}")
+set_source_files_properties(query/kernel_avx512.c
+  PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX512_FLAGS}")
+
+# With a sanitizer's checks inlined in every lane, GCC takes minutes over this one file.
+if(RAYPROBE_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(query/kernel_scalar.c PROPERTIES COMPILE_FLAGS -fno-inline)
 endif()
-set_source_files_properties(query/kernel_avx2.c PROPERTIES COMPILE_FLAGS "${avx2_flags}")

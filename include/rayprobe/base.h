@@ -47,6 +47,7 @@ typedef enum rpb_status {
     RPB_ERROR_UNSUPPORTED = 14,   ///< Valid, but beyond this build or this processor.
     RPB_ERROR_FILE = 15,          ///< A file could not be opened, read or written.
     RPB_ERROR_FORMAT = 16,        ///< The data breaks the rules of its format.
+    RPB_ERROR_TIME = 17,          ///< A time is outside a history, or is not after its last tick.
 } rpb_status;
 
 /// A short English phrase for a status, such as "out of memory". Never NULL.

@@ -25,7 +25,8 @@ typedef struct rpb_ray {
     uint32_t mask;      ///< Layers to hit; 0 hits nothing.
     uint32_t flags;     ///< rpb_ray_flag bits.
     uint64_t ignore_id; ///< Usually the shooter. Read only with RPB_RAY_IGNORE_ID.
-    uint64_t reserved[2];
+    double time;        ///< Read only by the queries of history.h.
+    uint64_t reserved;
 } rpb_ray;
 
 /// An unbounded ray that sees every layer.
@@ -38,11 +39,12 @@ RPB_API rpb_ray rpb_ray_between(rpb_vec3 from, rpb_vec3 to);
 RPB_API rpb_status rpb_ray_check(const rpb_ray *ray);
 
 typedef enum rpb_hit_flag {
-    RPB_HIT_MISS = 1,      ///< Only in a batch: this ray hit nothing.
-    RPB_HIT_BACK_FACE = 2, ///< The back of a triangle. Mirroring a mesh does not swap its sides.
-    RPB_HIT_INSIDE = 4,    ///< The ray started inside this solid.
-    RPB_HIT_EXIT = 8,      ///< The hit is where the ray leaves the solid.
-    RPB_HIT_OVERLAP = 16,  ///< The probe started sunk in this collider, by `depth`.
+    RPB_HIT_MISS = 1,        ///< Only from a batch or a history: this ray hit nothing.
+    RPB_HIT_BACK_FACE = 2,   ///< The back of a triangle. Mirroring a mesh does not swap its sides.
+    RPB_HIT_INSIDE = 4,      ///< The ray started inside this solid.
+    RPB_HIT_EXIT = 8,        ///< The hit is where the ray leaves the solid.
+    RPB_HIT_OVERLAP = 16,    ///< The probe started sunk in this collider, by `depth`.
+    RPB_HIT_NO_HISTORY = 32, ///< With RPB_HIT_MISS: the history does not hold this ray's time.
 } rpb_hit_flag;
 
 /// 64 bytes, for good.
@@ -115,8 +117,9 @@ RPB_API bool rpb_clip_to_bounds(const rpb_ray *ray, const rpb_bounds *bounds, rp
 RPB_API bool rpb_clip_to_box(const rpb_ray *ray, rpb_vec3 size, const rpb_transform *transform,
                              rpb_hit *enter, rpb_hit *leave);
 
-/// rpb_cast for each ray, about twice as fast from 16 rays up. A miss is all zeros but for
-/// RPB_HIT_MISS, an infinite distance and RPB_NO_TRIANGLE.
+/// rpb_cast for each ray, up to twice as fast from 16 rays up, and faster still where runs of 32
+/// leave one point nearly together. A miss is all zeros but for RPB_HIT_MISS, an infinite distance
+/// and RPB_NO_TRIANGLE.
 /// @return how many rays hit.
 RPB_API size_t rpb_cast_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                               const rpb_cast_options *options, rpb_hit *hits);

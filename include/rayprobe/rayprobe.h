@@ -5,6 +5,7 @@
 
 #include "base.h"
 #include "cast.h"
+#include "history.h"
 #include "model.h"
 #include "shape.h"
 #include "sweep.h"

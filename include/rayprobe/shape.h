@@ -120,6 +120,14 @@ RPB_API rpb_status rpb_shape_convex(const rpb_convex_desc *desc, rpb_shape **sha
 /// A surface of triangles, open or closed. It may have none.
 RPB_API rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape);
 
+/// A new pose of a mesh, made several times as fast as by rpb_shape_mesh because it keeps the way
+/// that `mesh` groups its triangles. Every answer is the same, but queries slow down as triangles
+/// that were close in the first pose move apart. `mesh` is only read, and may then be released.
+/// @param desc as for rpb_shape_mesh, with as many triangles as `mesh`.
+/// @return RPB_ERROR_ARGUMENT if `mesh` is another type of shape, or has another count.
+RPB_API rpb_status rpb_shape_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc,
+                                   rpb_shape **shape);
+
 /// Adds a reference and returns the shape. Safe on any thread; NULL is allowed.
 RPB_API rpb_shape *rpb_shape_retain(rpb_shape *shape);
 

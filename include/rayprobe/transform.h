@@ -38,6 +38,14 @@ RPB_API rpb_transform rpb_transform_from(rpb_vec3 position, rpb_quat rotation, r
 RPB_API rpb_transform rpb_transform_multiply(const rpb_transform *parent,
                                              const rpb_transform *child);
 
+/// The transform `share` of the way between two others, as a history works it out. Each matrix is
+/// split into a rotation and a stretch. The rotations' quaternions are blended the shorter way
+/// round and normalised; the stretches and the positions are blended linearly.
+/// @return `from` for a share of 0 or less, and `to` for 1 or more. In between it is still `from`
+/// if either is singular or not finite, or if only one of them mirrors.
+RPB_API rpb_transform rpb_transform_blend(const rpb_transform *from, const rpb_transform *to,
+                                          double share);
+
 /// Where a transform takes a point.
 RPB_API rpb_vec3 rpb_transform_point(const rpb_transform *transform, rpb_vec3 point);
 

@@ -59,11 +59,15 @@ typedef struct rpb_key {
     uint32_t part;
 } rpb_key;
 
+typedef enum rpb_move_flag {
+    RPB_MOVE_TELEPORT = 1, ///< A history is not to put the collider anywhere on the way.
+} rpb_move_flag;
+
 /// A new place for one collider.
 typedef struct rpb_move {
     uint64_t id;
     uint32_t part;
-    uint32_t flags; ///< Reserved; must be 0.
+    uint32_t flags; ///< rpb_move_flag bits.
     rpb_transform transform;
 } rpb_move;
 
@@ -76,6 +80,14 @@ RPB_API rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc
 RPB_API rpb_status rpb_world_move(rpb_world *world, uint64_t id, uint32_t part,
                                   const rpb_transform *transform);
 RPB_API rpb_status rpb_world_move_batch(rpb_world *world, const rpb_move *moves, size_t count);
+
+/// rpb_world_move with RPB_MOVE_TELEPORT.
+RPB_API rpb_status rpb_world_teleport(rpb_world *world, uint64_t id, uint32_t part,
+                                      const rpb_transform *transform);
+
+/// Replaces a collider's shape. The world takes a reference of its own.
+RPB_API rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part,
+                                       rpb_shape *shape);
 
 /// Replaces a collider's layers. The batch gives `layers[i]` to `keys[i]`.
 RPB_API rpb_status rpb_world_set_layers(rpb_world *world, uint64_t id, uint32_t part,
@@ -101,5 +113,19 @@ RPB_API size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capa
 /// The shape is lent: retain it to keep it beyond the collider's life.
 RPB_API rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
                                  rpb_collider_desc *collider);
+
+/// Takes a snapshot: the world as it is now, for every function that takes a const world. Any
+/// threads may query it while the world is edited, and it may outlive the world. It copies nothing;
+/// later edits copy the few kilobytes around what they change, so any of them may then run out of
+/// memory. This call may run beside queries, but not beside an edit or another snapshot's taking.
+/// @return the cause of a failure, with `*snapshot` set to NULL.
+RPB_API rpb_status rpb_world_snapshot(rpb_world *world, const rpb_world **snapshot);
+
+/// Adds a reference to a snapshot and returns it. Safe on any thread; NULL is allowed.
+RPB_API const rpb_world *rpb_snapshot_retain(const rpb_world *snapshot);
+
+/// Drops a reference; the last one frees the snapshot. Safe on any thread if the world's allocator
+/// is; NULL is allowed.
+RPB_API void rpb_snapshot_release(const rpb_world *snapshot);
 
 #endif

@@ -21,6 +21,12 @@ static inline void rpb_references_add(rpb_references *references)
     atomic_fetch_add_explicit(&references->count, 1, memory_order_relaxed);
 }
 
+// True if the caller's is the only one, and every other holder's use has been seen to end.
+static inline bool rpb_references_sole(rpb_references *references)
+{
+    return atomic_load_explicit(&references->count, memory_order_acquire) == 1;
+}
+
 // True if that was the last, and every other holder's use has been seen to end.
 static inline bool rpb_references_drop(rpb_references *references)
 {

@@ -2,6 +2,7 @@
 #ifndef RPB_BASE_COMPILER_H
 #define RPB_BASE_COMPILER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 // RPB_INLINE is for the steps of a kernel, whose constant arguments must fold away. It is not
@@ -18,16 +19,35 @@
 #endif
 
 #ifdef __GNUC__
+#define RPB_NOINLINE static __attribute__((noinline))
 #define RPB_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define RPB_PREFETCH(address) __builtin_prefetch(address)
 // Keeps a pointer in one register, where the compiler would work it out again for each field.
 #define RPB_PIN(pointer) __asm__("" : "+r"(pointer))
 #else
 #include <intrin.h>
+#define RPB_NOINLINE static __declspec(noinline)
 #define RPB_RARELY(condition) (condition)
 #define RPB_PREFETCH(address) ((void)(address))
 #define RPB_PIN(pointer) ((void)0)
 #endif
+
+// Starts fetching cache lines. That cannot fault, so they need not be in any object.
+RPB_INLINE void rpb_fetch_lines(const void *base, size_t offset, size_t count)
+{
+    RPB_UNROLL
+    for (size_t line = 0; line < count; line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        RPB_PREFETCH((const void *)((uintptr_t)base + offset + 64 * line));
+}
+
+static inline uint64_t rpb_reverse_bytes(uint64_t bytes)
+{
+#ifdef __GNUC__
+    return __builtin_bswap64(bytes);
+#else
+    return _byteswap_uint64(bytes);
+#endif
+}
 
 // The position of the lowest set bit; there must be one.
 static inline uint32_t rpb_lowest_bit(uint64_t bits)

@@ -29,10 +29,32 @@ static bool has_avx2(void)
 #endif
 }
 
+// The five parts of AVX-512 that compilers take together. The system must also save the masks and
+// all 32 registers, which __builtin_cpu_supports checks by itself.
+static bool has_avx512(void)
+{
+#if !RPB_X86_KERNELS
+    return false;
+#elif defined(__GNUC__)
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512vl");
+#else
+    const uint32_t f_dq_cd_bw_vl = 1u << 16 | 1u << 17 | 1u << 28 | 1u << 30 | 1u << 31;
+    enum { SAVED_STATE = 0xE6 };
+    int extended[4];
+    __cpuidex(extended, 7, 0);
+    return ((uint32_t)extended[1] & f_dq_cd_bw_vl) == f_dq_cd_bw_vl &&
+           (_xgetbv(0) & SAVED_STATE) == SAVED_STATE;
+#endif
+}
+
 static bool is_available(rpb_isa isa)
 {
     return isa == RPB_ISA_SCALAR || (isa == RPB_ISA_SSE2 && RPB_X86_KERNELS) ||
-           (isa == RPB_ISA_AVX2 && has_avx2());
+           (isa == RPB_ISA_AVX2 && has_avx2()) ||
+           (isa == RPB_ISA_AVX512 && has_avx2() && has_avx512()) ||
+           (isa == RPB_ISA_NEON && RPB_NEON_KERNEL);
 }
 
 rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen)

@@ -10,6 +10,12 @@
 #define RPB_X86_KERNELS 0
 #endif
 
+#if defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define RPB_NEON_KERNEL 1
+#else
+#define RPB_NEON_KERNEL 0
+#endif
+
 // Resolves RPB_ISA_BEST, or checks that the one wanted can be used.
 rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen);
 

@@ -35,19 +35,26 @@ static inline rpb_dquat rpb_dquat_multiply(rpb_dquat a, rpb_dquat b)
                        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
-// The matrix that scales and then rotates by a quaternion of any non-zero length. Dividing by the
-// squared length last, with no square root, makes a quarter turn exact however its 0.7071 was
+// The matrix of a quaternion of any non-zero length, times `*norm`, which is its squared length.
+// Dividing by that last, with no square root, makes a quarter turn exact however its 0.7071 was
 // rounded.
-static inline rpb_dmat rpb_rotation_matrix(rpb_dquat q, rpb_dvec scale)
+static inline rpb_dmat rpb_magnified_rotation(rpb_dquat q, double *norm)
 {
     double x = q.x, y = q.y, z = q.z, w = q.w, xx = x * x, yy = y * y, zz = z * z, ww = w * w;
-    double norm = (xx + yy) + (zz + ww);
-    rpb_dvec right = {(ww + xx) - (yy + zz), 2 * (x * y + z * w), 2 * (x * z - y * w)};
-    rpb_dvec up = {2 * (x * y - z * w), (ww + yy) - (xx + zz), 2 * (y * z + x * w)};
-    rpb_dvec ahead = {2 * (x * z + y * w), 2 * (y * z - x * w), (ww + zz) - (xx + yy)};
-    return (rpb_dmat){rpb_scale(rpb_divide(right, norm), scale.x),
-                      rpb_scale(rpb_divide(up, norm), scale.y),
-                      rpb_scale(rpb_divide(ahead, norm), scale.z)};
+    *norm = (xx + yy) + (zz + ww);
+    return (rpb_dmat){{(ww + xx) - (yy + zz), 2 * (x * y + z * w), 2 * (x * z - y * w)},
+                      {2 * (x * y - z * w), (ww + yy) - (xx + zz), 2 * (y * z + x * w)},
+                      {2 * (x * z + y * w), 2 * (y * z - x * w), (ww + zz) - (xx + yy)}};
+}
+
+// The matrix that scales and then rotates.
+static inline rpb_dmat rpb_rotation_matrix(rpb_dquat q, rpb_dvec scale)
+{
+    double norm;
+    rpb_dmat m = rpb_magnified_rotation(q, &norm);
+    return (rpb_dmat){rpb_scale(rpb_divide(m.x, norm), scale.x),
+                      rpb_scale(rpb_divide(m.y, norm), scale.y),
+                      rpb_scale(rpb_divide(m.z, norm), scale.z)};
 }
 
 #endif

@@ -10,10 +10,14 @@
 #ifndef RPB_BASE_SIMD_H
 #define RPB_BASE_SIMD_H
 
-#if defined(RPB_SIMD_SCALAR) || !(defined(__SSE2__) || defined(_M_X64))
-#include "base/simd4_scalar.h"
-#else
+#include "base/isa.h"
+
+#if !defined(RPB_SIMD_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 #include "base/simd4_sse2.h"
+#elif !defined(RPB_SIMD_SCALAR) && RPB_NEON_KERNEL
+#include "base/simd4_neon.h"
+#else
+#include "base/simd4_scalar.h"
 #endif
 
 #if !defined(RPB_SIMD_SCALAR) && defined(__AVX2__)
@@ -33,6 +37,31 @@ RPB_INLINE rpb_f4 rpb_f4_max3(rpb_f4 v)
 RPB_INLINE rpb_f4 rpb_f4_min3(rpb_f4 v)
 {
     return rpb_f4_min(rpb_f4_min(v, rpb_f4_yzx(v)), rpb_f4_zxy(v));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_sum3(rpb_f4 v)
+{
+    return rpb_f4_add(rpb_f4_add(v, rpb_f4_yzx(v)), rpb_f4_zxy(v));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_scale(rpb_f4 v, float factor)
+{
+    return rpb_f4_mul(v, rpb_f4_splat(factor));
+}
+
+// A 3 x 3 matrix times a vector.
+RPB_INLINE rpb_f4 rpb_f4_combine(const rpb_f4 columns[3], rpb_f4 weights)
+{
+    rpb_f4 x = rpb_f4_mul(columns[0], rpb_f4_xxxx(weights));
+    rpb_f4 y = rpb_f4_mul(columns[1], rpb_f4_yyyy(weights));
+    return rpb_f4_add(rpb_f4_add(x, y), rpb_f4_mul(columns[2], rpb_f4_zzzz(weights)));
+}
+
+// In each lane, the dot product of that lane of `a` and that of `b`.
+RPB_INLINE rpb_f4 rpb_f4_dots(const rpb_f4 a[3], const rpb_f4 b[3])
+{
+    return rpb_f4_add(rpb_f4_add(rpb_f4_mul(a[0], b[0]), rpb_f4_mul(a[1], b[1])),
+                      rpb_f4_mul(a[2], b[2]));
 }
 
 RPB_INLINE rpb_f8 rpb_f8_max3(rpb_f8 a, rpb_f8 b, rpb_f8 c)

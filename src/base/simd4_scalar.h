@@ -29,6 +29,11 @@ RPB_INLINE rpb_f4 rpb_f4_set(float x, float y, float z, float w)
     return (rpb_f4){{x, y, z, w}};
 }
 
+RPB_INLINE rpb_f4 rpb_f4_narrow(double x, double y, double z, double w)
+{
+    return rpb_f4_set((float)x, (float)y, (float)z, (float)w);
+}
+
 RPB_INLINE rpb_f4 rpb_f4_splat(float value)
 {
     return rpb_f4_set(value, value, value, value);
@@ -74,6 +79,14 @@ RPB_INLINE rpb_f4 rpb_f4_pick(rpb_f4 v, const uint32_t lanes[4])
     return rpb_f4_set(v.lane[lanes[0]], v.lane[lanes[1]], v.lane[lanes[2]], v.lane[lanes[3]]);
 }
 
+// The rows of a 3 x 3 matrix, from its columns. The fourth lanes repeat the third.
+RPB_INLINE void rpb_f4_transpose(const rpb_f4 columns[3], rpb_f4 rows[3])
+{
+    for (int i = 0; i < 3; i++)
+        rows[i] = rpb_f4_set(columns[0].lane[i], columns[1].lane[i], columns[2].lane[i],
+                             columns[2].lane[i]);
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     for (int i = 0; i < 4; i++)
@@ -99,6 +112,13 @@ RPB_INLINE rpb_f4 rpb_f4_div(rpb_f4 a, rpb_f4 b)
 {
     for (int i = 0; i < 4; i++)
         a.lane[i] = a.lane[i] / b.lane[i];
+    return a;
+}
+
+RPB_INLINE rpb_f4 rpb_f4_sqrt(rpb_f4 a)
+{
+    for (int i = 0; i < 4; i++)
+        a.lane[i] = sqrtf(a.lane[i]);
     return a;
 }
 

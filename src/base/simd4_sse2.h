@@ -4,7 +4,12 @@
 
 #include "base/compiler.h"
 
+// The header of every extension takes longer to read than most files take to compile.
+#ifdef __AVX__
 #include <immintrin.h>
+#else
+#include <emmintrin.h>
+#endif
 
 typedef __m128 rpb_f4;
 
@@ -21,6 +26,11 @@ RPB_INLINE void rpb_f4_store(void *to, rpb_f4 v)
 RPB_INLINE rpb_f4 rpb_f4_set(float x, float y, float z, float w)
 {
     return _mm_setr_ps(x, y, z, w);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_narrow(double x, double y, double z, double w)
+{
+    return _mm_movelh_ps(_mm_cvtpd_ps(_mm_setr_pd(x, y)), _mm_cvtpd_ps(_mm_setr_pd(z, w)));
 }
 
 RPB_INLINE rpb_f4 rpb_f4_splat(float value)
@@ -74,6 +84,15 @@ RPB_INLINE rpb_f4 rpb_f4_pick(rpb_f4 v, const uint32_t lanes[4])
 #endif
 }
 
+RPB_INLINE void rpb_f4_transpose(const rpb_f4 columns[3], rpb_f4 rows[3])
+{
+    rpb_f4 xxyy = _mm_unpacklo_ps(columns[0], columns[1]);
+    rpb_f4 zzww = _mm_unpackhi_ps(columns[0], columns[1]);
+    rows[0] = _mm_shuffle_ps(xxyy, columns[2], _MM_SHUFFLE(0, 0, 1, 0));
+    rows[1] = _mm_shuffle_ps(xxyy, columns[2], _MM_SHUFFLE(1, 1, 3, 2));
+    rows[2] = _mm_shuffle_ps(zzww, columns[2], _MM_SHUFFLE(2, 2, 1, 0));
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     return _mm_add_ps(a, b);
@@ -92,6 +111,11 @@ RPB_INLINE rpb_f4 rpb_f4_mul(rpb_f4 a, rpb_f4 b)
 RPB_INLINE rpb_f4 rpb_f4_div(rpb_f4 a, rpb_f4 b)
 {
     return _mm_div_ps(a, b);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_sqrt(rpb_f4 a)
+{
+    return _mm_sqrt_ps(a);
 }
 
 RPB_INLINE rpb_f4 rpb_f4_min(rpb_f4 a, rpb_f4 b)

@@ -29,6 +29,7 @@ const char *rpb_status_text(rpb_status status)
         [RPB_ERROR_UNSUPPORTED] = "not supported by this build or this processor",
         [RPB_ERROR_FILE] = "a file could not be opened, read or written",
         [RPB_ERROR_FORMAT] = "the data breaks the rules of its format",
+        [RPB_ERROR_TIME] = "the time is outside the history, or is not after its last tick",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

@@ -2,6 +2,7 @@
 #include "rayprobe/transform.h"
 
 #include "base/rotation.h"
+#include "base/simd.h"
 
 rpb_transform rpb_identity(void)
 {
@@ -13,10 +14,25 @@ rpb_transform rpb_translation(float x, float y, float z)
     return (rpb_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {x, y, z}};
 }
 
+// As rpb_narrow does.
+static rpb_f4 narrow_four(double x, double y, double z, double w)
+{
+    return rpb_f4_add(rpb_f4_narrow(x, y, z, w), rpb_f4_splat(0));
+}
+
+// Games call this for every move. It divides once, which a float cannot tell from nine times, and
+// stores whole vectors, which a copy of the result need not wait for.
 rpb_transform rpb_transform_from(rpb_vec3 position, rpb_quat rotation, rpb_vec3 scale)
 {
-    rpb_dmat m = rpb_rotation_matrix(rpb_dquat_widen(rotation), rpb_widen(scale));
-    return (rpb_transform){rpb_narrow(m.x), rpb_narrow(m.y), rpb_narrow(m.z), position};
+    double norm;
+    rpb_dmat m = rpb_magnified_rotation(rpb_dquat_widen(rotation), &norm);
+    rpb_dvec factors = rpb_scale(rpb_widen(scale), 1 / norm);
+    m = (rpb_dmat){rpb_scale(m.x, factors.x), rpb_scale(m.y, factors.y), rpb_scale(m.z, factors.z)};
+    rpb_transform made;
+    rpb_f4_store(&made.x.x, narrow_four(m.x.x, m.x.y, m.x.z, m.y.x));
+    rpb_f4_store(&made.y.y, narrow_four(m.y.y, m.y.z, m.z.x, m.z.y));
+    rpb_f4_store(&made.z.z, rpb_f4_set((float)m.z.z + 0.0f, position.x, position.y, position.z));
+    return made;
 }
 
 rpb_transform rpb_transform_multiply(const rpb_transform *parent, const rpb_transform *child)

@@ -8,6 +8,11 @@
 #include <math.h>
 #include <string.h>
 
+// MinGW's own sqrt, which an unoptimised build would call, rounds twice by way of the x87 unit.
+#ifdef __MINGW32__
+#define sqrt(value) __builtin_sqrt(value)
+#endif
+
 #define RPB_HALF_TURN 3.14159265358979323846
 #define RPB_RADIANS_A_DEGREE (RPB_HALF_TURN / 180)
 
@@ -48,6 +53,12 @@ static inline float rpb_round_towards(double value, float limit)
 {
     float rounded = (float)value;
     return (limit > 0 ? rounded < value : rounded > value) ? nextafterf(rounded, limit) : rounded;
+}
+
+// Rounds to a float, with the largest one for whatever lies beyond it.
+static inline float rpb_saturate(double value)
+{
+    return (float)rpb_max(rpb_min(value, FLT_MAX), -FLT_MAX) + 0.0f;
 }
 
 static inline rpb_dvec rpb_widen(rpb_vec3 v)

@@ -8,20 +8,30 @@
 // A wide node can always take this many binary levels, which is how heights are guaranteed.
 enum { LEVELS_A_NODE = 3 };
 
-// A node of the binary tree. Its first child comes next in the array.
-typedef struct fork {
-    rpb_box box;
-    uint32_t link;  // The second child, or for a leaf what its parent's lane will hold.
-    uint8_t height; // 0 for a leaf.
-    // Given i + 1 lanes, how many go to the first child; 0 to take one lane as a node. Entry 0 is
-    // for when this is a node, and shares out its own lanes.
-    uint8_t share[RPB_NODE_WIDTH];
-} fork;
+// So few items nearly always end up in one node, however they are split.
+enum { FEW_ITEMS = 6 };
 
-// The least area of nodes with which a subtree fits in i + 1 lanes of its parent.
+// What a leaf and a node cost beyond their own areas, in areas of a typical item. This packs the
+// small ones, which few rays meet, more tightly.
+#define LEAF_CHARGE 1.0f
+#define NODE_CHARGE 8.0f
+
+// The same for a node over colliders. They have space between them, so this is in shares of the
+// whole tree's area.
+#define BRANCH_CHARGE 3.0f
+
+// The least cost of the nodes with which a subtree fits in i + 1 lanes of its parent.
 typedef struct costs {
     float within[RPB_NODE_WIDTH];
 } costs;
+
+// A node of the binary tree. Its first child comes next in the array.
+typedef struct fork {
+    rpb_box box;
+    costs best;
+    uint32_t link;   // The second child, or for a leaf what its parent's lane will hold.
+    uint32_t height; // 0 for a leaf.
+} fork;
 
 typedef struct builder {
     const rpb_build_input *input;
@@ -29,28 +39,58 @@ typedef struct builder {
     size_t fork_capacity;
     uint32_t fork_count;
     rpb_plan *plan;
+    float leaf_charge, node_charge;
 } builder;
 
-static void share_lanes(fork *parent, const costs *first, const costs *second, costs *best)
+// Roughly the geometric mean of some of the items' areas, as a float's bits follow its logarithm.
+static float typical_area(const rpb_box *items, uint32_t count)
 {
-    for (int i = 1; i < RPB_NODE_WIDTH; i++) {
-        float least = first->within[0] + second->within[i - 1];
-        int share = 1;
-        for (int k = 2; k <= i; k++) {
-            float cost = first->within[k - 1] + second->within[i - k];
-            share += (k - share) & -(int)(cost < least);
-            least = cost < least ? cost : least;
-        }
-        best->within[i] = least;
-        parent->share[i] = (uint8_t)share;
+    uint32_t stride = count / 1024 + 1, seen = 0, bits;
+    uint64_t sum = 0;
+    do {
+        float area = rpb_box_area(items[(size_t)seen * stride]);
+        memcpy(&bits, &area, sizeof bits);
+        sum += bits;
+    } while (++seen < count / stride);
+    bits = (uint32_t)(sum / seen);
+    float typical;
+    memcpy(&typical, &bits, sizeof typical);
+    return typical;
+}
+
+static float share_of_area(const rpb_box *items, uint32_t count)
+{
+    rpb_box whole = items[0];
+    for (uint32_t i = 1; i < count; i++)
+        whole = rpb_box_join(whole, items[i]);
+    return rpb_box_area(whole) / (float)count;
+}
+
+// The least cost of fitting two subtrees in i + 1 lanes, for each i from 1.
+static costs join_costs(const costs *first, const costs *second)
+{
+    // The first takes k + 1 lanes in row k. Infinity rules out leaving none for the second.
+    float padded[2 * RPB_NODE_WIDTH];
+    rpb_f8_store(padded, rpb_f8_splat(INFINITY));
+    rpb_f8_store(padded + RPB_NODE_WIDTH, rpb_f8_load(second->within));
+    rpb_f8 least = rpb_f8_splat(INFINITY);
+    RPB_UNROLL
+    for (int k = 0; k < RPB_NODE_WIDTH - 1; k++) {
+        rpb_f8 rest = rpb_f8_load(padded + RPB_NODE_WIDTH - 1 - k);
+        least = rpb_f8_min(rpb_f8_add(rpb_f8_splat(first->within[k]), rest), least);
     }
-    parent->share[0] = parent->share[RPB_NODE_WIDTH - 1];
-    best->within[0] = best->within[RPB_NODE_WIDTH - 1] + rpb_box_area(parent->box);
-    for (int i = 1; i < RPB_NODE_WIDTH; i++) {
-        bool whole = best->within[0] < best->within[i];
-        best->within[i] = whole ? best->within[0] : best->within[i];
-        parent->share[i] = whole ? 0 : parent->share[i];
-    }
+    costs joined;
+    rpb_f8_store(joined.within, least);
+    return joined;
+}
+
+// The costs of a subtree, which may also take a single lane as a node.
+static costs fork_costs(const costs *first, const costs *second, float node_cost)
+{
+    costs best = join_costs(first, second);
+    rpb_f8 as_node = rpb_f8_splat(best.within[RPB_NODE_WIDTH - 1] + node_cost);
+    rpb_f8_store(best.within, rpb_f8_min(as_node, rpb_f8_load(best.within)));
+    return best;
 }
 
 // Whether `count` items would still fit under `levels` binary levels if split evenly.
@@ -59,7 +99,18 @@ static bool fits(const builder *b, uint32_t count, uint32_t levels)
     return levels >= 32 || (count - 1) >> b->input->leaf_shift >> levels == 0;
 }
 
-static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels, costs *best)
+// Reorders some items, and returns how many of them go to the first child.
+static uint32_t split(const builder *b, rpb_box *items, uint32_t count, uint32_t levels)
+{
+    if (count == 2) return 1;
+    uint32_t shift = b->input->leaf_shift, middle = 0;
+    if (fits(b, count, levels - 1))
+        middle = count <= FEW_ITEMS ? rpb_split_midway(items, count)
+                                    : rpb_split_with_charge(items, count, shift, b->leaf_charge);
+    return middle ? middle : rpb_split_evenly(items, count, shift);
+}
+
+static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels)
 {
     fork *forks = rpb_grow(b->input->allocator, b->forks, &b->fork_capacity,
                            (size_t)b->fork_count + 1, sizeof *forks);
@@ -72,23 +123,21 @@ static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels, 
         forks[self] = (fork){.box = items[0], .link = first << 5 | (count - 1) << 2 | 2};
         for (uint32_t i = 1; i < count; i++)
             forks[self].box = rpb_box_join(forks[self].box, items[i]);
-        *best = (costs){{0}};
         b->plan->leaf_count++;
         return true;
     }
 
-    uint32_t middle = count == 2 ? 1 : 0;
-    if (middle == 0 && fits(b, count, levels - 1)) middle = rpb_split_cheapest(items, count, shift);
-    if (middle == 0) middle = rpb_split_evenly(items, count, shift);
-    costs first_costs, second_costs;
-    if (!divide(b, first, middle, levels - 1, &first_costs)) return false;
+    uint32_t middle = split(b, items, count, levels);
+    if (!divide(b, first, middle, levels - 1)) return false;
     uint32_t link = b->fork_count;
-    if (!divide(b, first + middle, count - middle, levels - 1, &second_costs)) return false;
+    if (!divide(b, first + middle, count - middle, levels - 1)) return false;
 
     const fork *left = &b->forks[self + 1], *right = &b->forks[link];
-    int tallest = left->height > right->height ? left->height : right->height;
-    b->forks[self] = (fork){rpb_box_join(left->box, right->box), link, (uint8_t)(tallest + 1), {0}};
-    share_lanes(&b->forks[self], &first_costs, &second_costs, best);
+    rpb_box box = rpb_box_join(left->box, right->box);
+    float node_cost = rpb_box_area(box) + b->node_charge;
+    uint32_t tallest = left->height > right->height ? left->height : right->height;
+    b->forks[self] =
+        (fork){box, fork_costs(&left->best, &right->best, node_cost), link, tallest + 1};
     return true;
 }
 
@@ -97,32 +146,45 @@ typedef struct brood {
     uint32_t count;
 } brood;
 
-// Lists the forks under `self` that fill `lanes` lanes, `share` of them from its first child.
-static void gather(const fork *forks, uint32_t self, uint32_t lanes, uint32_t share, bool evenly,
-                   brood *children)
+// How many of two or more lanes should go to a fork's first child, or 0 if the fork is cheaper as
+// a node in one of them. One that has every lane is a node already.
+static uint32_t cheapest_share(const fork *forks, uint32_t self, uint32_t lanes)
 {
-    if (forks[self].height == 0 || share == 0) {
+    const float *first = forks[self + 1].best.within, *second = forks[forks[self].link].best.within;
+    uint32_t share = 1;
+    float least = first[0] + second[lanes - 2];
+    for (uint32_t k = 2; k < lanes; k++) {
+        float cost = first[k - 1] + second[lanes - k - 1];
+        share += (k - share) & -(uint32_t)(cost < least);
+        least = cost < least ? cost : least;
+    }
+    return lanes < RPB_NODE_WIDTH && forks[self].best.within[0] < least ? 0 : share;
+}
+
+// Lists the forks at or under `self` that fill `lanes` lanes.
+static void gather(const fork *forks, uint32_t self, uint32_t lanes, bool evenly, brood *children)
+{
+    uint32_t share = 0;
+    if (forks[self].height > 0 && lanes > 1)
+        share = evenly ? lanes / 2 : cheapest_share(forks, self, lanes);
+    if (share == 0) {
         children->forks[children->count++] = self;
         return;
     }
-    const uint32_t halves[2] = {self + 1, forks[self].link}, rooms[2] = {share, lanes - share};
-    for (int i = 0; i < 2; i++) {
-        uint32_t room = rooms[i];
-        uint32_t next = evenly || room == 1 ? room / 2 : forks[halves[i]].share[room - 1];
-        gather(forks, halves[i], room, next, evenly, children);
-    }
+    gather(forks, self + 1, share, evenly, children);
+    gather(forks, forks[self].link, lanes - share, evenly, children);
 }
 
 // The cheapest children, unless one of them would then not fit in the height that is left.
 static brood choose_children(const fork *forks, uint32_t self, uint32_t height_left)
 {
     brood cheapest = {.count = 0}, even = {.count = 0};
-    gather(forks, self, RPB_NODE_WIDTH, forks[self].share[0], false, &cheapest);
+    gather(forks, self, RPB_NODE_WIDTH, false, &cheapest);
     bool too_tall = false;
     for (uint32_t i = 0; i < cheapest.count; i++)
         too_tall |= forks[cheapest.forks[i]].height > LEVELS_A_NODE * (height_left - 1);
     if (!too_tall) return cheapest;
-    gather(forks, self, RPB_NODE_WIDTH, RPB_NODE_WIDTH / 2, true, &even);
+    gather(forks, self, RPB_NODE_WIDTH, true, &even);
     return even;
 }
 
@@ -153,13 +215,19 @@ rpb_status rpb_plan_tree(const rpb_build_input *input, rpb_plan *plan)
 {
     *plan = (rpb_plan){0};
     builder b = {.input = input, .plan = plan};
+    if (input->leaf_shift > 0) {
+        float area = typical_area(input->items, input->count);
+        b.leaf_charge = LEAF_CHARGE * area;
+        b.node_charge = NODE_CHARGE * area;
+    } else {
+        b.node_charge = BRANCH_CHARGE * share_of_area(input->items, input->count);
+    }
 
     // First guesses at the sizes, which spare most of the copying as the arrays grow.
     size_t leaves = (input->count >> input->leaf_shift) + 1;
     b.forks = rpb_grow(input->allocator, NULL, &b.fork_capacity,
                        (input->leaf_shift ? 3 : 2) * leaves, sizeof *b.forks);
-    costs best;
-    bool built = b.forks && divide(&b, 0, input->count, LEVELS_A_NODE * input->max_height, &best);
+    bool built = b.forks && divide(&b, 0, input->count, LEVELS_A_NODE * input->max_height);
     if (built) {
         plan->nodes = rpb_grow(input->allocator, NULL, &plan->capacity, plan->leaf_count / 4,
                                sizeof *plan->nodes);

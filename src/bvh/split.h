@@ -24,11 +24,18 @@ RPB_INLINE uint32_t rpb_item_number(const rpb_box *item)
     return tagged & ~RPB_ITEM_TAG;
 }
 
-// Both reorder `items`, of which there are more than a leaf holds, and return how many come first.
-// A leaf holds 2^leaf_shift, and costs the same however full it is.
+// These reorder `items`, of which there are more than a leaf holds, and return how many come
+// first. A leaf holds 2^leaf_shift, and costs the same however full it is.
 
 // The cheapest split by the surface area heuristic, or 0 if the items cannot be told apart.
 uint32_t rpb_split_cheapest(rpb_box *items, uint32_t count, uint32_t leaf_shift);
+
+// The same, where each leaf also costs an area of `leaf_charge`, which favours full ones.
+uint32_t rpb_split_with_charge(rpb_box *items, uint32_t count, uint32_t leaf_shift,
+                               float leaf_charge);
+
+// A quick split across the middle of the longest axis, or 0 if the items cannot be told apart.
+uint32_t rpb_split_midway(rpb_box *items, uint32_t count);
 
 // A split that halves the number of leaves needed.
 uint32_t rpb_split_evenly(rpb_box *items, uint32_t count, uint32_t leaf_shift);

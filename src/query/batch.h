@@ -7,7 +7,9 @@
 #ifndef RPB_QUERY_BATCH_H
 #define RPB_QUERY_BATCH_H
 
+#include "query/kernel.h"
 #include "query/walk.h"
+#include "world/history.h"
 
 // More would spread each loop's one misprediction thinner, but no longer fit a 32 KB cache.
 enum { IN_FLIGHT = 24 };
@@ -22,12 +24,10 @@ typedef uint32_t squad;
 
 typedef struct flight {
     walker walkers[IN_FLIGHT];
-    rpb_ref refs[IN_FLIGHT]; // Where each is.
-    const rpb_ray *rays;
-    size_t count, launched;
-    rpb_hit *hits;
-    bool *blocked;
-    size_t hit_count;
+    rpb_ref refs[IN_FLIGHT];      // Where each is.
+    const void *items[IN_FLIGHT]; // What that names, if it is in the world's store.
+    rpb_batch batch;
+    size_t launched, end, hit_count;
 } flight;
 
 RPB_INLINE walker *walker_at(flight *f, uint32_t i)
@@ -61,62 +61,92 @@ RPB_INLINE squad waiting_at(step_bits bits, rpb_step step)
            (step & 4 ? bits.with[2] : ~bits.with[2]);
 }
 
-// Pops, and starts fetching what comes next. A ray in a mesh is taken to stay there.
-RPB_INLINE void advance(const query *q, flight *f, squad set, bool in_world)
+// For walkers whose last step, which was not in the world, has not looked up their items.
+RPB_INLINE void find_items(flight *f, squad set)
+{
+    FOR_EACH_WALKER (i, set)
+        f->items[i] = item_at(&f->walkers[i], f->refs[i], true);
+}
+
+// These two pop, and start fetching what comes next.
+RPB_INLINE void advance_in_world(flight *f, squad set)
 {
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         f->refs[i] = pop(&w->top);
-        fetch_item(q, w, f->refs[i], in_world);
+        f->items[i] = item_at(w, f->refs[i], true);
+        rpb_fetch_lines(f->items[i], 0, RPB_NODE_LINES);
     }
 }
 
-RPB_INLINE void run_nodes(const query *q, flight *f, squad set, bool in_world, bool any)
+// A ray in a mesh is taken to stay there.
+RPB_INLINE void advance_in_mesh(flight *f, squad set)
+{
+    FOR_EACH_WALKER (i, set) {
+        walker *w = walker_at(f, i);
+        f->refs[i] = pop(&w->top);
+        fetch_in_mesh(w, f->refs[i]);
+    }
+}
+
+RPB_INLINE void run_nodes(flight *f, squad set, bool in_world, bool any)
 {
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         group *above = w->top + 1;
-        w->top =
-            leave_waiting(above, open_node(w, item_at(q, w, f->refs[i], in_world), in_world, any));
+        const rpb_node *node = in_world ? f->items[i] : item_at(w, f->refs[i], false);
+        w->top = leave_waiting(above, open_node(w, node, in_world, any));
     }
 }
 
 // These two return the walkers that have found a hit which ends their walk.
-RPB_INLINE squad run_leaves(const query *q, flight *f, squad set, bool any)
+RPB_INLINE squad run_leaves(flight *f, squad set, bool any)
 {
     squad crossing = 0, ended = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        ended |= (squad)screen_leaf(q, w, item_at(q, w, f->refs[i], false), any) << i;
+        ended |= (squad)screen_leaf(w, item_at(w, f->refs[i], false), any) << i;
         crossing |= (squad)(w->candidates != 0) << i;
     }
     FOR_EACH_WALKER (i, crossing & ~ended) {
         walker *w = walker_at(f, i);
-        ended |= (squad)cross_leaf(q, w, item_at(q, w, f->refs[i], false), any) << i;
+        ended |= (squad)cross_leaf(w, item_at(w, f->refs[i], false), any) << i;
     }
     return ended;
 }
 
-RPB_INLINE squad run_solids(const query *q, flight *f, squad set, bool any)
+RPB_INLINE squad run_solids(flight *f, squad set, bool any)
 {
     squad crossing = 0, ended = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        crossing |= (squad)screen_solid(w, item_at(q, w, f->refs[i], true)) << i;
+        crossing |= (squad)screen_solid(w, f->items[i]) << i;
     }
     FOR_EACH_WALKER (i, crossing) {
         walker *w = walker_at(f, i);
-        ended |= (squad)cross_solid(q, w, item_at(q, w, f->refs[i], true), any) << i;
+        ended |= (squad)cross_solid(w, f->items[i], any) << i;
     }
     return ended;
 }
 
-RPB_INLINE void run_meshes(const query *q, flight *f, squad set)
+RPB_INLINE void run_meshes(flight *f, squad set)
 {
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        f->refs[i] = enter_mesh(q, w, item_at(q, w, f->refs[i], true));
+        f->refs[i] = enter_mesh(w, item_at(w, f->refs[i], true));
     }
+}
+
+// Returns the walkers that have found a hit which ends their walk.
+RPB_INLINE squad run_passages(flight *f, squad set, bool any)
+{
+    squad ended = 0;
+    FOR_EACH_WALKER (i, set) {
+        walker *w = walker_at(f, i);
+        f->refs[i] = meet_passage(w, item_at(w, f->refs[i], true), any);
+        ended |= (squad)(f->refs[i] == RPB_NO_REF) << i;
+    }
+    return ended;
 }
 
 // Gives the answers of the walkers at RPB_NO_REF, and of those that `ended` on a hit. Returns the
@@ -134,81 +164,99 @@ RPB_INLINE squad land(flight *f, squad set, squad ended, bool any)
         bool hit = any ? ended >> i & 1 : w->search.best != NULL;
         f->hit_count += hit;
         f->refs[i] = RPB_NO_REF;
-        if (any) f->blocked[w->search.index] = hit;
-        if (!any) rpb_search_report(&w->search, &f->hits[w->search.index]);
+        if (any) f->batch.blocked[w->search.index] = hit;
+        if (!any) rpb_search_report(&w->search, &f->batch.hits[w->search.index]);
     }
     return freed;
 }
 
+RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index)
+{
+    const rpb_ray *ray = &f->batch.rays[index];
+    const rpb_history *history = f->batch.history;
+    const rpb_world *world = f->batch.world;
+    double share = world->share;
+    if (history && !rpb_history_holds(history, ray->time)) {
+        f->batch.has_strays = true;
+        w->search.index = index;
+        w->search.best = NULL;
+        return RPB_NO_REF;
+    }
+    if (history) world = rpb_history_find(history, ray->time, &share);
+    rpb_ref first = start_walk(w, world, ray, index);
+    w->share = share;
+    return first;
+}
+
 // Sets free walkers on the next rays, and returns those that got one.
-RPB_INLINE squad launch(const query *q, flight *f, squad set, bool any)
+RPB_INLINE squad launch(flight *f, squad set, bool any)
 {
     squad started = 0;
     FOR_EACH_WALKER (i, set) {
-        if (f->launched == f->count) break;
+        if (f->launched == f->end) break;
         size_t index = f->launched++;
         walker *w = walker_at(f, i);
-        rpb_ref first = start_walk(q, w, &f->rays[index], index);
+        rpb_ref first = start_at_its_time(f, w, index);
 
         // Where a tree is one mesh, entering it at once saves each ray a pass.
-        if (rpb_ref_step(first) == RPB_STEP_MESH)
-            first = enter_mesh(q, w, item_at(q, w, first, true));
+        if (rpb_ref_step(first) == RPB_STEP_MESH) first = enter_mesh(w, item_at(w, first, true));
         f->refs[i] = first;
         started |= 1u << i;
 
         // Hits are written out of order, which the processor's own prefetching does not follow.
-        fetch_lines(f->rays, (index + IN_FLIGHT) * sizeof *f->rays, 1);
-        if (!any) fetch_lines(f->hits, (index + 1) * sizeof *f->hits, 1);
+        rpb_fetch_lines(f->batch.rays, (index + IN_FLIGHT) * sizeof *f->batch.rays, 1);
+        if (!any) rpb_fetch_lines(f->batch.hits, (index + 1) * sizeof *f->batch.hits, 1);
     }
     return started;
 }
 
-RPB_INLINE size_t fly(const query *q, flight *f, bool any)
+// Casts the rays from `first` up to `end`.
+RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end, bool any)
 {
+    f->batch = *batch;
+    for (size_t i = 0; i < IN_FLIGHT; i++)
+        f->walkers[i].options = batch->options;
     memset(f->refs, 0, sizeof f->refs);
-    f->launched = f->hit_count = 0;
-    squad flying = launch(q, f, (squad)-1 >> (32 - IN_FLIGHT), any);
+    f->launched = first;
+    f->end = end;
+    f->hit_count = 0;
+    squad flying = launch(f, (squad)-1 >> (32 - IN_FLIGHT), any);
+    squad found = 0; // The walkers whose items are known.
     while (flying) {
         step_bits bits = read_steps(f);
         squad branches = waiting_at(bits, RPB_STEP_BRANCH),
               solids = waiting_at(bits, RPB_STEP_SOLID);
         squad nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
 
-        run_nodes(q, f, branches, true, any);
-        squad ended = run_solids(q, f, solids, any);
-        advance(q, f, (branches | solids) & ~ended, true);
-        run_nodes(q, f, nodes, false, any);
-        ended |= run_leaves(q, f, leaves, any);
-        advance(q, f, (nodes | leaves) & ~ended, false);
+        find_items(f, (branches | solids) & ~found);
+        run_nodes(f, branches, true, any);
+        squad ended = run_solids(f, solids, any);
+        advance_in_world(f, (branches | solids) & ~ended);
+        run_nodes(f, nodes, false, any);
+        ended |= run_leaves(f, leaves, any);
+        advance_in_mesh(f, (nodes | leaves) & ~ended);
 
-        run_meshes(q, f, waiting_at(bits, RPB_STEP_MESH));
+        run_meshes(f, waiting_at(bits, RPB_STEP_MESH));
+        ended |= run_passages(f, waiting_at(bits, RPB_STEP_PASSAGE), any);
         squad freed = land(f, waiting_at(bits, RPB_STEP_NONE) & flying, ended, any);
-        squad started = launch(q, f, freed, any);
+        squad started = launch(f, freed, any);
+        found = (branches | solids) & ~freed;
         flying = (flying & ~freed) | started;
     }
+    batch->has_strays = f->batch.has_strays;
     return f->hit_count;
 }
 
-static size_t cast_closest_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
-                                 const rpb_cast_options *options, rpb_hit *hits)
+RPB_NOINLINE size_t fly_closest(rpb_batch *batch, size_t first, size_t end)
 {
-    const query q = make_query(world, options);
     flight f;
-    f.rays = rays;
-    f.count = count;
-    f.hits = hits;
-    return fly(&q, &f, false);
+    return fly(&f, batch, first, end, false);
 }
 
-static size_t cast_any_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
-                             const rpb_cast_options *options, bool *blocked)
+static size_t cast_any_batch(rpb_batch *batch)
 {
-    const query q = make_query(world, options);
     flight f;
-    f.rays = rays;
-    f.count = count;
-    f.blocked = blocked;
-    return fly(&q, &f, true);
+    return fly(&f, batch, 0, batch->count, true);
 }
 
 #endif

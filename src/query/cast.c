@@ -5,10 +5,9 @@
 #include "query/search.h"
 #include "world/world.h"
 
-// A NULL world is cast at as an empty one, and so is any world under options that make no sense.
 static const rpb_world empty_world = {.isa = RPB_ISA_SCALAR};
 
-static const rpb_kernel *prepare(const rpb_world **world, const rpb_cast_options **options)
+const rpb_kernel *rpb_kernel_for(const rpb_world **world, const rpb_cast_options **options)
 {
     *options = rpb_usable_options(*options);
     if (!*world || !*options) {
@@ -17,7 +16,10 @@ static const rpb_kernel *prepare(const rpb_world **world, const rpb_cast_options
     }
 #if RPB_X86_KERNELS
     if ((*world)->isa == RPB_ISA_AVX2) return &rpb_kernel_avx2;
+    if ((*world)->isa == RPB_ISA_AVX512) return &rpb_kernel_avx512;
     if ((*world)->isa == RPB_ISA_SSE2) return &rpb_kernel_sse2;
+#elif RPB_NEON_KERNEL
+    if ((*world)->isa == RPB_ISA_NEON) return &rpb_kernel_neon;
 #endif
     return &rpb_kernel_scalar;
 }
@@ -26,35 +28,39 @@ bool rpb_cast(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options
               rpb_hit *hit)
 {
     if (!hit) return rpb_cast_any(world, ray, options);
-    const rpb_kernel *kernel = prepare(&world, &options);
+    const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
     return ray && kernel->closest(world, ray, options, hit);
 }
 
 bool rpb_cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
 {
-    const rpb_kernel *kernel = prepare(&world, &options);
+    const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
     return ray && kernel->any(world, ray, options);
 }
 
 size_t rpb_cast_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                       const rpb_cast_options *options, rpb_hit *hits)
 {
-    const rpb_kernel *kernel = prepare(&world, &options);
-    return rays && hits ? kernel->closest_batch(world, rays, count, options, hits) : 0;
+    const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
+    rpb_batch batch = {
+        .world = world, .options = options, .rays = rays, .count = count, .hits = hits};
+    return rays && hits ? kernel->closest_batch(&batch) : 0;
 }
 
 size_t rpb_cast_any_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                           const rpb_cast_options *options, bool *blocked)
 {
-    const rpb_kernel *kernel = prepare(&world, &options);
-    return rays && blocked ? kernel->any_batch(world, rays, count, options, blocked) : 0;
+    const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
+    rpb_batch batch = {
+        .world = world, .options = options, .rays = rays, .count = count, .blocked = blocked};
+    return rays && blocked ? kernel->any_batch(&batch) : 0;
 }
 
 size_t rpb_cast_all_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                           const rpb_cast_options *options, rpb_hit *hits, size_t capacity,
                           rpb_hit_range *ranges)
 {
-    const rpb_kernel *kernel = prepare(&world, &options);
+    const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
     if (!rays || !ranges) return 0;
     size_t stored = 0, total = 0;
     for (size_t i = 0; i < count; i++) {

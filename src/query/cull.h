@@ -15,7 +15,8 @@ typedef struct rough_ray {
 // What follows from the signs of a ray's direction, as byte offsets in a node.
 typedef struct box_facing {
     uint16_t enter[3], leave[3]; // The planes by which the ray enters and leaves.
-    uint32_t order;
+    uint16_t order;
+    int16_t reversal; // All ones if that order is to be reversed.
 } box_facing;
 
 // A ray set up for slab tests: it crosses a plane at plane * inverse + offset.
@@ -47,13 +48,6 @@ RPB_INLINE rough_ray rough_world_ray(rpb_f4 origin, rpb_f4 direction)
     return (rough_ray){origin, direction, rpb_f4_add(drift, rpb_f4_splat(LEAST_SLACK))};
 }
 
-RPB_INLINE rpb_f4 combine_columns(const rpb_f4 columns[3], rpb_f4 weights)
-{
-    rpb_f4 x = rpb_f4_mul(columns[0], rpb_f4_xxxx(weights));
-    rpb_f4 y = rpb_f4_mul(columns[1], rpb_f4_yyyy(weights));
-    return rpb_f4_add(rpb_f4_add(x, y), rpb_f4_mul(columns[2], rpb_f4_zzzz(weights)));
-}
-
 // Takes a world ray into a collider's space. The slack includes the record's margin.
 RPB_INLINE rough_ray rough_local_ray(const rpb_record *record, rpb_f4 origin, rpb_f4 direction)
 {
@@ -65,7 +59,7 @@ RPB_INLINE rough_ray rough_local_ray(const rpb_record *record, rpb_f4 origin, rp
     rpb_f4 rate =
         rpb_f4_add(rpb_f4_mul(gain, rpb_f4_splat(RPB_TRANSFORM_PADDING)), rpb_f4_splat(RPB_DRIFT));
     rpb_f4 margin = rpb_f4_add(rpb_f4_load(record->margin), rpb_f4_splat(LEAST_SLACK));
-    return (rough_ray){combine_columns(columns, offset), combine_columns(columns, direction),
+    return (rough_ray){rpb_f4_combine(columns, offset), rpb_f4_combine(columns, direction),
                        rpb_f4_add(rpb_f4_mul(rate, rpb_f4_max3(rpb_f4_abs(offset))), margin)};
 }
 
@@ -86,7 +80,7 @@ RPB_INLINE void aim_at_boxes(box_aim *aim, rough_ray ray)
 #define FACING(x, y, z)                                                                            \
     {                                                                                              \
         {PLANE(0, x), PLANE(1, y), PLANE(2, z)}, {PLANE(0, !(x)), PLANE(1, !(y)), PLANE(2, !(z))}, \
-            offsetof(rpb_node, order[(x) + 2 * (y) + 4 * (z)])                                     \
+            offsetof(rpb_node, order[((x) ^ (z)) + 2 * ((y) ^ (z))]), -(z)                         \
     }
     static const box_facing facings[8] = {FACING(0, 0, 0), FACING(1, 0, 0), FACING(0, 1, 0),
                                           FACING(1, 1, 0), FACING(0, 0, 1), FACING(1, 0, 1),
@@ -109,11 +103,11 @@ RPB_INLINE void aim_at_boxes(box_aim *aim, rough_ray ray)
     aim->facing = facings[rpb_f4_bit(ray.direction, 31) & 7];
 }
 
-RPB_INLINE uint64_t order_for(const rpb_node *node, const box_aim *aim)
+RPB_INLINE uint64_t order_for(const rpb_node *node, const box_facing *facing)
 {
     uint64_t order;
-    memcpy(&order, (const char *)node + aim->facing.order, sizeof order);
-    return order;
+    memcpy(&order, (const char *)node + facing->order, sizeof order);
+    return order ^ ((order ^ rpb_reverse_bytes(order)) & (uint64_t)facing->reversal);
 }
 
 // Where a ray enters and leaves each of a node's boxes, within its range.

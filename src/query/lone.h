@@ -5,37 +5,65 @@
 #include "base/shortlist.h"
 #include "query/walk.h"
 
-// Goes down through nodes of one kind, and returns the first ref of another.
-RPB_INLINE rpb_ref descend(const query *q, walker *w, rpb_ref ref, bool in_world, bool any)
+RPB_INLINE void push_children(walker *w, const rpb_node *branch, bool any)
 {
-    while (rpb_ref_step(ref) == (in_world ? RPB_STEP_BRANCH : RPB_STEP_NODE)) {
-        const rpb_node *node = item_at(q, w, ref, in_world);
-        uint64_t waiting = open_node(w, node, in_world, any);
-        ref = waiting ? take_first(&w->top, w->top + 1, waiting, node->children) : pop(&w->top);
-        if (in_world) continue;
+    group *above = w->top + 1;
+    w->top = leave_waiting(above, open_node(w, branch, true, any));
+}
+
+RPB_INLINE rpb_ref first_child(walker *w, const rpb_node *node, bool in_world, bool any)
+{
+    uint64_t waiting = open_node(w, node, in_world, any);
+    return waiting ? take_first(&w->top, w->top + 1, waiting, node->children) : pop(&w->top);
+}
+
+// Goes down through branches, and returns the first ref of another kind. A ray in a world opens
+// most of the branches that it meets, and two at once take little longer than one.
+RPB_INLINE rpb_ref descend_world(walker *w, rpb_ref ref, bool any)
+{
+    while (rpb_ref_step(ref) == RPB_STEP_BRANCH) {
+        const rpb_node *branch = item_at(w, ref, true);
+        if (rpb_ref_step(peek(w->top)) == RPB_STEP_BRANCH) {
+            push_children(w, item_at(w, pop(&w->top), true), any);
+            push_children(w, branch, any);
+            ref = pop(&w->top);
+        } else if ((ref = first_child(w, branch, true, any)) != RPB_NO_REF) {
+            rpb_fetch_lines(item_at(w, peek(w->top), true), 0, RPB_NODE_LINES);
+        }
+    }
+    return ref;
+}
+
+// The same through the nodes of a mesh.
+RPB_INLINE rpb_ref descend_mesh(walker *w, rpb_ref ref, bool any)
+{
+    while (rpb_ref_step(ref) == RPB_STEP_NODE) {
+        ref = first_child(w, item_at(w, ref, false), false, any);
         if (ref == RPB_NO_REF) break;
-        fetch_item(q, w, ref, false);
-        fetch_item(q, w, peek(w->top), false);
+        fetch_in_mesh(w, ref);
+        fetch_in_mesh(w, peek(w->top));
     }
     return ref;
 }
 
 // Walks from `ref` until RPB_NO_REF comes off the stack. Returns whether anything was hit.
-RPB_INLINE bool walk_alone(const query *q, walker *w, rpb_ref ref, bool any)
+RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
 {
     for (;;) {
-        ref = descend(q, w, ref, true, any);
+        ref = descend_world(w, ref, any);
         if (rpb_ref_step(ref) == RPB_STEP_SOLID) {
-            const rpb_record *record = item_at(q, w, ref, true);
-            if (screen_solid(w, record) && cross_solid(q, w, record, any)) return true;
+            const rpb_record *record = item_at(w, ref, true);
+            if (screen_solid(w, record) && cross_solid(w, record, any)) return true;
             ref = pop(&w->top);
             continue;
         }
-        if (rpb_ref_step(ref) == RPB_STEP_MESH) ref = enter_mesh(q, w, item_at(q, w, ref, true));
-        while (rpb_ref_step(ref = descend(q, w, ref, false, any)) == RPB_STEP_LEAF) {
-            const rpb_leaf *leaf = item_at(q, w, ref, false);
-            if (screen_leaf(q, w, leaf, any)) return true;
-            if (w->candidates && cross_leaf(q, w, leaf, any)) return true;
+        if (rpb_ref_step(ref) == RPB_STEP_MESH) ref = enter_mesh(w, item_at(w, ref, true));
+        if (RPB_RARELY(rpb_ref_step(ref) == RPB_STEP_PASSAGE))
+            ref = meet_passage(w, item_at(w, ref, true), any);
+        while (rpb_ref_step(ref = descend_mesh(w, ref, any)) == RPB_STEP_LEAF) {
+            const rpb_leaf *leaf = item_at(w, ref, false);
+            if (screen_leaf(w, leaf, any)) return true;
+            if (w->candidates && cross_leaf(w, leaf, any)) return true;
             ref = pop(&w->top);
         }
         if (ref == RPB_NO_REF) return w->search.best != NULL;
@@ -46,31 +74,31 @@ RPB_INLINE bool walk_alone(const query *q, walker *w, rpb_ref ref, bool any)
 static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
                          const rpb_cast_options *options, rpb_hit *hit)
 {
-    const query q = make_query(world, options);
     walker w;
-    if (!walk_alone(&q, &w, start_walk(&q, &w, ray, 0), false)) return false;
+    w.options = options;
+    if (!walk_alone(&w, start_walk(&w, world, ray, 0), false)) return false;
     rpb_search_report(&w.search, hit);
     return true;
 }
 
 static bool cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
 {
-    const query q = make_query(world, options);
     walker w;
-    return walk_alone(&q, &w, start_walk(&q, &w, ray, 0), true);
+    w.options = options;
+    return walk_alone(&w, start_walk(&w, world, ray, 0), true);
 }
 
 // Each collider gets a search of its own, over the whole range, above a group that ends it.
 static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
                      const rpb_cast_options *options, rpb_shortlist *hits)
 {
-    const query q = make_query(world, options);
     walker w;
-    rpb_ref ref = start_walk(&q, &w, ray, index);
-    for (; (ref = descend(&q, &w, ref, true, true)) != RPB_NO_REF; ref = pop(&w.top)) {
+    w.options = options;
+    rpb_ref ref = start_walk(&w, world, ray, index);
+    for (; (ref = descend_world(&w, ref, true)) != RPB_NO_REF; ref = pop(&w.top)) {
         float max = w.max;
-        w.top = w.floor = push_refs(w.top, &q.entries[RPB_TREE_COUNT], 1);
-        if (!walk_alone(&q, &w, ref, false)) continue;
+        w.top = w.floor = push_refs(w.top, &world->entries[RPB_TREE_COUNT], 1);
+        if (!walk_alone(&w, ref, false)) continue;
         rpb_hit hit;
         rpb_search_report(&w.search, &hit);
         rpb_shortlist_offer(hits, &hit);

@@ -6,7 +6,8 @@
 static rpb_vec3 tidy(rpb_dvec v, double larger)
 {
     rpb_dvec coarse = {larger, larger, larger};
-    return rpb_narrow(rpb_sub(rpb_add(v, coarse), coarse));
+    v = rpb_sub(rpb_add(v, coarse), coarse);
+    return (rpb_vec3){rpb_saturate(v.x), rpb_saturate(v.y), rpb_saturate(v.z)};
 }
 
 static void find_weights(const rpb_convex *triangle, rpb_dvec point, rpb_hit *hit)

@@ -66,7 +66,7 @@ static void measure_piece(seeker *s, const rpb_piece *piece, bool is_inside)
     if (is_inside) {
         hit.flags = RPB_HIT_INSIDE;
         hit.position = rpb_narrow(s->point);
-        hit.depth = (float)rpb_max(-contact.distance, 0);
+        hit.depth = rpb_saturate(rpb_max(-contact.distance, 0));
     }
     bool is_behind = rpb_hit_precedes(&s->hit, &hit) ||
                      (!rpb_hit_precedes(&hit, &s->hit) && s->hit.triangle < hit.triangle);
@@ -154,9 +154,11 @@ static void seek(seeker *s, const standpoint *here, rpb_ref ref)
         bound_distances(here, node->planes, distances);
         for (uint32_t lanes = 0xFF, lane; take_nearest(s, distances, &lanes, &lane);)
             seek(s, here, node->children[lane]);
-    } else if (rpb_visit_admits(&s->visit, item)) {
-        const rpb_record *record = item;
-        if (step == RPB_STEP_MESH) {
+    } else {
+        rpb_record room;
+        const rpb_record *record = rpb_visit_admit(&s->visit, item, &room);
+        if (!record) return;
+        if (rpb_shape_step(record->shape) == RPB_STEP_MESH) {
             standpoint within = stand_in(s, record);
             seek(s, &within, record->shape->root);
         } else {

@@ -118,11 +118,13 @@ RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *cr
     // show as 1e-17. Passing through a number 256 times the origin rounds that away.
     rpb_d3 origin = rpb_d3_read(&line->origin), coarse = rpb_d3_scale(origin, 256);
     rpb_d3 point = rpb_d3_add(origin, rpb_d3_scale(rpb_d3_read(&line->direction), crossing->t));
+    rpb_f4 position = rpb_d3_narrow(rpb_d3_sub(rpb_d3_add(point, coarse), coarse));
+    rpb_f4 huge = rpb_f4_splat(FLT_MAX); // A shape can reach beyond it.
     rpb_d3 normal = rpb_d3_load(crossing->normal);
     double share = 1 / crossing->weight;
 
     // Each vector is stored with a fourth lane, which the next field then overwrites.
-    rpb_f4_store(&hit->position, rpb_d3_narrow(rpb_d3_sub(rpb_d3_add(point, coarse), coarse)));
+    rpb_f4_store(&hit->position, rpb_f4_max(rpb_f4_min(position, huge), rpb_f4_splat(-FLT_MAX)));
     hit->distance = distance;
     rpb_f4_store(&hit->normal,
                  rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal)))));
@@ -136,11 +138,16 @@ RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *cr
     hit->reserved = 0;
 }
 
+RPB_INLINE rpb_hit rpb_miss(void)
+{
+    return (rpb_hit){.flags = RPB_HIT_MISS, .distance = INFINITY, .triangle = RPB_NO_TRIANGLE};
+}
+
 // Writes the best hit, or a miss.
 RPB_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
 {
     if (!search->best) {
-        *hit = (rpb_hit){.flags = RPB_HIT_MISS, .distance = INFINITY, .triangle = RPB_NO_TRIANGLE};
+        *hit = rpb_miss();
         return;
     }
     rpb_report_crossing(&search->line, &search->crossing, search->line.max,

@@ -15,9 +15,10 @@ typedef struct group {
     float distances[RPB_NODE_WIDTH]; // At which the ray enters each lane's box.
 } group;
 
-// Beside the trees' groups there is one for an empty stack to point at, one for the trees' entries
-// and one that ends the search of a collider in an all-hits cast.
-enum { STACK_GROUPS = RPB_TREE_MAX_HEIGHT + RPB_MESH_MAX_HEIGHT + 3 };
+// A level of a world's tree has up to two groups, since a lone ray opens branches in pairs. Beside
+// the trees' groups there is one for an empty stack to point at, one for the trees' entries and one
+// that ends the search of a collider in an all-hits cast.
+enum { STACK_GROUPS = 2 * RPB_TREE_MAX_HEIGHT + RPB_MESH_MAX_HEIGHT + 3 };
 
 // Turns a bit for each lane into a mask for `waiting`.
 RPB_INLINE uint64_t in_every_byte(uint32_t lanes)

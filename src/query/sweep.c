@@ -61,7 +61,7 @@ static void meet_piece(sweeper *s, meeting *m)
     if (m->impact.depth > 0 && s->goal != OVERLAPS && s->visit.options->skip_overlaps) return;
 
     m->distance = (float)(line->min + m->impact.contact.distance) + 0.0f;
-    m->depth = (float)m->impact.depth;
+    m->depth = rpb_saturate(m->impact.depth);
     m->is_face_on = fabs(rpb_dot(m->impact.contact.normal, piece->front)) > 1 - 0x1p-24;
     if (!(m->distance <= line->max) || (s->has_met && !beats(m, &s->best))) return;
     s->best = *m;
@@ -103,7 +103,7 @@ static void report(sweeper *s)
         check_way_out(s);
     rpb_hit hit = rpb_contact_hit(&best->piece, &best->impact.contact, s->start);
     hit.distance = best->distance;
-    hit.depth = (float)best->impact.depth;
+    hit.depth = rpb_saturate(best->impact.depth);
     if (best->impact.depth > 0) hit.flags |= RPB_HIT_OVERLAP;
     rpb_shortlist_offer(&s->hits, &hit);
 }

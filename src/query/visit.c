@@ -84,13 +84,15 @@ static void visit_ref(const tour *t, rpb_ref ref)
     const void *item = rpb_visit_item(t->visit, t->record, ref);
     if (step == RPB_STEP_LEAF) {
         visit_leaf(t, item);
-    } else if (step == RPB_STEP_SOLID || step == RPB_STEP_MESH) {
-        if (rpb_visit_admits(t->visit, item)) t->visit->collider(t->visit, item);
+    } else if (step != RPB_STEP_BRANCH && step != RPB_STEP_NODE) {
+        rpb_record room;
+        const rpb_record *record = rpb_visit_admit(t->visit, item, &room);
+        if (record) t->visit->collider(t->visit, record);
     } else {
         const rpb_node *node = item;
         float distances[RPB_NODE_WIDTH];
         uint64_t waiting =
-            order_for(node, &t->aim) & in_every_byte(meet_boxes(t, node->planes, distances));
+            order_for(node, &t->aim.facing) & in_every_byte(meet_boxes(t, node->planes, distances));
         for (; waiting; waiting &= waiting - 1) {
             uint32_t lane = rpb_lowest_bit(waiting) % RPB_NODE_WIDTH;
             if (is_wanted(t->visit, distances[lane])) visit_ref(t, node->children[lane]);

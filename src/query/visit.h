@@ -6,6 +6,7 @@
 
 #include "query/search.h"
 #include "shape/convex.h"
+#include "world/passage.h"
 #include "world/world.h"
 
 typedef struct rpb_visit rpb_visit;
@@ -32,10 +33,16 @@ bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ra
 void rpb_visit_world(rpb_visit *visit);
 void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record);
 
-static inline bool rpb_visit_admits(const rpb_visit *visit, const rpb_record *record)
+// The collider of a record or a passage if it takes part, or NULL. It may be written to `room`.
+static inline const rpb_record *rpb_visit_admit(const rpb_visit *visit, const rpb_record *record,
+                                                rpb_record *room)
 {
-    return (record->layers & visit->search.ray->mask) &&
-           rpb_search_admits(&visit->search, visit->options, record);
+    if (!(record->layers & visit->search.ray->mask)) return NULL;
+    if (record->course != RPB_COURSE_FIXED) {
+        if (!rpb_passage_at(record, visit->world->share, room)) return NULL;
+        record = room;
+    }
+    return rpb_search_admits(&visit->search, visit->options, record) ? record : NULL;
 }
 
 // The item of a ref: in a mesh's data, or with no record in the world's store.

@@ -9,15 +9,8 @@
 #include "query/cull.h"
 #include "query/search.h"
 #include "query/stack.h"
+#include "world/passage.h"
 #include "world/world.h"
-
-// What the rays of one call share.
-typedef struct query {
-    const rpb_store *store;
-    const rpb_cast_options *options;
-    rpb_ref entries[RPB_TREE_COUNT + 1]; // Of the trees that have colliders, then RPB_NO_REF.
-    bool has_branches;
-} query;
 
 // Laid out so that a step at a node or a leaf reads few cache lines: the first, and one aim.
 typedef struct walker {
@@ -29,59 +22,52 @@ typedef struct walker {
     box_aim mesh_aim, world_aim;
     const rpb_record *record; // Of that mesh.
     group *floor;             // The highest group that is not to be pruned.
+    const rpb_table *table;   // Of its world's store.
+    const rpb_cast_options *options;
     rpb_search search;
     rpb_f4 origin, direction; // In the world; the direction is unit.
+    double share;             // The time at which it sees passages.
     group stack[STACK_GROUPS];
+    rpb_record placed[2]; // Passages at that time: the present one, and perhaps the best hit's.
 } walker;
 
-RPB_INLINE query make_query(const rpb_world *world, const rpb_cast_options *options)
+// Most directions are unit already, and predicting that spares the wait for a square root.
+RPB_INLINE rpb_f4 unit_direction(const rpb_search *search)
 {
-    rpb_ref still = world->trees[RPB_STILL].entry, moving = world->trees[RPB_MOVING].entry;
-    return (query){&world->store,
-                   options,
-                   {still ? still : moving, still ? moving : RPB_NO_REF},
-                   rpb_ref_step(still) == RPB_STEP_BRANCH ||
-                       rpb_ref_step(moving) == RPB_STEP_BRANCH};
+    rpb_f4 direction = rpb_f4_load(&search->ray->direction);
+    rpb_d3 wide = rpb_d3_widen(direction);
+    if (!RPB_RARELY(fabs(rpb_d3_dot(wide, wide) - 1) > 0x1p-21)) return direction;
+    return rpb_d3_narrow(rpb_d3_scale(wide, 1 / search->line.length));
 }
 
 // Sets a walker on a ray, and returns its first ref: RPB_NO_REF if the ray is invalid.
-RPB_INLINE rpb_ref start_walk(const query *q, walker *w, const rpb_ray *ray, size_t index)
+RPB_INLINE rpb_ref start_walk(walker *w, const rpb_world *world, const rpb_ray *ray, size_t index)
 {
-    if (RPB_RARELY(!rpb_search_start(&w->search, ray, index))) return RPB_NO_REF;
-    w->origin = rpb_f4_load(&ray->origin);
-    w->direction = rpb_f4_load(&ray->direction);
+    bool is_valid = rpb_search_start(&w->search, ray, index);
     w->min = w->search.line.min;
     w->max = w->search.line.max;
-    w->top = w->floor = push_refs(w->stack, q->entries + 1, RPB_TREE_COUNT);
-
-    // Most directions are unit already, and predicting that spares the wait for a square root.
-    rpb_d3 direction = rpb_d3_widen(w->direction);
-    if (RPB_RARELY(fabs(rpb_d3_dot(direction, direction) - 1) > 0x1p-21))
-        w->direction = rpb_d3_narrow(rpb_d3_scale(direction, 1 / w->search.line.length));
-    if (q->has_branches) aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
-    return q->entries[0];
+    if (RPB_RARELY(!is_valid)) return RPB_NO_REF;
+    w->origin = rpb_f4_load(&ray->origin);
+    w->direction = unit_direction(&w->search);
+    w->top = w->floor = push_refs(w->stack, world->entries + 1, RPB_TREE_COUNT);
+    w->table = world->store.table;
+    w->share = world->share;
+    if (world->has_branches) aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
+    return world->entries[0];
 }
 
 // The item of a ref, in the world's store or in the walker's mesh.
-RPB_INLINE const void *item_at(const query *q, const walker *w, rpb_ref ref, bool in_world)
+RPB_INLINE const void *item_at(const walker *w, rpb_ref ref, bool in_world)
 {
-    return in_world ? rpb_store_read(q->store, ref) : w->mesh + rpb_ref_offset(ref);
+    return in_world ? rpb_table_read(w->table, ref) : w->mesh + rpb_ref_offset(ref);
 }
 
-// Prefetching cannot fault, so the address need not be in any object.
-RPB_INLINE void fetch_lines(const void *base, size_t offset, size_t count)
+// Starts fetching a node, or a leaf, whose step is odd and which has one line more.
+// The ref may be one of the world's, which only wastes the fetch.
+RPB_INLINE void fetch_in_mesh(const walker *w, rpb_ref ref)
 {
-    RPB_UNROLL
-    for (size_t line = 0; line < count; line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        RPB_PREFETCH((const void *)((uintptr_t)base + offset + 64 * line));
-}
-
-// Starts fetching a node or a leaf. Without `in_world` the ref may still be one of the world's,
-// which only wastes the fetch.
-RPB_INLINE void fetch_item(const query *q, const walker *w, rpb_ref ref, bool in_world)
-{
-    if (in_world) fetch_lines(rpb_store_read(q->store, ref), 0, 5);
-    if (!in_world) fetch_lines(w->mesh, rpb_ref_offset(ref), 5);
+    rpb_fetch_lines(w->mesh, rpb_ref_offset(ref), RPB_NODE_LINES);
+    rpb_fetch_lines(w->mesh, rpb_ref_offset(ref) + (ref & 1) * sizeof(rpb_node), 1);
 }
 
 // Tests a node's boxes, and starts a group for them above the top. Returns what is to wait in it.
@@ -94,15 +80,15 @@ RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bo
     if (any) return met; // Going from near to far would find a hit no sooner.
 
     rpb_f8_store(w->top[1].distances, spans.enter);
-    return order_for(node, aim) & in_every_byte(met);
+    return order_for(node, &aim->facing) & in_every_byte(met);
 }
 
 // Takes the ray into a mesh and returns its root, or RPB_NO_CHILD if it takes no part. The world's
 // groups stay on the stack beneath the mesh's, so there is no step for leaving.
-RPB_INLINE rpb_ref enter_mesh(const query *q, walker *w, const rpb_record *record)
+RPB_INLINE rpb_ref enter_mesh(walker *w, const rpb_record *record)
 {
     if (!(record->layers & w->search.ray->mask) ||
-        !rpb_search_admits(&w->search, q->options, record))
+        !rpb_search_admits(&w->search, w->options, record))
         return RPB_NO_CHILD;
     rough_ray local = record->placement == RPB_PLACED_AS_IS
                           ? rough_world_ray(w->origin, w->direction)
@@ -124,11 +110,11 @@ RPB_INLINE bool screen_solid(const walker *w, const rpb_record *record)
 }
 
 // Picks the leaf's candidates. Returns true if it finds a hit that ends the walk as it stands.
-RPB_INLINE bool screen_leaf(const query *q, walker *w, const rpb_leaf *leaf, bool any)
+RPB_INLINE bool screen_leaf(walker *w, const rpb_leaf *leaf, bool any)
 {
     leaf_verdict verdict = judge_leaf(leaf, &w->leaves, w->min, w->max);
     w->candidates = verdict.possible;
-    return any && !q->options->cull_back_faces && verdict.certain != 0;
+    return any && !w->options->cull_back_faces && verdict.certain != 0;
 }
 
 // Follows a crossing. Returns true if the walk has ended.
@@ -140,19 +126,30 @@ RPB_INLINE bool narrow_walk(walker *w, bool any)
     return false;
 }
 
-RPB_INLINE bool cross_solid(const query *q, walker *w, const rpb_record *record, bool any)
+RPB_INLINE bool cross_solid(walker *w, const rpb_record *record, bool any)
 {
-    rpb_search_solid(&w->search, q->options, record);
+    rpb_search_solid(&w->search, w->options, record);
     return narrow_walk(w, any);
 }
 
-RPB_INLINE bool cross_leaf(const query *q, walker *w, const rpb_leaf *leaf, bool any)
+RPB_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
 {
     uint32_t lanes = w->candidates;
     do
-        rpb_search_triangle(&w->search, q->options, w->record, leaf, rpb_lowest_bit(lanes));
+        rpb_search_triangle(&w->search, w->options, w->record, leaf, rpb_lowest_bit(lanes));
     while ((lanes &= lanes - 1) != 0);
     return narrow_walk(w, any);
+}
+
+// Places a passage at the ray's time, and returns the next ref: a mesh's root, or RPB_NO_CHILD to
+// go on, or RPB_NO_REF if the walk has ended.
+RPB_INLINE rpb_ref meet_passage(walker *w, const rpb_record *passage, bool any)
+{
+    rpb_record *record = &w->placed[w->search.best == w->placed];
+    if (!(passage->layers & w->search.ray->mask) || !rpb_passage_at(passage, w->share, record))
+        return RPB_NO_CHILD;
+    if (rpb_shape_step(record->shape) == RPB_STEP_MESH) return enter_mesh(w, record);
+    return screen_solid(w, record) && cross_solid(w, record, any) ? RPB_NO_REF : RPB_NO_CHILD;
 }
 
 #endif

@@ -1,81 +1,19 @@
-// The convex hull, and the two wedges, which are hulls. Its data is a plane for each triangle of
-// its surface, then its vertices, then three indices of those for each triangle.
-#include "shape/clip.h"
-#include "shape/quickhull.h"
+// Makes the convex hull, and the two wedges, which are hulls.
+#include "shape/hull.h"
 
 #include "base/exact.h"
 #include "base/memory.h"
-
-// The half-space normal . p <= offset. The normal's largest component is between 1 and 2.
-typedef struct plane {
-    rpb_dvec normal;
-    double offset;
-} plane;
-
-static rpb_vec3 *vertices_of(const rpb_shape *shape)
-{
-    return (rpb_vec3 *)((plane *)shape->data + shape->triangle_count);
-}
-
-static uint32_t *corners_of(const rpb_shape *shape)
-{
-    return (uint32_t *)(vertices_of(shape) + shape->vertex_count);
-}
-
-// The planes are rounded, so they do not quite meet at the hull's corners and edges. A ray misses
-// only if it also misses them moved out by this share of the magnitudes involved.
-static const double PLANE_ERROR = 0x1p-47;
-
-static bool clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
-{
-    rpb_dvec extent = rpb_scale(rpb_bounds_extent(&shape->bounds), ray->scale);
-    rpb_dvec place_error = rpb_scale(rpb_add(extent, rpb_abs(ray->origin)), PLANE_ERROR);
-    rpb_dvec direction_error = rpb_scale(rpb_abs(ray->direction), PLANE_ERROR / 4);
-    double earliest = -INFINITY, latest = INFINITY;
-
-    const plane *face = shape->data;
-    for (const plane *end = face + shape->triangle_count; face < end; face++) {
-        double depth =
-            rpb_difference(face->offset * ray->scale, rpb_dot(face->normal, ray->origin));
-        double slope = rpb_dot(face->normal, ray->direction);
-        double depth_error = rpb_dot(rpb_abs(face->normal), place_error);
-        double slope_error = rpb_dot(rpb_abs(face->normal), direction_error);
-        if (slope < -slope_error) {
-            rpb_span_enter(span, depth / slope, face->normal);
-            earliest = rpb_max(earliest, (depth + depth_error) / slope);
-        } else if (slope > slope_error) {
-            rpb_span_leave(span, depth / slope, face->normal);
-            latest = rpb_min(latest, (depth + depth_error) / slope);
-        } else if (depth < -depth_error) {
-            return false;
-        }
-        if (earliest > latest) return false;
-    }
-    if (span->enter > span->leave) span->enter = span->leave = rpb_min(span->enter, latest);
-    return shape->triangle_count > 0;
-}
-
-static rpb_dvec support_hull(const rpb_shape *shape, rpb_dvec direction)
-{
-    const rpb_vec3 *vertices = vertices_of(shape);
-    uint32_t best = 0;
-    double farthest = -INFINITY;
-    for (uint32_t i = 0; i < shape->vertex_count; i++) {
-        double along = rpb_dot(rpb_widen(vertices[i]), direction);
-        if (along > farthest) farthest = along, best = i;
-    }
-    return rpb_widen(vertices[best]);
-}
+#include "shape/quickhull.h"
 
 static void get_hull_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t count)
 {
     for (size_t i = 0; i < 3 * count; i++)
-        corners[i] = vertices_of(shape)[corners_of(shape)[i]];
+        corners[i] = rpb_hull_vertices(shape)[rpb_hull_corners(shape)[i]];
 }
 
 #define HULL_CLASS(type)                                                                           \
     {                                                                                              \
-        type, clip_hull, support_hull, get_hull_triangles, NULL                                    \
+        type, rpb_clip_hull, rpb_support_hull, get_hull_triangles, NULL                            \
     }
 static const rpb_shape_class hull_class = HULL_CLASS(RPB_SHAPE_HULL);
 static const rpb_shape_class wedge_class = HULL_CLASS(RPB_SHAPE_WEDGE);
@@ -101,20 +39,70 @@ static void set_surface(rpb_shape *shape, const rpb_vec3 *points, const uint32_t
     rpb_dvec sum = {0, 0, 0};
     for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++) {
         if (numbers[corners[i]] == 0) {
-            vertices_of(shape)[numbered] = points[corners[i]];
+            rpb_hull_vertices(shape)[numbered] = points[corners[i]];
             numbers[corners[i]] = ++numbered;
             sum = rpb_add(sum, rpb_widen(points[corners[i]]));
         }
-        corners_of(shape)[i] = numbers[corners[i]] - 1;
+        rpb_hull_corners(shape)[i] = numbers[corners[i]] - 1;
     }
     if (numbered > 0) shape->inner = rpb_narrow(rpb_divide(sum, numbered));
 
-    plane *planes = shape->data;
+    rpb_hull_plane *planes = shape->data;
     for (uint32_t i = 0; i < shape->triangle_count; i++, corners += 3) {
         rpb_vec3 a = points[corners[0]], b = points[corners[1]], c = points[corners[2]];
         planes[i].normal = rpb_rescale(rpb_triangle_normal_exactly(a, b, c));
         planes[i].offset = rpb_dot(planes[i].normal, rpb_widen(a));
     }
+}
+
+// A flat side may be thousands of triangles, and a ray needs only one of their planes. Those that
+// repeat a recent one get a pole of zero, which no search wants.
+static void drop_repeated_planes(const rpb_shape *shape, rpb_vec3 *poles)
+{
+    enum { RECENT = 251 };
+    const rpb_hull_plane *planes = shape->data, *recent[RECENT] = {0};
+    for (uint32_t i = 0; i < shape->triangle_count; i++) {
+        uint32_t bits[3];
+        memcpy(bits, &poles[i], sizeof bits);
+        const rpb_hull_plane **seen = &recent[(bits[0] + 31 * bits[1] + 977 * bits[2]) % RECENT];
+        rpb_dvec normal = planes[i].normal;
+        if (*seen && rpb_largest(rpb_cross(normal, (*seen)->normal)) == 0 &&
+            rpb_dot(normal, (*seen)->normal) > 0) {
+            poles[i] = (rpb_vec3){0, 0, 0};
+        } else {
+            *seen = &planes[i];
+        }
+    }
+}
+
+// Returns false if the hull is so thin, for where it lies, that floats cannot hold them well.
+static bool find_poles(const rpb_shape *shape, rpb_vec3 *poles)
+{
+    const rpb_hull_plane *planes = shape->data;
+    double size = rpb_largest(rpb_bounds_extent(&shape->bounds));
+    if (size < 0x1p-60 || size > 0x1p60) return false;
+    for (uint32_t i = 0; i < shape->triangle_count; i++) {
+        double height = planes[i].offset - rpb_dot(planes[i].normal, rpb_widen(shape->inner));
+        if (height < 0x1p-24 * size) return false;
+        poles[i] = rpb_narrow(rpb_scale(planes[i].normal, 1 / height));
+    }
+    drop_repeated_planes(shape, poles);
+    return true;
+}
+
+static bool grow_trees(rpb_shape *shape)
+{
+    const rpb_allocator *allocator = &shape->allocator;
+    rpb_vec3 *poles = rpb_allocate(allocator, shape->triangle_count, sizeof *poles);
+    if (!poles) return false;
+    shape->has_plane_tree = find_poles(shape, poles);
+    bool is_grown = rpb_point_tree_build(rpb_hull_vertex_tree(shape), rpb_hull_vertices(shape),
+                                         shape->vertex_count, allocator);
+    if (is_grown && shape->has_plane_tree)
+        is_grown = rpb_point_tree_build(rpb_hull_plane_tree(shape), poles, shape->triangle_count,
+                                        allocator);
+    rpb_release(allocator, poles, shape->triangle_count, sizeof *poles);
+    return is_grown;
 }
 
 static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *points, uint32_t count,
@@ -125,8 +113,10 @@ static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *point
     if (status != RPB_OK) return status;
 
     uint32_t vertex_count = triangle_count > 0 ? triangle_count / 2 + 2 : 0; // By Euler's formula.
-    uint64_t size = (uint64_t)triangle_count * (sizeof(plane) + 3 * sizeof *corners) +
+    uint64_t size = (uint64_t)triangle_count * (sizeof(rpb_hull_plane) + 3 * sizeof *corners) +
                     (uint64_t)vertex_count * sizeof *points;
+    bool is_large = triangle_count >= RPB_LARGE_HULL;
+    if (is_large) size += rpb_point_tree_size(vertex_count) + rpb_point_tree_size(triangle_count);
     uint32_t *numbers = rpb_allocate(allocator, count, sizeof *numbers);
     status = numbers ? rpb_shape_create(kind, allocator, size, shape) : RPB_ERROR_OUT_OF_MEMORY;
     if (status == RPB_OK) {
@@ -134,6 +124,11 @@ static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *point
         (*shape)->vertex_count = vertex_count;
         set_surface(*shape, points, corners, memset(numbers, 0, count * sizeof *numbers));
         measure(*shape, points, count);
+    }
+    if (status == RPB_OK && is_large && !grow_trees(*shape)) {
+        rpb_shape_release(*shape);
+        *shape = NULL;
+        status = RPB_ERROR_OUT_OF_MEMORY;
     }
     rpb_release(allocator, numbers, count, sizeof *numbers);
     rpb_release(allocator, corners, 3 * (size_t)triangle_count, sizeof *corners);

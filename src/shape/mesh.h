@@ -7,8 +7,11 @@
 
 enum { RPB_LEAF_SIZE = 8 };
 
-// Marks a lane that can never be hit: a triangle with no area or, with every bit set, none at all.
+// Marks a lane that can never be hit: a triangle with no area, or none at all.
 #define RPB_LANE_IDLE 0x80000000u
+
+// A lane with no triangle. It repeats the corners of the first lane, which always has one.
+#define RPB_LANE_EMPTY 0xFFFFFFFFu
 
 // Eight triangles side by side: five cache lines.
 typedef struct rpb_leaf {
@@ -46,8 +49,8 @@ static inline rpb_vec3 rpb_mesh_corner(const rpb_mesh_desc *desc, size_t triangl
                         rpb_mesh_index(desc, 3 * triangle + corner));
 }
 
-// Stores up to eight triangles in a leaf. Returns the square of their reach from `centre`.
-double rpb_leaf_fill(rpb_leaf *leaf, const rpb_mesh_desc *desc, const uint32_t *triangles,
-                     uint32_t count, rpb_dvec centre);
+// Stores these triangles in a leaf, judging afresh which are idle. False if one is not finite.
+bool rpb_leaf_fill(rpb_leaf *restrict leaf, const rpb_mesh_desc *desc,
+                   const uint32_t triangles[RPB_LEAF_SIZE]);
 
 #endif

@@ -37,13 +37,14 @@ struct rpb_shape {
     void *data;    // What its type needs beyond these fields, in the same allocation.
     uint32_t root; // Of a mesh's tree.
     uint32_t triangle_count;
-    float radius_top, radius_bottom, height;
     rpb_bounds bounds;
     // The shape also lies within `reach` of an upright segment through the middle of its bounds.
     // That makes for tighter boxes once it is turned.
     float reach, core_half_height;
+    float radius_top, radius_bottom, height;
     rpb_vec3 inner;        // A point well within a solid.
     uint32_t vertex_count; // Of a hull.
+    bool has_plane_tree;
     rpb_references references;
     rpb_allocator allocator;
     size_t memory;
@@ -54,7 +55,7 @@ extern const rpb_shape_class rpb_box_class;
 // Whether there is nothing of a shape: a mesh with no triangles, or a hull with no volume.
 static inline bool rpb_shape_is_empty(const rpb_shape *shape)
 {
-    return shape->kind->get_triangles && shape->triangle_count == 0;
+    return (shape->kind->get_triangles != NULL) & (shape->triangle_count == 0);
 }
 
 // What every constructor does first: checks its arguments, and clears `*shape`.

@@ -4,7 +4,7 @@
 #include "base/compiler.h"
 
 // The cofactors of a transform, scaled by a power of two so that `*scale` lies in [1, 2).
-static rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)
+RPB_INLINE rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)
 {
     rpb_dmat linear = rpb_linear_part(transform), cofactors = rpb_cofactors(&linear);
     double determinant = rpb_dot(linear.x, cofactors.x);
@@ -16,7 +16,7 @@ static rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)
 
 // How far to move a distant origin up to a shape, or 0. It has few enough digits that the move is
 // exact, so the shape is then tested as closely as from nearby.
-static double head_start(const rpb_shape *shape, const rpb_local_ray *ray)
+RPB_INLINE double head_start(const rpb_shape *shape, const rpb_local_ray *ray)
 {
     double size = ((double)shape->reach + shape->core_half_height) * ray->scale;
     rpb_dvec way = rpb_sub(rpb_scale(rpb_bounds_centre(&shape->bounds), ray->scale), ray->origin);

@@ -75,23 +75,32 @@ static uint8_t to_byte(double value, bool has_gamma)
     return (uint8_t)lround(255 * (has_gamma ? pow(value, 1 / 2.2) : value));
 }
 
-static void render_run(const picture *p, uint32_t x, uint32_t y, uint32_t length, uint8_t *rgb)
+// The pixels go down each column in turn, so that each run of rays is close enough for a packet.
+static void render_block(const picture *p, rpb_tile block, uint8_t *rgb, size_t row_stride)
 {
     uint32_t samples = p->frame->samples_per_axis * p->frame->samples_per_axis;
+    uint32_t pixels = block.width * block.height;
     rpb_ray rays[RPB_MOST_PATHS];
     rpb_dvec colors[RPB_MOST_PATHS];
-    for (uint32_t i = 0; i < length * samples; i++)
-        rays[i] = sample_ray(p, x + i / samples, y, i % samples);
-    color_samples(p, rays, (size_t)length * samples, colors);
+    for (uint32_t i = 0; i < pixels * samples; i++)
+        rays[i] = sample_ray(p, block.x + i / samples / block.height,
+                             block.y + i / samples % block.height, i % samples);
+    color_samples(p, rays, (size_t)pixels * samples, colors);
 
-    for (uint32_t i = 0; i < length; i++) {
+    for (uint32_t i = 0; i < pixels; i++) {
         rpb_dvec sum = {0, 0, 0};
         for (uint32_t k = 0; k < samples; k++)
             sum = rpb_add(sum, colors[i * samples + k]);
+        uint8_t *pixel = rgb + i % block.height * row_stride + 3 * (size_t)(i / block.height);
         for (int channel = 0; channel < 3; channel++)
-            *rgb++ =
+            pixel[channel] =
                 to_byte(rpb_axis_of(sum, channel) / samples, p->frame->view == RPB_VIEW_SHADED);
     }
+}
+
+static uint32_t lesser(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
 }
 
 rpb_status rpb_render(const rpb_tracer *tracer, const rpb_frame *frame, rpb_tile tile, uint8_t *rgb,
@@ -106,9 +115,13 @@ rpb_status rpb_render(const rpb_tracer *tracer, const rpb_frame *frame, rpb_tile
     picture p = {tracer, frame, rpb_frame_basis_of(frame), 0, 0};
     rpb_tracer_range(tracer, frame->eye, &p.nearest, &p.farthest);
     uint32_t most = RPB_MOST_PATHS / (frame->samples_per_axis * frame->samples_per_axis);
-    for (uint32_t y = 0; y < tile.height; y++)
-        for (uint32_t x = 0; x < tile.width; x += most)
-            render_run(&p, tile.x + x, tile.y + y, tile.width - x < most ? tile.width - x : most,
-                       rgb + y * row_stride + 3 * (size_t)x);
+    uint32_t height = most >= 32 ? 4 : 1, width = most / height;
+    for (uint32_t y = 0; y < tile.height; y += height) {
+        for (uint32_t x = 0; x < tile.width; x += width) {
+            rpb_tile block = {tile.x + x, tile.y + y, lesser(width, tile.width - x),
+                              lesser(height, tile.height - y)};
+            render_block(&p, block, rgb + y * row_stride + 3 * (size_t)x, row_stride);
+        }
+    }
     return RPB_OK;
 }

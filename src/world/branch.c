@@ -26,11 +26,7 @@ rpb_twig rpb_branch_twig(const rpb_store *store, rpb_ref branch)
 
 void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child)
 {
-    if (rpb_ref_step(child.ref) == RPB_STEP_BRANCH) {
-        ((rpb_branch *)rpb_store_edit(store, child.ref))->slot = slot;
-    } else if (child.ref != RPB_NO_CHILD) {
-        ((rpb_record *)rpb_store_edit(store, child.ref))->slot = slot;
-    }
+    if (child.ref != RPB_NO_CHILD) *rpb_slot_of(store, child.ref) = slot;
     if (slot == RPB_NO_REF) {
         tree->root = child.ref;
         return;

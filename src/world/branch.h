@@ -4,14 +4,18 @@
 
 #include "world/tree.h"
 
-static inline uint32_t rpb_slot_lane(uint32_t slot)
-{
-    return slot & 7;
-}
-
 static inline rpb_ref rpb_slot_branch(uint32_t slot)
 {
     return rpb_ref_with(slot, RPB_STEP_BRANCH);
+}
+
+// The link from a record or a branch back to its parent. Snapshots never read these, so the live
+// world writes them even in blocks that it shares; otherwise moving a child would copy its block.
+static inline uint32_t *rpb_slot_of(rpb_store *store, rpb_ref ref)
+{
+    void *item = (void *)rpb_store_read(store, ref);
+    return rpb_ref_step(ref) == RPB_STEP_BRANCH ? &((rpb_branch *)item)->slot
+                                                : &((rpb_record *)item)->slot;
 }
 
 // A bit for each lane in use.
@@ -19,6 +23,13 @@ static inline uint32_t rpb_branch_lanes(const rpb_branch *branch)
 {
     return rpb_f8_at_most(rpb_f8_load(branch->node.planes[0][0]),
                           rpb_f8_load(branch->node.planes[0][1]));
+}
+
+// A bit for each lane that holds a branch.
+static inline uint32_t rpb_branch_forks(const rpb_branch *branch)
+{
+    rpb_f8 refs = rpb_f8_load(branch->node.children);
+    return rpb_f8_bit(refs, 0) & ~(rpb_f8_bit(refs, 1) | rpb_f8_bit(refs, 2));
 }
 
 static inline rpb_twig rpb_branch_child(const rpb_branch *branch, uint32_t lane)

@@ -65,16 +65,23 @@ rpb_ref rpb_id_map_find_any(const rpb_id_map *map, uint64_t id)
     return rpb_id_map_find(map, (rpb_key){id, head->next_part});
 }
 
-rpb_status rpb_id_map_reserve(rpb_id_map *map)
+uint32_t rpb_id_map_next_part(const rpb_id_map *map, rpb_key key)
+{
+    return read_entry(map, locate(map, key.id, key.part))->next_part;
+}
+
+rpb_status rpb_id_map_reserve(rpb_id_map *map, size_t count)
 {
     // A key may bring a placeholder with it. The table is kept at most half full.
-    if (map->used + 2 <= map->capacity / 2) return RPB_OK;
-    rpb_id_map larger = {.store.allocator = map->store.allocator,
-                         .capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY,
-                         .used = map->used};
+    size_t needed = 2 * (map->used + 2 * count);
+    if (needed <= map->capacity) return RPB_OK;
+    rpb_id_map larger = {
+        .store.allocator = map->store.allocator, .capacity = FIRST_CAPACITY, .used = map->used};
+    while (larger.capacity < needed)
+        larger.capacity *= 2;
     rpb_status status;
     do
-        status = rpb_store_grow(&larger.store);
+        status = rpb_store_grow(&larger.store, NULL);
     while (status == RPB_OK && larger.store.block_count * BLOCK_ENTRIES < larger.capacity);
     if (status != RPB_OK) {
         rpb_store_clear(&larger.store);
@@ -87,6 +94,32 @@ rpb_status rpb_id_map_reserve(rpb_id_map *map)
     rpb_store_clear(&map->store);
     *map = larger;
     return RPB_OK;
+}
+
+// Owns the entries from a key's own, or where it would go, through the next two that are free: room
+// for it and a placeholder, and all that erasing it could move.
+static bool own_run(rpb_id_map *map, uint64_t id, uint32_t part)
+{
+    uint32_t index = locate(map, id, part);
+    for (int free_count = 0; free_count < 2; index = (index + 1) & (map->capacity - 1)) {
+        if (!rpb_store_own_block(&map->store, index / BLOCK_ENTRIES)) return false;
+        free_count += read_entry(map, index)->record == RPB_NO_REF;
+    }
+    return true;
+}
+
+bool rpb_id_map_own(rpb_id_map *map, rpb_key key)
+{
+    if (!map->store.is_shared) return true;
+    if (!own_run(map, key.id, key.part)) return false;
+    if (key.part == 0) return true;
+
+    // A new part goes in after the head.
+    entry own = *read_entry(map, locate(map, key.id, key.part));
+    if (own.record == RPB_NO_REF)
+        own.next_part = read_entry(map, locate(map, key.id, 0))->next_part;
+    return own_run(map, key.id, 0) && own_run(map, key.id, own.next_part) &&
+           own_run(map, key.id, own.previous_part);
 }
 
 // The entry of a key, made as a ring of one placeholder if there was none.

@@ -9,8 +9,8 @@
 enum { LEAF_SHIFT = 3 };
 _Static_assert(1 << LEAF_SHIFT == RPB_LEAF_SIZE, "a planned leaf must fill a stored one");
 
-static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count, rpb_box *items,
-                                  rpb_bounds *bounds)
+static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count,
+                                  rpb_box *restrict items, rpb_box *bounds)
 {
     rpb_box whole = rpb_box_empty();
     rpb_f4 zero = rpb_f4_splat(0), poison = zero;
@@ -26,9 +26,19 @@ static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count, rpb
         whole = rpb_box_join(whole, box);
         items[i] = rpb_item(rpb_box_pad(box), i);
     }
-    memcpy(&bounds->min, &whole.min, sizeof bounds->min);
-    memcpy(&bounds->max, &whole.max, sizeof bounds->max);
+    *bounds = whole;
     return rpb_f4_at_most(poison, zero) == 15 ? RPB_OK : RPB_ERROR_NOT_FINITE;
+}
+
+static void fill_leaf(rpb_leaf *leaf, const rpb_mesh_desc *desc, const rpb_box *items,
+                      uint32_t count)
+{
+    uint32_t triangles[RPB_LEAF_SIZE];
+    for (uint32_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
+        uint32_t used = lane < count;
+        triangles[lane] = rpb_item_number(&items[lane * used]) | RPB_LANE_EMPTY * !used;
+    }
+    rpb_leaf_fill(leaf, desc, triangles);
 }
 
 // Copies a plan into a shape's data, turning its children into refs.
@@ -38,9 +48,6 @@ static void lay_out(rpb_shape *shape, const rpb_plan *plan, const rpb_box *items
     rpb_leaf *leaves = shape->data;
     rpb_node *nodes = (rpb_node *)(leaves + plan->leaf_count);
     uint64_t nodes_offset = (uint64_t)plan->leaf_count * sizeof *leaves, leaf_count = 0;
-    rpb_dvec centre = rpb_bounds_centre(&shape->bounds);
-    double reach_squared = 0;
-
     for (uint32_t i = 0; i < plan->node_count; i++) {
         nodes[i] = plan->nodes[i];
         for (int lane = 0; lane < RPB_NODE_WIDTH; lane++) {
@@ -49,22 +56,60 @@ static void lay_out(rpb_shape *shape, const rpb_plan *plan, const rpb_box *items
             if (rpb_plan_is_node(*child)) {
                 *child = rpb_ref_make(nodes_offset + index * sizeof *nodes, RPB_STEP_NODE);
             } else if (rpb_plan_is_leaf(*child)) {
-                uint32_t triangles[RPB_LEAF_SIZE], size = rpb_plan_leaf_size(*child);
-                for (uint32_t k = 0; k < size; k++)
-                    triangles[k] = rpb_item_number(&items[index + k]);
-                double reach = rpb_leaf_fill(&leaves[leaf_count], desc, triangles, size, centre);
-                reach_squared = rpb_max(reach_squared, reach);
+                fill_leaf(&leaves[leaf_count], desc, &items[index], rpb_plan_leaf_size(*child));
                 *child = rpb_ref_make(leaf_count++ * sizeof *leaves, RPB_STEP_LEAF);
             }
         }
     }
     shape->root = rpb_ref_make(nodes_offset, RPB_STEP_NODE);
-    shape->reach = (float)sqrt(reach_squared);
+}
+
+// Raises `*farthest` to the square of any greater distance from `centre` to a leaf's corner.
+static void reach_leaf(const rpb_leaf *leaf, rpb_dvec centre, double *farthest)
+{
+    double squares[RPB_LEAF_SIZE] = {0};
+    for (int k = 0; k < 3; k++) {
+        for (size_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
+            rpb_dvec offset = rpb_sub(rpb_widen(rpb_leaf_corner(leaf, lane, k)), centre);
+            squares[lane] = rpb_max(squares[lane], rpb_dot(offset, offset));
+        }
+    }
+    for (size_t lane = 0; lane < RPB_LEAF_SIZE; lane++)
+        *farthest = rpb_max(*farthest, squares[lane]);
+}
+
+// Likewise for all that is under a ref, skipping the boxes that lie wholly nearer.
+static void reach_under(const char *data, rpb_ref ref, rpb_dvec centre, double *farthest)
+{
+    const void *item = data + rpb_ref_offset(ref);
+    if (rpb_ref_step(ref) == RPB_STEP_LEAF) reach_leaf(item, centre, farthest);
+    if (rpb_ref_step(ref) != RPB_STEP_NODE) return;
+    const rpb_node *node = item;
+    const float(*p)[2][RPB_NODE_WIDTH] = node->planes;
+    for (int lane = 0; lane < RPB_NODE_WIDTH; lane++) {
+        rpb_dvec corner = {rpb_max(centre.x - p[0][0][lane], p[0][1][lane] - centre.x),
+                           rpb_max(centre.y - p[1][0][lane], p[1][1][lane] - centre.y),
+                           rpb_max(centre.z - p[2][0][lane], p[2][1][lane] - centre.z)};
+        if (rpb_dot(corner, corner) > *farthest)
+            reach_under(data, node->children[lane], centre, farthest);
+    }
+}
+
+void rpb_mesh_set_bounds(rpb_shape *shape, rpb_box bounds)
+{
+    // Adding zero turns -0 into 0, or else the sign would follow the order of the triangles.
+    rpb_f4 min = rpb_f4_add(bounds.min, rpb_f4_splat(0));
+    rpb_f4 max = rpb_f4_add(bounds.max, rpb_f4_splat(0));
+    memcpy(&shape->bounds.min, &min, sizeof shape->bounds.min);
+    memcpy(&shape->bounds.max, &max, sizeof shape->bounds.max);
+    double farthest = 0;
+    reach_under(shape->data, shape->root, rpb_bounds_centre(&shape->bounds), &farthest);
+    shape->reach = (float)sqrt(farthest);
 }
 
 static rpb_status build(const rpb_mesh_desc *desc, const rpb_build_input *input, rpb_shape **shape)
 {
-    rpb_bounds bounds;
+    rpb_box bounds;
     rpb_plan plan;
     rpb_status status = bound_triangles(desc, input->count, input->items, &bounds);
     if (status == RPB_OK) status = rpb_plan_tree(input, &plan);
@@ -76,9 +121,9 @@ static rpb_status build(const rpb_mesh_desc *desc, const rpb_build_input *input,
                  ? RPB_ERROR_LIMIT
                  : rpb_shape_create(&rpb_mesh_class, input->allocator, size, shape);
     if (status == RPB_OK) {
-        (*shape)->bounds = bounds;
         (*shape)->triangle_count = input->count;
         lay_out(*shape, &plan, input->items, desc);
+        rpb_mesh_set_bounds(*shape, bounds);
     }
     rpb_plan_release(&plan, input->allocator);
     return status;

@@ -6,8 +6,9 @@
 #include "bvh/build.h"
 
 enum {
-    PATCH_TWIGS = 128,
-    PATCH_WEAR = 4096, // What one patch pays off.
+    WEAR_A_TWIG = 32, // What a patch pays off.
+    LEAST_CHARGED = 64,
+    PATCH_LEVELS = 4, // Enough to hold any patch.
     // Rebuilds leave room for the root to split, so that inserts rarely force another.
     REBUILT_HEIGHT = RPB_TREE_MAX_HEIGHT - 2,
 };
@@ -18,9 +19,27 @@ typedef struct patch {
     rpb_box *boxes; // Of the twigs, as the builder's items. It reorders these and not the twigs.
     rpb_twig *twigs;
     rpb_ref *opened;
-    uint32_t twig_count, opened_count;
+    uint32_t room, twig_count, opened_count;
     float area; // Of the opened branches.
 } patch;
+
+static void patch_release(const rpb_allocator *allocator, const patch *p)
+{
+    rpb_release(allocator, p->boxes, p->room, sizeof *p->boxes);
+    rpb_release(allocator, p->twigs, p->room, sizeof *p->twigs);
+    rpb_release(allocator, p->opened, p->room, sizeof *p->opened);
+}
+
+static bool patch_create(const rpb_allocator *allocator, size_t room, patch *p)
+{
+    *p = (patch){.boxes = rpb_allocate(allocator, room, sizeof *p->boxes),
+                 .twigs = rpb_allocate(allocator, room, sizeof *p->twigs),
+                 .opened = rpb_allocate(allocator, room, sizeof *p->opened),
+                 .room = (uint32_t)room};
+    if (p->boxes && p->twigs && p->opened) return true;
+    patch_release(allocator, p);
+    return false;
+}
 
 static void add_twig(patch *p, uint32_t place, rpb_twig twig)
 {
@@ -66,6 +85,24 @@ static float area_of(const rpb_plan *plan)
     return area;
 }
 
+// Frees a patch's branches so that the lowest are taken again first. That gathers a tree into few
+// blocks, each of which a history must copy. The sort is Shell's.
+static void give_back_branches(rpb_store *store, rpb_tree *tree, const patch *p)
+{
+    rpb_ref *refs = p->opened;
+    for (uint32_t gap = p->opened_count; gap > 1;) {
+        gap = gap / 3 | 1;
+        for (uint32_t i = gap, place; i < p->opened_count; i++) {
+            rpb_ref moved = refs[i];
+            for (place = i; place >= gap && refs[place - gap] < moved; place -= gap)
+                refs[place] = refs[place - gap];
+            refs[place] = moved;
+        }
+    }
+    for (uint32_t i = 0; i < p->opened_count; i++)
+        rpb_pool_give_back(store, &tree->branches, refs[i]);
+}
+
 // Builds over a patch's twigs and, if `forced` or the result is better, hangs that from `slot`.
 static rpb_status regrow(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
                          uint32_t max_height, bool forced)
@@ -76,11 +113,12 @@ static rpb_status regrow(rpb_store *store, rpb_tree *tree, uint32_t slot, const 
     if (status != RPB_OK) return status;
 
     bool wanted = forced || area_of(&plan) < p->area;
-    if (wanted && plan.node_count > p->opened_count)
+    for (uint32_t i = 0; wanted && i < p->opened_count && status == RPB_OK; i++)
+        if (!rpb_tree_own(store, p->opened[i])) status = RPB_ERROR_OUT_OF_MEMORY;
+    if (wanted && status == RPB_OK && plan.node_count > p->opened_count)
         status = rpb_pool_reserve(store, &tree->branches, plan.node_count - p->opened_count);
     if (wanted && status == RPB_OK) {
-        for (uint32_t i = p->opened_count; i > 0; i--)
-            rpb_pool_give_back(store, &tree->branches, p->opened[i - 1]);
+        give_back_branches(store, tree, p);
         plant(store, tree, slot, p, &plan, 0);
         if (slot == RPB_NO_REF && forced) tree->count = p->twig_count;
         rpb_tree_settle(store, tree, slot != RPB_NO_REF ? rpb_slot_branch(slot) : tree->root);
@@ -94,88 +132,89 @@ rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *new
 {
     size_t total = tree->count + newcomer_count;
     if (total == 0) return RPB_OK;
-    patch p = {.boxes = rpb_allocate(&store->allocator, total, sizeof *p.boxes),
-               .twigs = rpb_allocate(&store->allocator, total, sizeof *p.twigs),
-               .opened = rpb_allocate(&store->allocator, total, sizeof *p.opened)};
-    rpb_status status = RPB_ERROR_OUT_OF_MEMORY;
-    if (p.boxes && p.twigs && p.opened) {
-        if (tree->root) add_twig(&p, p.twig_count++, rpb_branch_twig(store, tree->root));
-        for (uint32_t i = 0; i < p.twig_count; i++)
-            while (p.twigs[i].height > 0)
-                open_twig(store, &p, i);
-        for (size_t i = 0; i < newcomer_count; i++) {
-            rpb_box box = rpb_record_box(rpb_store_read(store, newcomers[i]));
-            add_twig(&p, p.twig_count++, (rpb_twig){box, newcomers[i], 0});
-        }
-        status = regrow(store, tree, RPB_NO_REF, &p, REBUILT_HEIGHT, true);
+    patch p;
+    if (!patch_create(&store->allocator, total, &p)) return RPB_ERROR_OUT_OF_MEMORY;
+    if (tree->root) add_twig(&p, p.twig_count++, rpb_branch_twig(store, tree->root));
+    for (uint32_t i = 0; i < p.twig_count; i++)
+        while (p.twigs[i].height > 0)
+            open_twig(store, &p, i);
+    for (size_t i = 0; i < newcomer_count; i++) {
+        rpb_box box = rpb_record_box(rpb_store_read(store, newcomers[i]));
+        add_twig(&p, p.twig_count++, (rpb_twig){box, newcomers[i], 0});
     }
+    rpb_status status = regrow(store, tree, RPB_NO_REF, &p, REBUILT_HEIGHT, true);
     if (status == RPB_OK) tree->wear = 0;
-    rpb_release(&store->allocator, p.boxes, total, sizeof *p.boxes);
-    rpb_release(&store->allocator, p.twigs, total, sizeof *p.twigs);
-    rpb_release(&store->allocator, p.opened, total, sizeof *p.opened);
+    patch_release(&store->allocator, &p);
     return status;
 }
 
-static uint32_t roll(rpb_tree *tree, uint32_t sides)
-{
-    tree->seed = tree->seed * 1664525 + 1013904223;
-    return (uint32_t)((uint64_t)tree->seed * sides >> 32);
-}
-
-// Picks a branch to patch, and says how many lie above it. Most are low in the tree, where motion
-// spoils boxes soonest.
+// Picks a branch to patch, and says how many lie above it. Each level gets its turn as often as it
+// has patches to fill, going by a guess at how many colliders each branch holds.
 static rpb_ref choose_patch(const rpb_store *store, rpb_tree *tree, uint32_t *depth)
 {
-    uint32_t height = 2;
-    while (height < RPB_TREE_MAX_HEIGHT && roll(tree, 2) == 0)
-        height++;
     rpb_ref at = tree->root;
-    for (*depth = 0;; ++*depth) {
+    uint32_t guess = tree->count;
+    for (*depth = 0; rpb_tree_roll(tree, guess) >= 3 * RPB_PATCH_TWIGS / 2; ++*depth) {
         const rpb_branch *branch = rpb_store_read(store, at);
-        rpb_ref tall_enough[RPB_NODE_WIDTH];
-        uint32_t count = 0;
-        for (int lane = 0; lane < RPB_NODE_WIDTH; lane++)
-            if (branch->heights[lane] >= height) tall_enough[count++] = branch->node.children[lane];
-        if (count == 0) return at;
-        at = tall_enough[roll(tree, count)];
+        uint32_t weights[RPB_NODE_WIDTH], total = 0, lane = 0;
+        for (int i = 0; i < RPB_NODE_WIDTH; i++)
+            total += weights[i] = branch->heights[i] > 1 ? 1u << branch->heights[i] : 0;
+        if (total == 0) break;
+        for (uint32_t pick = rpb_tree_roll(tree, total); pick >= weights[lane]; lane++)
+            pick -= weights[lane];
+        guess = (uint32_t)((uint64_t)guess * weights[lane] / total);
+        at = branch->node.children[lane];
+    }
+    return at;
+}
+
+// Opens twigs while there is room, in rounds of nearly equal areas, the largest first.
+static void open_patch(const rpb_store *store, patch *p)
+{
+    enum { MOST_ROUNDS = 32 };
+    float least = 0.7f * rpb_box_area(p->twigs[0].box);
+    for (int round = 1; round <= MOST_ROUNDS && least >= 0; round++) {
+        float next = -1;
+        for (uint32_t i = 0; i < p->twig_count; i++) {
+            while (p->twigs[i].height > 0) {
+                float area = rpb_box_area(p->twigs[i].box);
+                if (area < least) {
+                    next = area > next ? area : next;
+                    break;
+                }
+                if (p->twig_count + RPB_NODE_WIDTH > p->room) return;
+                open_twig(store, p, i);
+            }
+        }
+        least = 0.7f * next;
     }
 }
 
-// The largest twig that can be opened, or `twig_count` if there is none.
-static uint32_t largest_branch(const patch *p)
+// Returns how many twigs it worked on.
+static uint32_t renew_patch(rpb_store *store, rpb_tree *tree, uint32_t room)
 {
-    uint32_t largest = p->twig_count;
-    float most = -1;
-    for (uint32_t i = 0; i < p->twig_count; i++) {
-        float area = p->twigs[i].height > 0 ? rpb_box_area(p->twigs[i].box) : -1;
-        if (area > most) most = area, largest = i;
-    }
-    return largest;
-}
-
-static void renew_patch(rpb_store *store, rpb_tree *tree)
-{
-    rpb_box boxes[PATCH_TWIGS];
-    rpb_twig twigs[PATCH_TWIGS];
-    rpb_ref opened[PATCH_TWIGS];
-    patch p = {boxes, twigs, opened, .twig_count = 1};
-    uint32_t depth, tallest = 0, next = 0;
+    patch p;
+    if (!patch_create(&store->allocator, room + RPB_NODE_WIDTH, &p)) return room;
+    uint32_t depth, tallest = 0;
     rpb_ref top = choose_patch(store, tree, &depth);
-    add_twig(&p, 0, rpb_branch_twig(store, top));
-    for (; next < p.twig_count && p.twig_count + RPB_NODE_WIDTH <= PATCH_TWIGS;
-         next = largest_branch(&p))
-        open_twig(store, &p, next);
+    add_twig(&p, p.twig_count++, rpb_branch_twig(store, top));
+    open_patch(store, &p);
     for (uint32_t i = 0; i < p.twig_count; i++)
-        tallest = twigs[i].height > tallest ? twigs[i].height : tallest;
-
-    // Three levels hold any patch. Where there is no room for them, it is left as it is.
-    if (depth + tallest + 3 > REBUILT_HEIGHT) return;
+        tallest = p.twigs[i].height > tallest ? p.twigs[i].height : tallest;
     uint32_t slot = ((const rpb_branch *)rpb_store_read(store, top))->slot;
-    (void)regrow(store, tree, slot, &p, REBUILT_HEIGHT - depth - tallest, false);
+    if (p.opened_count > 0 && depth + tallest + PATCH_LEVELS <= REBUILT_HEIGHT)
+        (void)regrow(store, tree, slot, &p, REBUILT_HEIGHT - depth - tallest, false);
+    patch_release(&store->allocator, &p);
+    return p.twig_count < room ? p.twig_count : room;
 }
 
 void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree)
 {
-    for (; tree->wear >= PATCH_WEAR; tree->wear -= PATCH_WEAR)
-        if (tree->count > RPB_NODE_WIDTH) renew_patch(store, tree);
+    if (tree->count <= RPB_NODE_WIDTH) tree->wear = 0;
+    uint32_t room = tree->count < RPB_PATCH_TWIGS ? tree->count : RPB_PATCH_TWIGS;
+    room = room < LEAST_CHARGED ? LEAST_CHARGED : room;
+    while (tree->wear >= room * WEAR_A_TWIG) {
+        uint32_t work = renew_patch(store, tree, room);
+        tree->wear -= (work < LEAST_CHARGED ? LEAST_CHARGED : work) * WEAR_A_TWIG;
+    }
 }

@@ -2,6 +2,23 @@
 #include "world/record.h"
 
 #include "base/exact.h"
+#include "world/place.h"
+
+static void retain_shapes(const void *block)
+{
+    const rpb_record *records = block;
+    for (size_t i = 0; i < RPB_BLOCK_RECORDS; i++)
+        rpb_shape_retain(records[i].shape);
+}
+
+static void release_shapes(const void *block)
+{
+    const rpb_record *records = block;
+    for (size_t i = 0; i < RPB_BLOCK_RECORDS; i++)
+        rpb_shape_release(records[i].shape);
+}
+
+const rpb_block_class rpb_record_blocks = {retain_shapes, release_shapes};
 
 static bool is_identity(const rpb_transform *t)
 {
@@ -85,7 +102,7 @@ static void store_quick_test(rpb_record *record, const rpb_dmat *rows, rpb_dvec 
     }
 }
 
-void rpb_record_place(rpb_record *record, const rpb_transform *transform)
+static void place_in_doubles(rpb_record *record, const rpb_transform *transform)
 {
     const rpb_shape *shape = record->shape;
     rpb_dvec extent = rpb_bounds_extent(&shape->bounds);
@@ -104,7 +121,15 @@ void rpb_record_place(rpb_record *record, const rpb_transform *transform)
     }
     rpb_dmat sizes = rpb_abs_matrix(&m);
     store_quick_test(record, &rows, margin, rpb_largest(rpb_apply(&sizes, extent)));
-    record->placement = (uint8_t)classify(record, handedness);
+    record->placement = classify(record, handedness) & 3;
+    record->is_square = false;
+}
+
+void rpb_record_place(rpb_record *record, const rpb_transform *transform)
+{
+    rpb_axes axes = rpb_axes_of(transform);
+    if (!rpb_place_square(record, transform, &axes, rpb_shape_step(record->shape)))
+        place_in_doubles(record, transform);
 }
 
 static rpb_f4 to_f4(rpb_dvec v)
@@ -112,9 +137,20 @@ static rpb_f4 to_f4(rpb_dvec v)
     return rpb_f4_set((float)v.x, (float)v.y, (float)v.z, 0);
 }
 
+// The padded box between two corners of any size.
+static rpb_box box_around(rpb_dvec min, rpb_dvec max)
+{
+    return rpb_box_pad((rpb_box){rpb_f4_min(to_f4(min), rpb_f4_splat(FLT_MAX)),
+                                 rpb_f4_max(to_f4(max), rpb_f4_splat(-FLT_MAX))});
+}
+
 rpb_box rpb_record_box(const rpb_record *record)
 {
     const rpb_shape *shape = record->shape;
+    if (record->is_square) {
+        rpb_axes axes = rpb_axes_of(&record->transform);
+        return rpb_square_box(shape, &axes);
+    }
     rpb_dvec position = rpb_widen(record->transform.position);
     if (record->placement == RPB_PLACED_NOWHERE) return (rpb_box){to_f4(position), to_f4(position)};
 
@@ -133,7 +169,5 @@ rpb_box rpb_record_box(const rpb_record *record)
     // Rounding the shape's own sizes, and these sums, must not eat into the padding.
     rpb_dvec centre = rpb_add(rpb_apply(&m, middle), position);
     half = rpb_along(rpb_scale(half, 1 + 0x1p-22), rpb_abs(position), 0x1p-48);
-    rpb_f4 limit = rpb_f4_splat(FLT_MAX), lower_limit = rpb_f4_splat(-FLT_MAX);
-    return rpb_box_pad((rpb_box){rpb_f4_min(to_f4(rpb_sub(centre, half)), limit),
-                                 rpb_f4_max(to_f4(rpb_add(centre, half)), lower_limit)});
+    return box_around(rpb_sub(centre, half), rpb_add(centre, half));
 }

@@ -3,7 +3,7 @@
 #define RPB_WORLD_RECORD_H
 
 #include "shape/shape.h"
-#include "world/ref.h"
+#include "world/store.h"
 
 // Taking a ray into a collider's space in floats rounds about twenty times, each by 2^-24 of the
 // magnitudes involved. This share of them covers it.
@@ -19,26 +19,54 @@ typedef enum rpb_placement {
     RPB_PLACED_NOWHERE,  // Nothing of the shape can be hit.
 } rpb_placement;
 
+// How a collider fares from one end of a history's interval to the other.
+typedef enum rpb_course {
+    RPB_COURSE_FIXED,      // It does not change. Any other record is a passage.
+    RPB_COURSE_BLENDED,    // It goes from `before` to `transform`.
+    RPB_COURSE_ARRIVING,   // It is there only at the end.
+    RPB_COURSE_SUPERSEDED, // As blended, but at the end one that is arriving takes its place.
+    RPB_COURSE_LEAVING,    // It is there only at the start.
+} rpb_course;
+
+enum { RPB_COURSE_MASK = 7, RPB_JUMP_MASK = (1 << 25) - 1 };
+
 // Two cache lines. A ray that passes a solid by reads only the second, from `transform.position`.
 typedef struct rpb_record {
     _Alignas(64) uint64_t id;
-    rpb_shape *shape;
+    rpb_shape *shape; // Its block holds a reference. NULL if the record is free.
     uint32_t part;
-    uint32_t slot;     // Where its tree holds it: the node's ref, with the lane in the low bits.
-    uint8_t placement; // rpb_placement
-    uint8_t tree;      // Which of the world's.
-    uint8_t moves;     // Counts its moves, from a start that differs between neighbours.
+    uint32_t slot; // Where its tree holds it: the node's ref, with the lane in the low bits.
+    unsigned placement : 2; // rpb_placement
+    unsigned tree : 1;      // Which of the live world's.
+    unsigned course : 3;    // rpb_course
+    unsigned is_square : 1; // Whether rpb_place_square would take it.
+    unsigned jump : 25;     // Changes when it is added or teleported.
     rpb_transform transform;
 
-    // For the quick tests, which may err only towards a hit. `inverse` is by columns, and
-    // approximate; what the ray truly hits is within `margin` of where it takes the ray, plus a
-    // share of the ray's own distance. For a solid, `margin` also takes in the shape's own box.
-    float inverse[9];
-    float margin[3];
+    union {
+        // For the quick tests, which may err only towards a hit. `inverse` is by columns, and
+        // approximate; what the ray truly hits is within `margin` of where it takes the ray, plus a
+        // share of the ray's own distance. For a solid, `margin` also takes in the shape's own box.
+        struct {
+            float inverse[9];
+            float margin[3];
+        };
+        rpb_transform before; // Of a passage that is there at the start.
+        rpb_ref superseded;   // Of one that is arriving: what it replaces, or RPB_NO_REF.
+    };
     uint32_t layers;
 } rpb_record;
 
 _Static_assert(sizeof(rpb_record) == 128, "a record is two cache lines");
+
+enum { RPB_BLOCK_RECORDS = RPB_BLOCK_SIZE / sizeof(rpb_record) };
+
+extern const rpb_block_class rpb_record_blocks;
+
+static inline rpb_step rpb_shape_step(const rpb_shape *shape)
+{
+    return shape->kind->clip ? RPB_STEP_SOLID : RPB_STEP_MESH;
+}
 
 // Sets the transform, which must be finite, and all that follows from it.
 void rpb_record_place(rpb_record *record, const rpb_transform *transform);

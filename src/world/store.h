@@ -1,69 +1,118 @@
 // Index-addressed storage in blocks of 4 KB, found through a two-level table.
 //
-// Nothing in a store points at anything else in it, and every write goes through rpb_store_edit.
-// So two stores could share their pages and blocks, and copy one only when it is first written.
+// Nothing in a store points at anything else in it, so stores can share their table, pages and
+// blocks. An edit first owns each block that it will write, which copies a shared one and so may
+// fail, and only then changes anything. Owning a block invalidates pointers into it.
 #ifndef RPB_WORLD_STORE_H
 #define RPB_WORLD_STORE_H
 
 #include "rayprobe/base.h"
 
+#include "base/atomic.h"
 #include "world/ref.h"
+
+#include <assert.h>
 
 enum { RPB_BLOCK_SIZE = 4096, RPB_PAGE_BLOCKS = 128 };
 
+// For blocks that hold references of their own.
+typedef struct rpb_block_class {
+    void (*copied)(const void *block);
+    void (*freed)(const void *block);
+} rpb_block_class;
+
 typedef struct rpb_page {
-    char *blocks[RPB_PAGE_BLOCKS];
+    char *blocks[RPB_PAGE_BLOCKS]; // NULL past the last.
+    rpb_references references;
 } rpb_page;
 
+typedef struct rpb_table {
+    rpb_references references;
+    size_t capacity;
+    rpb_page *pages[]; // NULL past the last.
+} rpb_table;
+
 typedef struct rpb_store {
-    rpb_page **pages;
-    size_t page_capacity;
+    rpb_table *table;
     uint32_t block_count;
+    bool is_shared; // If not, it is known to own every block.
+    uint64_t era;   // What it owned in this era, it still owns.
     rpb_allocator allocator;
 } rpb_store;
 
-static inline const char *rpb_store_block(const rpb_store *store, uint32_t block)
+static inline const char *rpb_table_block(const rpb_table *table, uint32_t block)
 {
-    return store->pages[block / RPB_PAGE_BLOCKS]->blocks[block % RPB_PAGE_BLOCKS];
+    return table->pages[block / RPB_PAGE_BLOCKS]->blocks[block % RPB_PAGE_BLOCKS];
 }
 
-static inline char *rpb_store_edit_block(rpb_store *store, uint32_t block)
+static inline uint32_t rpb_ref_block(rpb_ref ref)
 {
-    return (char *)rpb_store_block(store, block);
+    return (uint32_t)(rpb_ref_offset(ref) / RPB_BLOCK_SIZE);
+}
+
+static inline const void *rpb_table_read(const rpb_table *table, rpb_ref ref)
+{
+    return rpb_table_block(table, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
+}
+
+static inline const char *rpb_store_block(const rpb_store *store, uint32_t block)
+{
+    return rpb_table_block(store->table, block);
 }
 
 static inline const void *rpb_store_read(const rpb_store *store, rpb_ref ref)
 {
-    size_t offset = rpb_ref_offset(ref);
-    return rpb_store_block(store, (uint32_t)(offset / RPB_BLOCK_SIZE)) + offset % RPB_BLOCK_SIZE;
+    return rpb_table_read(store->table, ref);
+}
+
+bool rpb_store_owns(const rpb_store *store, uint32_t block);
+bool rpb_store_unshare(rpb_store *store, uint32_t block);
+
+// Makes a block writable until the store is next shared; false if memory runs out.
+static inline bool rpb_store_own_block(rpb_store *store, uint32_t block)
+{
+    return !store->is_shared || rpb_store_owns(store, block) || rpb_store_unshare(store, block);
+}
+
+static inline bool rpb_store_own(rpb_store *store, rpb_ref ref)
+{
+    return rpb_store_own_block(store, rpb_ref_block(ref));
+}
+
+static inline char *rpb_store_edit_block(rpb_store *store, uint32_t block)
+{
+    assert(rpb_store_owns(store, block));
+    return (char *)rpb_store_block(store, block);
 }
 
 static inline void *rpb_store_edit(rpb_store *store, rpb_ref ref)
 {
-    size_t offset = rpb_ref_offset(ref);
-    return rpb_store_edit_block(store, (uint32_t)(offset / RPB_BLOCK_SIZE)) +
-           offset % RPB_BLOCK_SIZE;
+    return rpb_store_edit_block(store, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
 }
 
-// Appends a zeroed block.
-rpb_status rpb_store_grow(rpb_store *store);
+// Appends a zeroed block, which the store owns. `kind` may be NULL.
+rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind);
 
-// Frees every block, which leaves the store empty.
+// Readies a store that is edited to be shared.
+static inline void rpb_store_end_era(rpb_store *store)
+{
+    store->is_shared = true;
+    store->era++;
+}
+
+// Returns another store with the same contents.
+rpb_store rpb_store_share(const rpb_store *store);
+
+// Lets go of every block, which leaves the store empty.
 void rpb_store_clear(rpb_store *store);
 
-// Hands out items of one size from blocks of its own, so that items which change together lie
-// together. A store may hold several pools.
-typedef struct rpb_pool {
-    uint32_t item_size; // A whole number of cache lines.
-    uint32_t free_count;
-    rpb_ref first_free;
-} rpb_pool;
+// A block if the store has it and it is of this class, or else NULL.
+const void *rpb_store_block_of(const rpb_store *store, uint32_t block, const rpb_block_class *kind);
 
-// Makes sure that `count` items can be taken.
-rpb_status rpb_pool_reserve(rpb_store *store, rpb_pool *pool, size_t count);
+// The first of a store's blocks, from `block` on, that `other` does not share; or `block_count`.
+uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, uint32_t block);
 
-// Returns a reserved item, whose contents are arbitrary.
-rpb_ref rpb_pool_take(rpb_store *store, rpb_pool *pool, rpb_step step);
-void rpb_pool_give_back(rpb_store *store, rpb_pool *pool, rpb_ref item);
+// The bytes that a store holds and `other` does not share.
+size_t rpb_store_bytes_apart(const rpb_store *store, const rpb_store *other);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/shortlist.h"
 #include "base/struct_size.h"
+#include "world/passage.h"
 
 rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 {
@@ -23,30 +24,38 @@ rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
     *world = rpb_allocate(&allocator, 1, sizeof **world);
     if (!*world) return RPB_ERROR_OUT_OF_MEMORY;
     **world = (rpb_world){.store.allocator = allocator,
-                          .trees = {rpb_tree_empty(), rpb_tree_empty()},
+                          .trees = {rpb_tree_empty(), rpb_tree_empty(), rpb_tree_empty()},
                           .ids.store.allocator = allocator,
                           .isa = isa};
     return RPB_OK;
 }
 
-// The record in one place of the id map, or NULL.
-static const rpb_record *record_at(const rpb_world *world, uint32_t index)
+void rpb_world_let_go(rpb_world *world)
 {
-    rpb_ref ref = rpb_id_map_at(&world->ids, index);
-    return ref ? rpb_store_read(&world->store, ref) : NULL;
+    // The family goes last: a world that finds itself alone in it takes every block for its own.
+    rpb_store_clear(&world->store);
+    rpb_store_clear(&world->ids.store);
+    if (world->family && rpb_references_drop(&world->family->references))
+        rpb_release(&world->store.allocator, world->family, 1, sizeof *world->family);
 }
 
 void rpb_world_destroy(rpb_world *world)
 {
-    if (!world) return;
-    for (uint32_t i = 0; i < world->ids.capacity; i++) {
-        const rpb_record *record = record_at(world, i);
-        if (record) rpb_shape_release(record->shape);
-    }
+    if (rpb_world_check_live(world) != RPB_OK) return;
     rpb_allocator allocator = world->store.allocator;
-    rpb_store_clear(&world->store);
-    rpb_store_clear(&world->ids.store);
+    rpb_world_let_go(world);
     rpb_release(&allocator, world, 1, sizeof *world);
+}
+
+// The collider that a ref from the id map stands for at the world's time, or NULL. It may be
+// written to `room`.
+static const rpb_record *collider_at(const rpb_world *world, rpb_ref ref, rpb_record *room)
+{
+    const rpb_record *record = ref ? rpb_store_read(&world->store, ref) : NULL;
+    if (!record || record->course == RPB_COURSE_FIXED) return record;
+    if (rpb_passage_at(record, world->share, room)) return room;
+    return record->course == RPB_COURSE_ARRIVING ? collider_at(world, record->superseded, room)
+                                                 : NULL;
 }
 
 rpb_isa rpb_world_isa(const rpb_world *world)
@@ -57,10 +66,12 @@ rpb_isa rpb_world_isa(const rpb_world *world)
 size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity)
 {
     if (!world) return 0;
-    if (!keys || capacity == 0) return rpb_world_count(world);
+    if (!keys) capacity = 0;
+    if (capacity == 0 && !world->has_passages) return rpb_world_count(world);
     rpb_shortlist list = {keys, sizeof *keys, capacity, rpb_key_precedes, 0};
     for (uint32_t i = 0; i < world->ids.capacity; i++) {
-        const rpb_record *record = record_at(world, i);
+        rpb_record room;
+        const rpb_record *record = collider_at(world, rpb_id_map_at(&world->ids, i), &room);
         if (record) rpb_shortlist_offer(&list, &(rpb_key){record->id, record->part});
     }
     return rpb_shortlist_finish(&list);
@@ -72,9 +83,10 @@ rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
     rpb_status status =
         world ? rpb_struct_check_output(collider, sizeof *collider) : RPB_ERROR_NULL;
     if (status != RPB_OK) return status;
-    rpb_ref ref = rpb_id_map_find(&world->ids, (rpb_key){id, part});
-    if (!ref) return RPB_ERROR_NOT_FOUND;
-    const rpb_record *record = rpb_store_read(&world->store, ref);
+    rpb_record room;
+    const rpb_record *record =
+        collider_at(world, rpb_id_map_find(&world->ids, (rpb_key){id, part}), &room);
+    if (!record) return RPB_ERROR_NOT_FOUND;
     *collider = (rpb_collider_desc){.struct_size = collider->struct_size,
                                     .layers = record->layers,
                                     .id = id,
@@ -86,14 +98,30 @@ rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
 
 rpb_status rpb_world_optimize(rpb_world *world)
 {
-    rpb_status status = world ? RPB_OK : RPB_ERROR_NULL;
-    for (int i = 0; i < RPB_TREE_COUNT && status == RPB_OK; i++)
+    rpb_status status = rpb_world_check_live(world);
+    if (status != RPB_OK) return status;
+    for (int i = 0; i < RPB_GONE && status == RPB_OK; i++)
         status = rpb_tree_rebuild(&world->store, &world->trees[i], NULL, 0);
+    rpb_world_find_entries(world);
     return status;
+}
+
+void rpb_world_find_entries(rpb_world *world)
+{
+    memset(world->entries, 0, sizeof world->entries);
+    world->has_branches = false;
+    for (int i = 0, count = 0; i < RPB_TREE_COUNT; i++) {
+        rpb_ref entry = world->trees[i].entry;
+        if (entry) world->entries[count++] = entry;
+        world->has_branches |= rpb_ref_step(entry) == RPB_STEP_BRANCH;
+    }
 }
 
 void rpb_world_upkeep(rpb_world *world)
 {
-    for (int i = 0; i < RPB_TREE_COUNT; i++)
+    if (world->family && rpb_references_sole(&world->family->references))
+        world->store.is_shared = world->ids.store.is_shared = false;
+    for (int i = 0; i < RPB_GONE; i++)
         rpb_tree_upkeep(&world->store, &world->trees[i]);
+    rpb_world_find_entries(world);
 }

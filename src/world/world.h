@@ -1,4 +1,4 @@
-// What a world is made of.
+// What a world is made of. A snapshot is one too, and shares its storage.
 #ifndef RPB_WORLD_WORLD_H
 #define RPB_WORLD_WORLD_H
 
@@ -8,14 +8,27 @@
 #include "world/tree.h"
 
 // Colliders that have moved get a tree and blocks of their own. A tick then writes to few blocks,
-// and does not spoil the boxes of the level.
-enum { RPB_STILL, RPB_MOVING, RPB_TREE_COUNT };
+// and does not spoil the boxes of the level. The third tree is for an interval of a history, and
+// holds what does not last to its end.
+enum { RPB_STILL, RPB_MOVING, RPB_GONE, RPB_TREE_COUNT };
+
+// What a world and its snapshots have in common, and no other world has.
+typedef struct rpb_family {
+    rpb_references references;
+} rpb_family;
 
 struct rpb_world {
-    rpb_store store; // The branches and records of both trees.
+    rpb_store store; // The branches and records of every tree.
+    rpb_isa isa;
+    rpb_ref entries[RPB_TREE_COUNT + 1]; // Of the trees that have colliders, then RPB_NO_REF.
+    bool has_branches;
+    bool has_passages, is_snapshot;
+    double share; // The time that passages are seen at, from 0 to 1.
     rpb_tree trees[RPB_TREE_COUNT];
     rpb_id_map ids;
-    rpb_isa isa;
+    uint32_t jump_count;
+    uint32_t peak_count; // The most that insertions have brought the still tree to.
+    rpb_family *family;  // NULL until the first snapshot.
 };
 
 static inline uint32_t rpb_world_count(const rpb_world *world)
@@ -23,7 +36,29 @@ static inline uint32_t rpb_world_count(const rpb_world *world)
     return world->trees[RPB_STILL].count + world->trees[RPB_MOVING].count;
 }
 
-// Ends an edit.
+// Whether a world may be edited or recorded: a snapshot whose const was cast away may not.
+static inline rpb_status rpb_world_check_live(const rpb_world *world)
+{
+    return !world ? RPB_ERROR_NULL : world->is_snapshot ? RPB_ERROR_ARGUMENT : RPB_OK;
+}
+
+// Marks a collider as not having come smoothly to where it is.
+static inline void rpb_world_mark_jump(rpb_world *world, rpb_record *record)
+{
+    world->jump_count += record->jump == ((world->jump_count + 1) & RPB_JUMP_MASK) ? 2 : 1;
+    record->jump = world->jump_count & RPB_JUMP_MASK;
+}
+
+// Brings `entries` up to date.
+void rpb_world_find_entries(rpb_world *world);
+
+// Ends an edit, also one that was undone.
 void rpb_world_upkeep(rpb_world *world);
+
+// Drops a world's or a snapshot's hold on all that it shares.
+void rpb_world_let_go(rpb_world *world);
+
+// Makes a snapshot, or sets it to NULL. If `world` is itself one, it is only read.
+rpb_status rpb_world_share(rpb_world *world, rpb_world **snapshot);
 
 #endif

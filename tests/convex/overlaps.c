@@ -204,12 +204,28 @@ static void point_on_a_surface_is_contained_and_an_ulp_out_is_not(void **state)
     }
 }
 
+// Sideways is the shortest way out of either triangle, but not out of the two.
+static void post_through_a_seam_leaves_by_the_surface(void **state)
+{
+    (void)state;
+    rpb_world *world = world_of(make_square(), rpb_identity());
+    rpb_shape *post = make_box(0.125f, 0.125f, 1);
+    rpb_probe probe = {.shape = post, .transform = rpb_translation(0, 0, 0.25f)};
+    rpb_hit hit;
+    assert_int_equal(rpb_overlap(world, &probe, RPB_ALL_LAYERS, NULL, &hit, 1), 1);
+    assert_vec3_near(hit.normal, 0, 0, 1, 1e-6);
+    assert_near(hit.depth, 0.25, 1e-6);
+    rpb_shape_release(post);
+    rpb_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simple_overlaps_have_their_known_depths),
         cmocka_unit_test(concentric_round_shapes_are_sunk_by_both_radii),
         cmocka_unit_test(overlap_gives_the_shortest_way_out),
+        cmocka_unit_test(post_through_a_seam_leaves_by_the_surface),
         cmocka_unit_test(closest_point_is_the_nearest_of_the_collider),
         cmocka_unit_test(point_on_a_surface_is_contained_and_an_ulp_out_is_not),
     };

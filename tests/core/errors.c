@@ -251,7 +251,7 @@ static void bad_moves_move_nothing(void **state)
     bad.part = 99;
     assert_move_refused(it, bad, RPB_ERROR_NOT_FOUND);
     bad.part = it.scene->members[60].collider.part;
-    bad.flags = 1;
+    bad.flags = RPB_MOVE_TELEPORT << 1;
     assert_move_refused(it, bad, RPB_ERROR_ARGUMENT);
     bad.flags = 0;
     for (size_t i = 0; i < 12; i++) {
@@ -309,7 +309,7 @@ static void every_status_has_its_own_text(void **state)
     (void)state;
     const char *unknown = rpb_status_text((rpb_status)999);
     assert_non_null(unknown);
-    for (rpb_status status = RPB_OK; status <= RPB_ERROR_FORMAT; status++) {
+    for (rpb_status status = RPB_OK; status <= RPB_ERROR_TIME; status++) {
         assert_string_not_equal(rpb_status_text(status), unknown);
         for (rpb_status other = RPB_OK; other < status; other++)
             assert_string_not_equal(rpb_status_text(status), rpb_status_text(other));

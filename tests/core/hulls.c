@@ -188,6 +188,78 @@ static void flat_hull_is_never_hit(void **state)
     }
 }
 
+static void assert_hull_answers_as_its_surface(const rpb_vec3 *points, size_t count,
+                                               rpb_transform place)
+{
+    rpb_shape *shape = make_hull(points, count), *ball = make_sphere(0.1f);
+    size_t triangle_count = rpb_shape_get_triangles(shape, NULL, 0);
+    rpb_vec3 *corners = allocate(3 * triangle_count, sizeof *corners);
+    assert_true(rpb_shape_get_triangles(shape, corners, triangle_count) > 2000);
+    rpb_world *hull = world_of(shape, place);
+    rpb_world *mesh = world_of(make_mesh(corners, triangle_count), place);
+    rpb_probe probe = {.shape = ball, .transform = rpb_identity()};
+    rpb_cast_options exits = {.inside = RPB_INSIDE_EXIT};
+    rng random = {count};
+    size_t hit_count = 0;
+    for (size_t i = 0; i < 1500; i++) {
+        rpb_vec3 from = vec3_scale(rng_direction(&random), i % 3 ? 4 : 0.2f);
+        rpb_vec3 to =
+            vec3_scale(points[rng_below(&random, (uint32_t)count)], i % 2 ? 1.5f : 0.999f);
+        rpb_ray ray =
+            ray_towards(rpb_transform_point(&place, from), rpb_transform_point(&place, to));
+        rpb_hit hit = cast_with(hull, ray, &exits), expected = cast_with(mesh, ray, NULL);
+        assert_int_equal(is_miss(hit), is_miss(expected));
+        if (!is_miss(hit)) assert_near(hit.distance, expected.distance, 2e-7 * expected.distance);
+        hit_count += !is_miss(hit);
+        if (i % 30 != 1) continue;
+        bool is_stopped = rpb_sweep(mesh, &probe, &ray, NULL, &expected);
+        assert_int_equal(rpb_sweep(hull, &probe, &ray, NULL, &hit), is_stopped);
+        if (is_stopped) assert_near(hit.distance, expected.distance, 1e-3);
+    }
+    assert_in_range(hit_count, 750, 1450);
+    rpb_shape_release(ball);
+    rpb_world_destroy(hull);
+    rpb_world_destroy(mesh);
+    free(corners);
+}
+
+static void large_hulls_answer_as_their_surfaces_do(void **state)
+{
+    (void)state;
+    enum { COUNT = 3000 };
+    static rpb_vec3 ball[COUNT], drum[COUNT], spire[COUNT];
+    rng random = {6};
+    for (size_t i = 0; i < COUNT; i++) {
+        ball[i] = rng_direction(&random);
+        drum[i] = V(cosf((float)i), i % 2 ? 1 : -1, sinf((float)i));
+        spire[i] = i ? V(drum[i].x, -1, drum[i].z) : V(0, 2, 0);
+    }
+    const rpb_transform places[] = {rpb_identity(), placed(V(5, -3, 9), 7, V(1, -2, 3))};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        assert_hull_answers_as_its_surface(ball, COUNT, places[i]);
+        assert_hull_answers_as_its_surface(drum, COUNT, places[i]);
+        assert_hull_answers_as_its_surface(spire, COUNT, places[i]);
+    }
+}
+
+// The planes are rounded, and a ray that only touches a corner must still hit.
+static void large_hull_is_hit_at_each_of_its_corners(void **state)
+{
+    (void)state;
+    enum { COUNT = 2000 };
+    static rpb_vec3 points[COUNT];
+    rng random = {7};
+    for (size_t i = 0; i < COUNT; i++)
+        points[i] = rng_direction(&random);
+    rpb_world *world = world_of(make_hull(points, COUNT), rpb_identity());
+    for (size_t i = 0; i < COUNT; i++) {
+        rpb_vec3 p = points[i];
+        rpb_hit hit = cast(world, V(p.x, p.y, copysignf(3, p.z)), V(0, 0, copysignf(1, -p.z)));
+        assert_near(hit.position.z, p.z, 1e-6);
+    }
+    rpb_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +269,8 @@ int main(void)
         cmocka_unit_test(round_clouds_give_a_true_hull),
         cmocka_unit_test(hull_of_a_full_lattice_answers_as_its_box),
         cmocka_unit_test(flat_hull_is_never_hit),
+        cmocka_unit_test(large_hulls_answer_as_their_surfaces_do),
+        cmocka_unit_test(large_hull_is_hit_at_each_of_its_corners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,9 @@ static rpb_status make_shape(rpb_shape_type type, const rpb_allocator *from, rpb
         return rpb_shape_cylinder(&(rpb_cylinder_desc){0, from, 1, 2, 1}, shape);
     case RPB_SHAPE_CONE:
         return rpb_shape_cone(&(rpb_cone_desc){0, from, 1, 1}, shape);
-    case RPB_SHAPE_HULL:
+    case RPB_SHAPE_HULL: // Large enough to have trees.
+        for (size_t i = 0; i < COUNT_OF(ball); i++)
+            ball[i] = rng_direction(&(rng){i});
         return rpb_shape_hull(&(rpb_hull_desc){0, from, ball, COUNT_OF(ball), 0}, shape);
     default:
         return rpb_shape_mesh(

@@ -140,6 +140,10 @@ rpb_world *world_of(rpb_shape *shape, rpb_transform place)
 bool next_isa(rpb_isa *isa)
 {
     while (rpb_isa_name(++*isa)) {
+#if defined(RPB_SANITIZED) && (defined(__x86_64__) || defined(__aarch64__))
+        // It is the same traversal, and ten times as slow here. same_bits.c still runs it.
+        if (*isa == RPB_ISA_SCALAR) continue;
+#endif
         rpb_world *world;
         rpb_status status = rpb_world_create(&(rpb_world_options){.isa = *isa}, &world);
         rpb_world_destroy(world);

@@ -1,45 +1,133 @@
-// Each SIMD wrapper keeps the contracts of its plain C twin. This is compiled once for each.
-#include "support/support.h"
+// Each SIMD wrapper keeps the contracts of its plain C twin. This is compiled once for each, and
+// does without cmocka so that it can be cross-compiled.
+#include "unit/simd_test.h"
+
+#include "portable/dice.h"
 
 #include "base/simd.h"
 #include "base/vector.h"
 
-static void assert_lanes(rpb_f4 v, float x, float y, float z, float w)
+#include <stdio.h>
+
+static int failures;
+
+#define check(condition) check_at(condition, __LINE__)
+#define check_lanes(v, ...) check(has_lanes(v, (const float[4]){__VA_ARGS__}))
+
+static void check_at(bool holds, int line)
 {
-    const float expected[4] = {x, y, z, w};
+    if (!holds && failures++ < 20) printf("%s:%d: failed\n", __FILE__, line);
+}
+
+// Hides a value from the compiler, so that it is the instructions that are tested.
+static float opaque(float value)
+{
+    volatile float kept = value;
+    return kept;
+}
+
+static rpb_f4 lanes_of(float x, float y, float z, float w)
+{
+    return rpb_f4_set(opaque(x), opaque(y), opaque(z), opaque(w));
+}
+
+// Bit for bit, but any NaN stands for any other: processors differ in the ones that they make.
+static bool has_lanes(rpb_f4 v, const float expected[4])
+{
     float found[4];
     rpb_f4_store(found, v);
-    assert_memory_equal(found, expected, sizeof found);
+    for (int i = 0; i < 4; i++)
+        if (isnan(expected[i]) ? !isnan(found[i]) : memcmp(found + i, expected + i, 4) != 0)
+            return false;
+    return true;
 }
 
-static void min_and_max_give_the_second_on_nan(void **state)
+static void min_and_max_give_the_second_on_nan(void)
 {
-    (void)state;
-    volatile float nan = NAN;
-    rpb_f4 a = rpb_f4_set(nan, 1, 0.0f, 3), b = rpb_f4_set(2, nan, -0.0f, 4);
-    assert_lanes(rpb_f4_min(a, b), 2, nan, -0.0f, 3);
-    assert_lanes(rpb_f4_max(a, b), 2, nan, -0.0f, 4);
+    rpb_f4 a = lanes_of(NAN, 1, 0.0f, 3), b = lanes_of(2, NAN, -0.0f, 4);
+    check_lanes(rpb_f4_min(a, b), 2, NAN, -0.0f, 3);
+    check_lanes(rpb_f4_max(a, b), 2, NAN, -0.0f, 4);
 
-    rpb_f8 bad = rpb_f8_splat(nan), one = rpb_f8_splat(1);
-    assert_int_equal(rpb_f8_at_most(rpb_f8_min(bad, one), rpb_f8_max(bad, one)), 0xFF);
-    assert_int_equal(rpb_f8_at_most(rpb_f8_min(one, bad), one), 0);
-    assert_int_equal(rpb_f8_less(bad, one) | rpb_f8_less(one, bad), 0);
+    rpb_f8 bad = rpb_f8_splat(opaque(NAN)), one = rpb_f8_splat(1);
+    check(rpb_f8_at_most(rpb_f8_min(bad, one), rpb_f8_max(bad, one)) == 0xFF);
+    check(rpb_f8_at_most(rpb_f8_min(one, bad), one) == 0);
+    check((rpb_f8_less(bad, one) | rpb_f8_less(one, bad)) == 0);
 }
 
-static void lanes_go_where_their_names_say(void **state)
+// Puts the pair in one lane, and zeros in the others.
+static void check_pair(float a, float b, uint32_t lane)
 {
-    (void)state;
-    rpb_f4 v = rpb_f4_set(1, -2, 3, -0.0f);
-    assert_lanes(rpb_f4_yzx(v), -2, 3, 1, -0.0f);
-    assert_lanes(rpb_f4_zxy(v), 3, 1, -2, -0.0f);
-    assert_lanes(rpb_f4_pick(v, (const uint32_t[]){2, 2, 0, 1}), 3, 3, 1, -2);
-    assert_lanes(rpb_f4_with_sign(rpb_f4_splat(5), v), 5, -5, 5, -5);
-    assert_true(rpb_f4_x(rpb_f4_max3(v)) == 3 && rpb_f4_x(rpb_f4_min3(v)) == -2);
-    assert_int_equal(rpb_f4_bit(v, 31), 0xA);
+    float left[4] = {0}, right[4] = {0};
+    left[lane] = opaque(a);
+    right[lane] = opaque(b);
+    rpb_f4 u = rpb_f4_load(left), v = rpb_f4_load(right);
+    check(rpb_f4_less(u, v) == (uint32_t)(a < b) << lane);
+    check(rpb_f4_at_most(u, v) == (a <= b ? 15 : 15 ^ 1u << lane));
+
+    const struct {
+        rpb_f4 found;
+        float expected;
+    } results[] = {
+        {rpb_f4_add(u, v), a + b},
+        {rpb_f4_sub(u, v), a - b},
+        {rpb_f4_mul(u, v), a * b},
+        {rpb_f4_div(u, v), a / b},
+        {rpb_f4_min(u, v), a < b ? a : b},
+        {rpb_f4_max(u, v), a > b ? a : b},
+        {rpb_f4_sqrt(u), sqrtf(a)},
+        {rpb_f4_abs(u), fabsf(a)},
+        {rpb_f4_with_sign(rpb_f4_abs(u), v), copysignf(a, b)},
+    };
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
+        float e = results[i].expected;
+        check_lanes(rpb_f4_pick(results[i].found, (const uint32_t[]){lane, lane, lane, lane}), e, e,
+                    e, e);
+    }
+}
+
+static void awkward_floats_behave_as_in_plain_c(void)
+{
+    static const float values[] = {0.0f,    -0.0f,    1,        -3,        0.1f, FLT_TRUE_MIN,
+                                   FLT_MIN, -FLT_MAX, INFINITY, -INFINITY, NAN,  -NAN};
+    enum { COUNT = sizeof values / sizeof *values };
+    for (uint32_t lane = 0; lane < 4; lane++)
+        for (int i = 0; i < COUNT * COUNT; i++)
+            check_pair(values[i / COUNT], values[i % COUNT], lane);
+}
+
+static void lanes_go_where_their_names_say(void)
+{
+    rpb_f4 v = lanes_of(1, -2, 3, -0.0f);
+    check_lanes(rpb_f4_yzx(v), -2, 3, 1, -0.0f);
+    check_lanes(rpb_f4_zxy(v), 3, 1, -2, -0.0f);
+    check_lanes(rpb_f4_xxxx(v), 1, 1, 1, 1);
+    check_lanes(rpb_f4_yyyy(v), -2, -2, -2, -2);
+    check_lanes(rpb_f4_zzzz(v), 3, 3, 3, 3);
+    check_lanes(rpb_f4_wwww(v), -0.0f, -0.0f, -0.0f, -0.0f);
+    check_lanes(rpb_f4_pick(v, (const uint32_t[]){2, 2, 0, 1}), 3, 3, 1, -2);
+    check(rpb_f4_x(rpb_f4_max3(v)) == 3 && rpb_f4_x(rpb_f4_min3(v)) == -2);
+    check(rpb_f4_bit(v, 31) == 0xA);
+
+    rpb_f4 rows[3];
+    rpb_f4_transpose((const rpb_f4[]){v, lanes_of(4, 5, 6, 7), lanes_of(9, 16, 25, 0)}, rows);
+    check_lanes(rows[0], 1, 4, 9, 9);
+    check_lanes(rows[1], -2, 5, 16, 16);
+    check_lanes(rows[2], 3, 6, 25, 25);
 
     const uint32_t words[8] = {0, 1, 2, 3, 4, 5, 6, 0xFFFFFFFF};
-    assert_int_equal(rpb_f8_bit(rpb_f8_load(words), 0), 0xAA);
-    assert_int_equal(rpb_f8_bit(rpb_f8_load(words), 2), 0xF0);
+    check(rpb_f8_bit(rpb_f8_load(words), 0) == 0xAA);
+    check(rpb_f8_bit(rpb_f8_load(words), 2) == 0xF0);
+}
+
+static void conversions_round_as_casts_do(void)
+{
+    int32_t whole[4];
+    rpb_f4_truncate(whole, lanes_of(2.9f, -2.9f, 0.5f, 2e9f));
+    check(whole[0] == 2 && whole[1] == -2 && whole[2] == 0 && whole[3] == 2000000000);
+
+    double one = opaque(1);
+    check_lanes(rpb_f4_narrow(one / 10, one + 0x1p-24, one + 0x3p-24, -one / 3), 0.1f, 1,
+                1 + 0x1p-22f, -1.0f / 3);
 }
 
 static rpb_d3 wide(rpb_vec3 v)
@@ -47,31 +135,47 @@ static rpb_d3 wide(rpb_vec3 v)
     return rpb_d3_widen(rpb_f4_set(v.x, v.y, v.z, NAN));
 }
 
-static void doubles_round_as_plain_c_does(void **state)
+static void doubles_round_as_plain_c_does(void)
 {
-    (void)state;
-    rng random = {1};
+    dice random = {1};
     for (int i = 0; i < 10000; i++) {
-        rpb_vec3 a = rng_vec3(&random, -9, 9), b = rng_vec3(&random, -1e-3f, 1e-3f);
-        rpb_vec3 c = rng_vec3(&random, -1e4f, 1e4f);
+        rpb_vec3 a = throw_vec3(&random, 9), b = throw_vec3(&random, 1e-3f);
+        rpb_vec3 c = throw_vec3(&random, 1e4f);
         rpb_dmat m = {rpb_scale(rpb_widen(a), 1 / 3.0), rpb_widen(b), rpb_widen(c)};
         const rpb_d3 columns[3] = {rpb_d3_scale(wide(a), 1 / 3.0), wide(b), wide(c)};
         rpb_dvec plain = rpb_cross(rpb_apply(&m, m.x), rpb_sub(m.x, m.y));
         rpb_d3 vector =
             rpb_d3_cross(rpb_d3_combine(columns, columns[0]), rpb_d3_sub(columns[0], columns[1]));
-        assert_true(rpb_d3_dot(vector, columns[2]) == rpb_dot(plain, m.z));
+        check(rpb_d3_dot(vector, columns[2]) == rpb_dot(plain, m.z));
     }
 }
 
-int main(void)
+// Each root lies just below the midpoint of two doubles, where rounding twice would go wrong.
+static void square_roots_are_rounded_once(void)
 {
-#ifdef __AVX2__
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return EXIT_SKIPPED;
+    double one = opaque(1);
+    check(sqrt(one + 0x3p-52) == 1 + 0x1p-52);
+    check(sqrt(one - 0x1p-53) == 1 - 0x1p-53);
+}
+
+// Kept out of main, where its instructions could run before the processor has been asked.
+RPB_NOINLINE void run_tests(void)
+{
+    min_and_max_give_the_second_on_nan();
+    awkward_floats_behave_as_in_plain_c();
+    lanes_go_where_their_names_say();
+    conversions_round_as_casts_do();
+    doubles_round_as_plain_c_does();
+    square_roots_are_rounded_once();
+}
+
+#ifndef NEEDED_ISA
+#define NEEDED_ISA RPB_ISA_BEST
 #endif
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(min_and_max_give_the_second_on_nan),
-        cmocka_unit_test(lanes_go_where_their_names_say),
-        cmocka_unit_test(doubles_round_as_plain_c_does),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+const rpb_isa needed_isa = NEEDED_ISA;
+
+int count_simd_failures(void)
+{
+    run_tests();
+    return failures;
 }

@@ -102,11 +102,40 @@ static void world_trees_stay_sound_through_lopsided_edits(void **state)
     rpb_world_destroy(world);
 }
 
+// Such colliders fit anywhere equally well, or best at the root. A tree that grew a level for every
+// few of them would be rebuilt again and again.
+static void tree_of_identical_or_nested_colliders_grows_as_the_logarithm(void **state)
+{
+    (void)state;
+    enum { COUNT = 20000 };
+    static const float growths[] = {1, 1.0001f, 1.001f, 0.999f};
+    rpb_shape *ball;
+    assert_ok(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ball));
+    for (size_t kind = 0; kind < COUNT_OF(growths); kind++) {
+        rpb_world *world;
+        assert_ok(rpb_world_create(NULL, &world));
+        float size = 1;
+        for (uint64_t id = 0; id < COUNT; id++) {
+            size *= growths[kind];
+            rpb_collider_desc collider = rpb_collider(id, ball);
+            collider.transform =
+                (rpb_transform){{size, 0, 0}, {0, size, 0}, {0, 0, size}, {1, 0, 0}};
+            assert_ok(rpb_world_add(world, &collider));
+            rpb_twig root = rpb_branch_twig(&world->store, world->trees[RPB_STILL].root);
+            assert_true(root.height < RPB_TREE_MAX_HEIGHT);
+        }
+        check_world(world);
+        rpb_world_destroy(world);
+    }
+    rpb_shape_release(ball);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plan_keeps_to_any_height_that_can_hold_it),
         cmocka_unit_test(world_trees_stay_sound_through_lopsided_edits),
+        cmocka_unit_test(tree_of_identical_or_nested_colliders_grows_as_the_logarithm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
