@@ -13,6 +13,7 @@ add_library(rayprobe-commands STATIC
   dcl_scene.c
   dcl_serve.c
   info.c
+  json_value.c
   lines.c
   load.c
   numbers.c
@@ -50,6 +51,6 @@ endif()
 
 add_executable(rayprobe-cli main.c)
 rayprobe_configure(rayprobe-cli)
-target_link_libraries(rayprobe-cli PRIVATE rayprobe-commands)
+target_link_libraries(rayprobe-cli PRIVATE rayprobe-commands PkgConfig::JANSSON)
 set_target_properties(rayprobe-cli PROPERTIES
   OUTPUT_NAME rayprobe RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

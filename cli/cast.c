@@ -15,6 +15,7 @@ typedef struct cast_settings {
     id_list ignored;
     bool cull_back_faces, skip_overlaps, json;
     unsigned threads;
+    uint64_t max_line_bytes;
 } cast_settings;
 
 #define FIELD(name) offsetof(cast_settings, name)
@@ -45,6 +46,8 @@ static const option options[] = {
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
     {"--json", NULL, option_flag, FIELD(json), "print JSON for one ray on a terminal too", false},
+    {"--max-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
+     "the longest line in a file of rays (1048576)", false},
     SCENE_OPTIONS(cast_settings),
 };
 
@@ -134,6 +137,7 @@ static int cast(const cast_settings *settings, rpb_probe *probe)
     }
     ray_file file;
     if (!ray_file_open(&file, settings->rays, &ray)) return EXIT_BAD_INPUT;
+    lines_limit(&file.lines, settings->max_line_bytes);
     file.refuses_shapes = settings->query == QUERY_THROUGH;
     int status = answer(settings, probe, NULL, &file);
     ray_file_close(&file);

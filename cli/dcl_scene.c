@@ -3,11 +3,13 @@
 
 #include "load.h"
 
-static int open_folder(const char *path, dcl_scene *opened)
+static int open_folder(const dcl_settings *settings, dcl_scene *opened)
 {
-    rpb_read_options options = {.warn = pass_on_warning};
+    rpb_read_options options = settings->read;
+    options.warn = pass_on_warning;
     rpb_error error;
-    if (rpb_dcl_folder_open(path, &options, &opened->folder, &error) == RPB_OK) return EXIT_DONE;
+    if (rpb_dcl_folder_open(settings->path, &options, &opened->folder, &error) == RPB_OK)
+        return EXIT_DONE;
     report_error("%s", error.message);
     return EXIT_BAD_INPUT;
 }
@@ -34,7 +36,7 @@ int dcl_scene_open(const dcl_settings *settings, dcl_scene *opened)
     *opened = (dcl_scene){0};
     rpb_isa isa;
     int status = choose_isa(&isa);
-    if (status == EXIT_DONE) status = open_folder(settings->path, opened);
+    if (status == EXIT_DONE) status = open_folder(settings, opened);
     if (status == EXIT_DONE) status = start_scene(settings, isa, opened);
     if (status != EXIT_DONE) dcl_scene_close(opened);
     return status;

@@ -2,13 +2,14 @@
 #ifndef CLI_DCL_SCENE_H
 #define CLI_DCL_SCENE_H
 
-#include "command.h"
+#include "load.h"
 
 #include "rayprobe/dcl_folder.h"
 
 // Zeros are the library's defaults.
 typedef struct dcl_settings {
     const char *path;
+    rpb_read_options read;
     rpb_dcl_host_options host;
     rpb_dcl_scene_options scene;
 } dcl_settings;
@@ -30,7 +31,8 @@ typedef struct dcl_settings {
     {"--max-batch-bytes", "N", option_bytes, offsetof(settings, dcl.scene.max_batch_bytes), \
      "the longest batch (67108864)", false}, \
     {"--max-state-bytes", "N", option_bytes, offsetof(settings, dcl.scene.max_state_bytes), \
-     "the most bytes of components to keep (268435456)", false}
+     "the most bytes of components to keep (268435456)", false}, \
+    READ_LIMITS(offsetof(settings, dcl.read))
 // clang-format on
 
 typedef struct dcl_scene {

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,7 +15,8 @@ bool lines_open(line_reader *reader, const char *path)
 {
     bool is_standard = strcmp(path, "-") == 0;
     *reader = (line_reader){.name = is_standard ? "standard input" : path,
-                            .file = is_standard ? STDIN_FILENO : open(path, O_RDONLY)};
+                            .file = is_standard ? STDIN_FILENO : open(path, O_RDONLY),
+                            .max_line_bytes = LONGEST_LINE};
     struct stat about;
     if (reader->file < 0 || fstat(reader->file, &about) != 0) {
         report_error("%s: cannot read the file: %s", reader->name, strerror(errno));
@@ -29,6 +31,13 @@ void lines_close(line_reader *reader)
     if (reader->file != STDIN_FILENO) close(reader->file);
     text_free(&reader->raw);
     text_free(&reader->decoded);
+}
+
+void lines_limit(line_reader *reader, uint64_t max_line_bytes)
+{
+    // jansson counts its place in a line with an int.
+    if (max_line_bytes > INT_MAX) max_line_bytes = INT_MAX;
+    reader->max_line_bytes = max_line_bytes ? (size_t)max_line_bytes : LONGEST_LINE;
 }
 
 static void drop_start(text *bytes, size_t length)
@@ -91,12 +100,30 @@ static void unify_line_ends(line_reader *reader, size_t start)
     reader->decoded.length = kept;
 }
 
+// A title in another script hides the zeros that UTF-16 with no mark usually opens with, but its
+// line's end has one. Zeros that pad a file come several in a row.
+static rpb_encoding find_encoding(const text *raw)
+{
+    const char *bytes = raw->bytes;
+    rpb_encoding encoding = rpb_encoding_of(bytes, raw->length);
+    if (encoding.mark_size > 0 || encoding.unit_size > 1) return encoding;
+    const char *zero = memchr(bytes, 0, raw->length);
+    for (size_t i = 0; zero && i + 4 <= raw->length; i += 2) {
+        bool big_endian = bytes[i] == 0;
+        char low = bytes[i + big_endian], high = bytes[i + !big_endian];
+        if (high != 0 || (low != '\n' && low != '\r')) continue;
+        if (bytes[i + 2 + big_endian] != 0 && bytes[i + 2 + !big_endian] == 0)
+            return (rpb_encoding){.unit_size = 2, .big_endian = big_endian};
+    }
+    return encoding;
+}
+
 static void decode(line_reader *reader)
 {
     text *raw = &reader->raw, *decoded = &reader->decoded;
     if (!reader->knows_encoding) {
         if (raw->length < ENOUGH_TO_TELL_ENCODING && !reader->at_end) return;
-        reader->encoding = rpb_encoding_of(raw->bytes, raw->length);
+        reader->encoding = find_encoding(raw);
         reader->knows_encoding = true;
         drop_start(raw, reader->encoding.mark_size);
     }
@@ -111,24 +138,35 @@ static void decode(line_reader *reader)
     if (reader->at_end && decoded->length > 0) text_add(decoded, "\n");
 }
 
+// The length of the decoded lines that are whole, up to the first that is too long. No line ends
+// within the first `searched` bytes. Searching back from a limit ahead skips most of the text.
+static size_t measure_lines(const line_reader *reader, size_t searched)
+{
+    const text *decoded = &reader->decoded;
+    for (size_t length = 0;; searched = length) {
+        size_t end = decoded->length;
+        if (end - length > reader->max_line_bytes) end = length + reader->max_line_bytes + 1;
+        while (end > searched && decoded->bytes[end - 1] != '\n')
+            end--;
+        if (end == searched) return length;
+        length = end;
+    }
+}
+
 lines_result lines_next(line_reader *reader, span *block)
 {
     text *decoded = &reader->decoded;
     drop_start(decoded, reader->handed_out);
     reader->handed_out = 0;
-    while (!reader->at_end) {
+    while (reader->handed_out == 0) {
         size_t searched = decoded->length;
-        if (searched > LONGEST_LINE) return LINES_TOO_LONG;
+        if (searched > reader->max_line_bytes) return LINES_TOO_LONG;
+        if (reader->at_end) return LINES_END;
         if (!read_some(reader)) return LINES_FAILED;
         decode(reader);
-
-        size_t end = decoded->length;
-        while (end > searched && decoded->bytes[end - 1] != '\n')
-            end--;
-        if (end == searched) continue;
-        reader->handed_out = end;
-        *block = (span){decoded->bytes, decoded->bytes + end};
-        return LINES_BLOCK;
+        if (reader->at_end && reader->raw.length > 0) return LINES_CUT_SHORT;
+        reader->handed_out = measure_lines(reader, searched);
     }
-    return LINES_END;
+    *block = (span){decoded->bytes, decoded->bytes + reader->handed_out};
+    return LINES_BLOCK;
 }

@@ -11,6 +11,7 @@ enum { LONGEST_LINE = 1 << 20 };
 typedef struct line_reader {
     const char *name; // For messages.
     int file;
+    size_t max_line_bytes;   // As UTF-8, without the line's end. See lines_limit.
     uint64_t size, position; // In the file; the size is 0 for a pipe.
     bool at_end;
     bool knows_encoding;
@@ -21,11 +22,20 @@ typedef struct line_reader {
     size_t handed_out; // How much of `decoded` was the last block.
 } line_reader;
 
-typedef enum lines_result { LINES_BLOCK, LINES_END, LINES_TOO_LONG, LINES_FAILED } lines_result;
+typedef enum lines_result {
+    LINES_BLOCK,
+    LINES_END,
+    LINES_TOO_LONG,
+    LINES_CUT_SHORT, // The file ends inside a unit of UTF-16.
+    LINES_FAILED
+} lines_result;
 
 // Opens a file, or standard input for "-". Reports a failure, and then needs no closing.
 bool lines_open(line_reader *reader, const char *path);
 void lines_close(line_reader *reader);
+
+// Sets the longest line, before the first is read. 0 is the default, LONGEST_LINE.
+void lines_limit(line_reader *reader, uint64_t max_line_bytes);
 
 // Waits for at least one whole line, and gives all that have come. They are UTF-8, each ends in
 // "\n" whatever the file used, and they last until the next call. LINES_FAILED has been reported.

@@ -47,8 +47,8 @@ void pass_on_warning(void *context, const char *message)
 
 int read_scene(const scene_settings *settings, rpb_scene **scene)
 {
-    rpb_read_options options = {.allow_outside_folder = settings->allow_outside_folder,
-                                .warn = pass_on_warning};
+    rpb_read_options options = settings->read;
+    options.warn = pass_on_warning;
     rpb_error error;
     if (rpb_scene_read(settings->path, &options, scene, &error) == RPB_OK) return EXIT_DONE;
     report_error("%s", error.message);

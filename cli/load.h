@@ -8,7 +8,7 @@
 
 typedef struct scene_settings {
     const char *path;
-    bool allow_outside_folder;
+    rpb_read_options read;
 } scene_settings;
 
 // Rows for the options of a command whose `settings` have a scene_settings named `scene`.
@@ -17,12 +17,31 @@ typedef struct scene_settings {
         "SCENE", NULL, option_string, offsetof(settings, scene.path),                              \
             "a scene file, or a .glb, .gltf, .obj, .stl or .ply model", true                       \
     }
-#define SCENE_OPTIONS(settings)                                                                    \
-    {                                                                                              \
-        "--allow-outside-folder", NULL, option_flag,                                               \
-            offsetof(settings, scene.allow_outside_folder),                                        \
-            "let a glTF file use buffers outside its folder", false                                \
-    }
+// clang-format off
+#define SCENE_OPTIONS(settings) \
+    {"--allow-outside-folder", NULL, option_flag, \
+     offsetof(settings, scene.read.allow_outside_folder), \
+     "let a glTF file use buffers outside its folder", false}, \
+    READ_LIMITS(offsetof(settings, scene.read))
+
+// Rows for the limits of the rpb_read_options that lie at this offset in a command's settings.
+#define READ_LIMITS(at) \
+    {"--max-bytes", "N", option_bytes, (at) + offsetof(rpb_read_options, max_bytes), \
+     "the most bytes of scenes and models, once unpacked (2147483648)", false}, \
+    {"--max-triangles", "N", option_limit, (at) + offsetof(rpb_read_options, max_triangles), \
+     "the most triangles, counting each mesh once (50000000)", false}, \
+    {"--max-placed-triangles", "N", option_bytes, \
+     (at) + offsetof(rpb_read_options, max_placed_triangles), \
+     "the most triangles, counting each placement (10000000000)", false}, \
+    {"--max-nodes", "N", option_limit, (at) + offsetof(rpb_read_options, max_nodes), \
+     "the most nodes and instances, or colliders (4000000)", false}, \
+    {"--max-node-depth", "N", option_limit, (at) + offsetof(rpb_read_options, max_node_depth), \
+     "the deepest nesting of a model's nodes (1000000)", false}, \
+    {"--max-json-depth", "N", option_limit, (at) + offsetof(rpb_read_options, max_json_depth), \
+     "the deepest nesting of JSON in a scene or model (128)", false}, \
+    {"--max-model-line", "N", option_bytes, (at) + offsetof(rpb_read_options, max_line_bytes), \
+     "the most bytes in a line of OBJ, STL or PLY (67108864)", false}
+// clang-format on
 
 typedef struct loaded_scene {
     rpb_scene *scene;

@@ -3,8 +3,10 @@
 #include "load.h"
 #include "table.h"
 
+#include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const command *const commands[] = {&cast_command,     &info_command, &pick_command,
                                           &render_command,   &pack_command, &dcl_cast_command,
@@ -76,11 +78,18 @@ static bool asks_for_help(char **arguments)
     return false;
 }
 
+// Left to itself, jansson reports most failed allocations as faults of syntax.
+static void *allocate_for_json(size_t size)
+{
+    return resize(NULL, size, 1);
+}
+
 int main(int count, char **arguments)
 {
     // A closed pipe, or a file past its size limit, is then an error from write() like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    json_set_alloc_funcs(allocate_for_json, free);
 
     text out = {0};
     if (count < 2) {

@@ -30,11 +30,40 @@ size_t format_whole(uint64_t value, char *out)
     return length;
 }
 
-// `digits` times ten to `power`.
+static const uint32_t tens[] = {1,      10,      100,      1000,      10000,
+                                100000, 1000000, 10000000, 100000000, 1000000000};
+
+// A number's first nine digits, of which those after `count` are zeros.
 typedef struct decimal {
-    uint64_t digits;
-    int power;
+    uint64_t rest; // The eight characters after the first, from the lowest byte up.
+    char first;
+    int count;
+    int point; // How many digits come before the decimal point; negative below 0.1.
 } decimal;
+
+// The most zeros that end a number from `low` to `high`. Most floats have up to three, and there
+// is no predicting how many, so those are counted without a branch.
+static int most_zeros(uint32_t low, uint32_t high)
+{
+    uint32_t width = high - low;
+    if (high % 10000 > width)
+        return (high % 10 <= width) + (high % 100 <= width) + (high % 1000 <= width);
+    int zeros = 4;
+    for (high /= 100000, low = (low - 1) / 100000; low < high; low /= 10, high /= 10)
+        zeros++;
+    return zeros;
+}
+
+// A number below 10^8 as eight characters, the first in the lowest byte. Each step halves every
+// group of digits at once, dividing by a multiplication and a shift.
+static uint64_t eight_digits(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t firsts = pairs * 103 >> 10 & 0x000F000F000F000F;
+    return firsts | (pairs - 10 * firsts) << 8 | 0x3030303030303030;
+}
 
 // The decimal with the fewest digits well inside the interval that rounds to a positive float.
 static decimal shortest_decimal(float value)
@@ -51,52 +80,86 @@ static decimal shortest_decimal(float value)
     int binary_power = bits >> 23 ? (int)(bits >> 23) - 127 : ilogbf(value);
     int power = (binary_power * 30103 + 4500000) / 100000 - 45 - 8;
     double scale = shift_decimal(1, -power);
-    uint64_t low = (uint64_t)(((double)value + neighbours[0]) * scale * (0.5 + 0x1p-48)) + 1;
-    uint64_t high = (uint64_t)(((double)value + above) * scale * (0.5 - 0x1p-48));
-    for (; (low + 9) / 10 <= high / 10; power++) {
-        low = (low + 9) / 10;
-        high /= 10;
-    }
-    uint64_t nearest =
-        (uint64_t)(shift_decimal(value, -power) + 0.5); // NOLINT(*-incorrect-roundings)
-    return (decimal){nearest < low ? low : nearest > high ? high : nearest, power};
+    uint32_t low = (uint32_t)(((double)value + neighbours[0]) * scale * (0.5 + 0x1p-48)) + 1;
+    uint32_t high = (uint32_t)(((double)value + above) * scale * (0.5 - 0x1p-48));
+    int zeros = most_zeros(low, high);
+    uint32_t step = tens[zeros];
+    double steps = shift_decimal(value, -power - zeros);
+    uint32_t digits = step * (uint32_t)(steps + 0.5); // NOLINT(*-incorrect-roundings)
+    digits = digits < low ? digits + step : digits > high ? digits - step : digits;
+
+    bool has_ten = digits >= tens[9];
+    digits -= has_ten * (digits - digits / 10);
+    return (decimal){eight_digits(digits % tens[8]), (char)('0' + digits / tens[8]),
+                     9 + has_ten - zeros, 9 + has_ten + power};
 }
 
-static char *put(char *out, const char *bytes, int length)
+static void put_eight(char *out, uint64_t characters)
 {
-    for (int i = 0; i < length; i++)
-        *out++ = bytes[i];
+    for (int i = 0; i < 8; i++)
+        out[i] = (char)(characters >> 8 * i);
+}
+
+static char *put_word(char *out, const char *word)
+{
+    while (*word)
+        *out++ = *word++;
     return out;
 }
 
+// Always writes nine digits, padded with zeros, and returns the end of those that count.
 static char *put_decimal(char *out, decimal number)
 {
-    static const char zeros[] = "0.00000000";
-    char digits[NUMBER_ROOM] = {0};
-    int count = (int)format_whole(number.digits, digits);
-    int point = count + number.power;
-    if (point > 9 || point < -4) {
-        *out++ = digits[0];
-        if (count > 1) *out++ = '.';
-        out = put(put(out, digits + 1, count - 1), "e-", point > 0 ? 1 : 2);
-        return out + format_whole((uint64_t)abs(point - 1), out);
+    int count = number.count, point = number.point;
+    if (point <= 0 && point >= -4) {
+        memcpy(out, "0.00000", 8);
+        out += 2 - point;
+        out[0] = number.first;
+        put_eight(out + 1, number.rest);
+        return out + count;
     }
-    if (point <= 0) return put(put(out, zeros, 2 - point), digits, count);
-    if (point >= count) return put(put(out, digits, count), zeros + 2, point - count);
-    return put(put(put(out, digits, point), ".", 1), digits + point, count - point);
+    bool has_exponent = point <= 0 || point > 9;
+    int whole_count = has_exponent ? 1 : point;
+    out[0] = number.first;
+    put_eight(out + 1, number.rest);
+    out += whole_count;
+    if (count > whole_count) {
+        *out++ = '.';
+        put_eight(out, number.rest >> 8 * (whole_count - 1));
+        out += count - whole_count;
+    }
+    if (!has_exponent) return out;
+    out = put_word(out, point > 0 ? "e" : "e-");
+    return out + format_whole((uint64_t)abs(point - 1), out);
 }
 
-size_t format_float(float value, char *out)
+static bool has_digits(float value)
 {
+    return fabsf(value) > 0 && fabsf(value) <= FLT_MAX;
+}
+
+static const char *word_for(float value)
+{
+    if (isnan(value)) return "null";
+    if (value == 0) return signbit(value) ? "-0.0" : "0"; // "-0" would read as a whole number.
+    return value < 0 ? "-1e999" : "1e999";                // JSON has no word for infinity.
+}
+
+size_t format_floats(const float *values, size_t count, char *out)
+{
+    // Finding a float's digits is one long chain of steps. Finding all before writing any lets the
+    // processor overlap the chains.
+    decimal numbers[MOST_FLOATS];
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = has_digits(values[i]) ? shortest_decimal(fabsf(values[i])) : (decimal){0};
+
     char *end = out;
-    if (isnan(value)) return (size_t)(put(out, "null", 4) - out);
-    if (signbit(value)) *end++ = '-';
-    if (value == 0)
-        end = put(end, "0.0", signbit(value) ? 3 : 1); // "-0" would read as a whole number.
-    else if (isinf(value))
-        end = put(end, "1e999", 5); // JSON has no word for it.
-    else
-        end = put_decimal(end, shortest_decimal(fabsf(value)));
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) end = put_word(end, ", ");
+        *end = '-';
+        end = numbers[i].count > 0 ? put_decimal(end + (values[i] < 0), numbers[i])
+                                   : put_word(end, word_for(values[i]));
+    }
     return (size_t)(end - out);
 }
 

@@ -4,13 +4,15 @@
 
 #include "text.h"
 
-// The room that the formatters need. They return the length, and write no zero byte.
-enum { NUMBER_ROOM = 32 };
+// The room that the formatters need for each number, any of which they may overwrite. They return
+// the length, and do not end the text with a zero byte.
+enum { NUMBER_ROOM = 32, MOST_FLOATS = 3 };
 
 size_t format_whole(uint64_t value, char *out);
 
-// A short JSON number that reads back to the same bits, whether directly or through a double.
-size_t format_float(float value, char *out);
+// Up to MOST_FLOATS short JSON numbers, with ", " between them. Each reads back to the same bits,
+// whether directly or through a double.
+size_t format_floats(const float *values, size_t count, char *out);
 
 // Reads all of `digits`, which may also be "inf", "infinity" or "nan" in any letter case.
 bool parse_float(span digits, float *value);

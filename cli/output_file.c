@@ -1,31 +1,42 @@
-// Writes a draft beside an output file, and renames it into place.
+// Writes a draft beside each output file, and renames it into place.
 #include "output_file.h"
 
 #include "report.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PATH_SIZE = 4096 };
+enum { PATH_SIZE = 4096, MOST_LINKS = 40 };
 
-// The static functions return 0, or an errno.
+typedef struct destination {
+    bool is_stream;        // A pipe or a device, which needs none of the rest.
+    mode_t mode;           // The permissions to give.
+    char path[PATH_SIZE];  // With no symbolic link at its end.
+    char draft[PATH_SIZE]; // Empty while there is none.
+} destination;
 
-static int write_and_close(int file, const char *bytes, size_t size)
+// The static functions that return an int return 0, or an errno.
+
+static int write_all(int file, const char *bytes, size_t size)
 {
-    int error = 0;
-    while (size > 0 && !error) {
+    while (size > 0) {
         ssize_t written = write(file, bytes, size);
-        if (written < 0) {
-            error = errno == EINTR ? 0 : errno;
-            continue;
-        }
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) return errno;
         bytes += written;
         size -= (size_t)written;
     }
+    return 0;
+}
+
+static int close_after(int file, int error)
+{
     return close(file) == 0 || error ? error : errno;
 }
 
@@ -36,53 +47,117 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
-static int replace(const char *path, mode_t mode, const void *bytes, size_t size, bool is_trial)
+// Changes `path` to that of `name` as seen from its folder.
+static int step_to(char path[PATH_SIZE], const char *name)
 {
-    char draft[PATH_SIZE];
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash + 1 - path) : 0;
-    if (snprintf(draft, sizeof draft, "%.*s.rayprobe-XXXXXX", folder_length, path) >= PATH_SIZE)
-        return ENAMETOOLONG;
-    int file = mkstemp(draft);
-    if (file < 0) return errno;
-    (void)fchmod(file, mode); // Some file systems have no permissions to set.
-    int error = write_and_close(file, bytes, size);
-    if (!error && !is_trial && rename(draft, path) != 0) error = errno;
-    if (error || is_trial) unlink(draft);
-    return error;
+    const char *slash = *name == '/' ? NULL : strrchr(path, '/');
+    size_t kept = slash ? (size_t)(slash + 1 - path) : 0, size = strlen(name) + 1;
+    if (kept + size > PATH_SIZE) return ENAMETOOLONG;
+    memcpy(path + kept, name, size);
+    return 0;
 }
 
-static int deliver(const char *path, const void *bytes, size_t size, bool is_trial)
+// Unlike realpath(), this follows a link to a file that is yet to be made.
+static int follow_links(char path[PATH_SIZE])
+{
+    for (int i = 0; i < MOST_LINKS; i++) {
+        char target[PATH_SIZE];
+        ssize_t length = readlink(path, target, sizeof target - 1);
+        if (length < 0) return errno == EINVAL || errno == ENOENT ? 0 : errno;
+        target[length] = '\0';
+        int error = step_to(path, target);
+        if (error) return error;
+    }
+    return ELOOP;
+}
+
+static int locate(const char *path, destination *place)
 {
     struct stat old;
-    if (stat(path, &old) != 0)
-        return errno == ENOENT && *path ? replace(path, new_file_mode(), bytes, size, is_trial)
-                                        : errno;
-    if (S_ISDIR(old.st_mode)) return EISDIR;
-    if (access(path, W_OK) != 0) return errno;
-    if (!S_ISREG(old.st_mode)) {
-        if (is_trial) return 0;
-        int file = open(path, O_WRONLY);
-        return file < 0 ? errno : write_and_close(file, bytes, size);
-    }
-    char *real = realpath(path, NULL);
-    int error = real ? replace(real, old.st_mode & 0777, bytes, size, is_trial) : errno;
-    free(real);
+    bool exists = stat(path, &old) == 0;
+    if (!exists && (errno != ENOENT || !*path)) return errno;
+    if (exists && S_ISDIR(old.st_mode)) return EISDIR;
+    if (exists && access(path, W_OK) != 0) return errno;
+
+    // A file that has lost its name, as /dev/stdout may lead to, cannot be renamed over.
+    place->is_stream = exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0);
+    if (place->is_stream) return 0;
+    place->mode = exists ? old.st_mode & 0777 : new_file_mode();
+    int error = step_to(place->path, path);
+    return error ? error : follow_links(place->path);
+}
+
+static int write_stream(const output_file *output)
+{
+    int file = open(output->path, O_WRONLY);
+    return file < 0 ? errno : close_after(file, write_all(file, output->bytes, output->size));
+}
+
+static int write_draft(const output_file *output, destination *place)
+{
+    char draft[PATH_SIZE];
+    memcpy(draft, place->path, PATH_SIZE);
+    int error = step_to(draft, ".rayprobe-XXXXXX");
+    if (error) return error;
+    int file = mkstemp(draft);
+    if (file < 0) return errno;
+    memcpy(place->draft, draft, PATH_SIZE);
+    (void)fchmod(file, place->mode); // Some file systems have no permissions to set.
+    error = write_all(file, output->bytes, output->size);
+
+    // Some file systems find the disk full only now; others have nothing to synchronise.
+    if (!error && output->size > 0 && fsync(file) != 0 && errno != EINVAL && errno != ENOTSUP)
+        error = errno;
+    return close_after(file, error);
+}
+
+static int put_in_place(destination *place)
+{
+    if (rename(place->draft, place->path) != 0) return errno;
+    place->draft[0] = '\0';
+    return 0;
+}
+
+// Signals wait while there are drafts, so that an interrupt leaves none. `*at` gets the index of
+// the file that failed.
+static int replace(const output_file *files, destination *places, size_t count, bool is_trial,
+                   size_t *at)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    int error = 0;
+    for (size_t i = 0; i < count && !error; i++)
+        if (!places[i].is_stream) error = write_draft(&files[i], &places[ *at = i]);
+    for (size_t i = 0; i < count && !error && !is_trial; i++)
+        if (!places[i].is_stream) error = put_in_place(&places[ *at = i]);
+    for (size_t i = 0; i < count; i++)
+        if (places[i].draft[0]) unlink(places[i].draft);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     return error;
 }
 
-static bool succeeded(const char *path, int error)
+static bool deliver(const output_file *files, size_t count, bool is_trial)
 {
-    if (error) report_error("%s: cannot write: %s", path, strerror(error));
+    assert(count <= MOST_OUTPUT_FILES);
+    destination places[MOST_OUTPUT_FILES] = {0};
+    int error = 0;
+    size_t at = 0;
+    for (size_t i = 0; i < count && !error; i++)
+        error = locate(files[i].path, &places[at = i]);
+    for (size_t i = 0; i < count && !error && !is_trial; i++)
+        if (places[i].is_stream) error = write_stream(&files[at = i]);
+    if (!error) error = replace(files, places, count, is_trial, &at);
+    if (error) report_error("%s: cannot write: %s", files[at].path, strerror(error));
     return !error;
 }
 
 bool check_output_file(const char *path)
 {
-    return succeeded(path, deliver(path, "", 0, true));
+    return deliver(&(output_file){path, "", 0}, 1, true);
 }
 
-bool write_output_file(const char *path, const void *bytes, size_t size)
+bool write_output_files(const output_file *files, size_t count)
 {
-    return succeeded(path, deliver(path, bytes, size, false));
+    return deliver(files, count, false);
 }

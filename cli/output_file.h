@@ -1,15 +1,24 @@
-// Writes a command's output file, whole or not at all. Both functions report a failure.
+// Writes a command's output files, whole or not at all. Both functions report a failure.
 #ifndef CLI_OUTPUT_FILE_H
 #define CLI_OUTPUT_FILE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
+typedef struct output_file {
+    const char *path;
+    const void *bytes;
+    size_t size;
+} output_file;
+
+enum { MOST_OUTPUT_FILES = 2 };
+
 // Finds a mistake in a path before long work is done for it. It leaves nothing behind.
 bool check_output_file(const char *path);
 
 // An ordinary file is replaced in one step, through a symbolic link too, and keeps its permissions.
-// A pipe or a device is written to.
-bool write_output_file(const char *path, const void *bytes, size_t size);
+// None is replaced until all have been written. A pipe or a device is written to.
+// No other thread may be running, since it could take a signal that has to wait.
+bool write_output_files(const output_file *files, size_t count);
 
 #endif

@@ -36,7 +36,8 @@ static const char *find_misuse(const pack_settings *settings)
     return find_shot_misuse(&settings->shot);
 }
 
-static bool write_floats(const char *path, const float *floats, size_t count)
+// The caller frees the bytes.
+static output_file file_of_floats(const char *path, const float *floats, size_t count)
 {
     uint8_t *bytes = resize(NULL, count, sizeof(uint32_t));
     for (size_t i = 0; i < count; i++) {
@@ -45,21 +46,21 @@ static bool write_floats(const char *path, const float *floats, size_t count)
         for (size_t k = 0; k < sizeof bits; k++)
             bytes[i * sizeof bits + k] = (uint8_t)(bits >> 8 * k);
     }
-    bool is_written = write_output_file(path, bytes, count * sizeof(uint32_t));
-    free(bytes);
-    return is_written;
+    return (output_file){path, bytes, count * sizeof(uint32_t)};
 }
 
-static bool write_frame(const char *path, const rpb_frame *frame)
+static bool pack_frame(const char *path, const rpb_frame *frame, output_file *file)
 {
     size_t count = rpb_frame_float_count(frame);
     float *floats = resize(NULL, count, sizeof *floats);
     const char *reason;
     rpb_status status = rpb_frame_pack(frame, floats, count, &reason);
-    if (status != RPB_OK) report_error("cannot pack the frame: %s", reason);
-    bool is_written = status == RPB_OK && write_floats(path, floats, count);
+    if (status == RPB_OK)
+        *file = file_of_floats(path, floats, count);
+    else
+        report_error("cannot pack the frame: %s", reason);
     free(floats);
-    return is_written;
+    return status == RPB_OK;
 }
 
 static int pack(const pack_settings *settings, const stage *scene)
@@ -71,10 +72,13 @@ static int pack(const pack_settings *settings, const stage *scene)
         report_error("%s: cannot pack: %s", settings->scene.path, reason);
         return EXIT_BAD_INPUT;
     }
-    bool is_done =
-        (!settings->frame_output || write_frame(settings->frame_output, &scene->frame)) &&
-        write_floats(settings->output, packed.floats, packed.float_count);
+    output_file files[2] = {file_of_floats(settings->output, packed.floats, packed.float_count)};
     rpb_packed_release(&packed);
+    bool has_frame = settings->frame_output != NULL;
+    bool is_done = (!has_frame || pack_frame(settings->frame_output, &scene->frame, &files[1])) &&
+                   write_output_files(files, has_frame ? 2 : 1);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        free((void *)files[i].bytes);
     return is_done ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
@@ -85,6 +89,7 @@ static int run(char **arguments)
     const char *misuse = find_misuse(&settings);
     if (misuse) return usage_error(&pack_command, "%s", misuse);
     if (!check_output_file(settings.output)) return EXIT_BAD_INPUT;
+    if (settings.frame_output && !check_output_file(settings.frame_output)) return EXIT_BAD_INPUT;
 
     stage scene;
     int status = stage_open(&scene, &settings.scene);

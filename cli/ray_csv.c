@@ -3,6 +3,8 @@
 
 #include "numbers.h"
 
+#include "io/number.h"
+
 #include <ctype.h>
 
 // In the order in which they are tried: a comma beside any of the first three is a decimal one.
@@ -174,33 +176,65 @@ typedef struct commas {
     bool has_certain; // One such as 1,5 or 0,250, whose comma could not.
 } commas;
 
+static bool could_group_thousands(span number, const char *mark)
+{
+    const char *first = mark;
+    while (first > number.begin && isdigit((unsigned char)first[-1]))
+        first--;
+    return number.end - mark == 4 && mark > first && mark - first <= 3 && *first != '0';
+}
+
 static void note_comma(commas *seen, span number)
 {
     const char *comma = find(number, ',');
     if (comma == number.end) return;
-    const char *first = comma;
-    while (first > number.begin && isdigit((unsigned char)first[-1]))
-        first--;
-    if (number.end - comma == 4 && comma > first && comma - first <= 3 && *first != '0')
+    if (could_group_thousands(number, comma))
         seen->doubtful = number;
     else
         seen->has_certain = true;
 }
 
-// A row that has both marks is using one of them for thousands.
-static bool has_decimal_point(span line, const csv_layout *layout)
+static decimal_mark find_mark(span line, const csv_layout *layout, char symbol)
 {
+    decimal_mark found = {0};
+    // A cell can hold the separator only in quotes.
+    if (find(line, symbol == layout->separator ? '"' : symbol) == line.end) return found;
     cell_reader cells = {.rest = line, .separator = layout->separator};
     span cell;
-    for (size_t i = 0; i < layout->column_count && take_cell(&cells, &cell); i++)
-        if (layout->fields[i] != FIELD_COUNT && find(cell, '.') != cell.end) return true;
-    return false;
+    for (size_t i = 0; i < layout->column_count && take_cell(&cells, &cell); i++) {
+        const char *mark = find(cell, symbol);
+        if (layout->fields[i] == FIELD_COUNT || mark == cell.end) continue;
+        char buffer[64];
+        float value;
+        if (!parse_float(respell_number(cell, buffer), &value)) continue;
+        found = (decimal_mark){symbol, found.is_certain || !could_group_thousands(cell, mark)};
+    }
+    return found;
+}
+
+decimal_mark find_decimal_mark(span line, const csv_layout *layout)
+{
+    decimal_mark point = find_mark(line, layout, '.');
+    return point.symbol ? point : find_mark(line, layout, ',');
+}
+
+bool check_decimal_mark(span line, const csv_layout *layout, decimal_mark earlier, ray_fault *fault)
+{
+    if (!earlier.symbol) return true;
+    bool had_points = earlier.symbol == '.';
+    decimal_mark other = find_mark(line, layout, had_points ? ',' : '.');
+    if (!other.symbol || (other.is_certain && earlier.is_certain)) return true;
+    return refuse(fault,
+                  "the numbers have %s, and an earlier row's have %s; use one decimal mark, and "
+                  "none for thousands",
+                  had_points ? "commas" : "points", had_points ? "points" : "commas");
 }
 
 static bool check_commas(const commas *seen, span line, const csv_layout *layout, ray_fault *fault)
 {
     if (!seen->doubtful.begin && !seen->has_certain) return true;
-    if (has_decimal_point(line, layout))
+    // A row that has both marks is using one of them for thousands.
+    if (find_mark(line, layout, '.').symbol)
         return refuse(fault, "the numbers have both points and commas; use one decimal mark, and "
                              "none for thousands");
     if (seen->has_certain || layout->separator == ';') return true;
@@ -219,13 +253,31 @@ static bool read_cell(span cell, ray_field field, rpb_ray *ray, commas *seen, ra
            refuse_value(fault, ray_field_names[field], field, cell);
 }
 
+// Takes the next cell if it is a coordinate or a distance, and nothing but a plain number. Such a
+// number shows its own end, which saves the search for separators, quotes and spaces.
+static bool take_plain_cell(cell_reader *cells, ray_field field, rpb_ray *ray)
+{
+    if (field == FIELD_MASK || field >= FIELD_IGNORE_ID) return false;
+    span *rest = &cells->rest;
+    const char *end = rpb_parse_float(rest->begin, rest->end, ray_float(ray, field));
+    if (!end || (end < rest->end && *end != cells->separator)) return false;
+    cells->is_done = end == rest->end;
+    rest->begin = end + !cells->is_done;
+    return true;
+}
+
 bool parse_csv_ray(span line, const csv_layout *layout, rpb_ray *ray, ray_fault *fault)
 {
     cell_reader cells = {.rest = line, .separator = layout->separator};
     commas seen = {0};
     unsigned given = 0;
-    span cell;
-    for (size_t i = 0; take_cell(&cells, &cell); i++) {
+    for (size_t i = 0; !cells.is_done; i++) {
+        if (i < layout->column_count && take_plain_cell(&cells, layout->fields[i], ray)) {
+            given |= 1u << layout->fields[i];
+            continue;
+        }
+        span cell;
+        take_cell(&cells, &cell);
         if (cells.has_open_quote) return refuse(fault, "a quote is not closed on this line");
         if (cell.begin == cell.end) continue;
         if (i >= layout->column_count)

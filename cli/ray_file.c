@@ -64,11 +64,18 @@ static void doubt(ray_file *file, const ray_fault *fault)
     file->doubtful_fault = *fault;
 }
 
-// Learns what it can from a line above the first ray. Returns whether the line is that ray.
+// Learns what it can from a line above the first ray. Returns whether the search is over: the
+// line is that ray, or no text at all.
 static bool study_line(ray_file *file, span line)
 {
     span trimmed = span_trim(line);
     if (is_empty_row(trimmed)) return false;
+    if (memchr(line.begin, 0, span_length(line))) {
+        ray_fault fault;
+        refuse(&fault, "not text in UTF-8 or UTF-16; save the rays as CSV or JSON lines");
+        doubt(file, &fault);
+        return true;
+    }
     if (*trimmed.begin == '{') {
         file->format = FORMAT_JSON;
         return true;
@@ -113,13 +120,24 @@ static bool study_block(ray_file *file)
     return true;
 }
 
+static rays_result fail_to_read(const ray_file *file, lines_result result)
+{
+    ray_fault fault;
+    if (result == LINES_FAILED) return RAYS_FAILED;
+    if (result == LINES_CUT_SHORT)
+        refuse(&fault, "UTF-16 text ends inside a character");
+    else
+        refuse(&fault, "the line is longer than the limit of %zu bytes; --max-line-bytes raises it",
+               file->lines.max_line_bytes);
+    report_line(file, file->lines_taken + 1, fault.cause);
+    return RAYS_FAILED;
+}
+
 rays_result ray_file_wait(ray_file *file)
 {
     do {
         lines_result result = lines_next(&file->lines, &file->block);
-        if (result == LINES_TOO_LONG)
-            report_line(file, file->lines_taken + 1, "the line is longer than the limit of 1 MiB");
-        if (result == LINES_TOO_LONG || result == LINES_FAILED) return RAYS_FAILED;
+        if (result != LINES_BLOCK && result != LINES_END) return fail_to_read(file, result);
         if (result == LINES_END && !file->doubtful_line) return RAYS_END;
         if (result == LINES_END || !study_block(file)) {
             report_line(file, file->doubtful_line, file->doubtful_fault.cause);
@@ -134,9 +152,12 @@ bool ray_file_take(ray_file *file, ray_run *run)
     run->first_line = file->lines_taken + 1;
     run->lines.begin = file->block.begin;
     for (size_t i = 0; i < RUN_LINES && file->block.begin < file->block.end; i++) {
-        take_line(&file->block);
+        span line = take_line(&file->block);
+        if (file->format == FORMAT_CSV && !file->mark.symbol && !is_comment(span_trim(line)))
+            file->mark = find_decimal_mark(line, &file->layout);
         file->lines_taken++;
     }
+    run->mark = file->mark;
     run->lines.end = file->block.begin;
     return run->lines.begin < run->lines.end;
 }
@@ -165,6 +186,8 @@ static bool parse_line(const ray_file *file, span line, uint64_t number, ray_run
             return is_comment(trimmed);
     } else if (!parse_csv_ray(trim_row(line), &file->layout, ray, &run->fault)) {
         return is_comment(trimmed) || is_empty_row(trimmed) || repeats_header(file, trim_row(line));
+    } else if (!check_decimal_mark(line, &file->layout, run->mark, &run->fault)) {
+        return false;
     }
     if (!check_ray(ray, &run->fault)) return false;
     if (run->shapes.of_line && file->refuses_shapes)

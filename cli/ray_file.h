@@ -16,6 +16,7 @@ typedef struct ray_file {
     uint64_t lines_taken; // From the start of the file.
     ray_format format;
     csv_layout layout;
+    decimal_mark mark; // Of the first row that has one.
     unknown_keys warned;
     // Lines above a header are titles. If no header comes, this one was a mistake.
     uint64_t doubtful_line;
@@ -28,6 +29,7 @@ enum { RUN_LINES = 256 };
 typedef struct ray_run {
     span lines;
     uint64_t first_line;
+    decimal_mark mark; // The file's, as of these lines.
     rpb_ray rays[RUN_LINES];
     const rpb_probe *probes[RUN_LINES]; // Each ray's own shape, or NULL.
     size_t ray_count;

@@ -4,11 +4,11 @@
 // Numbers may also be spelled as in CSV, which admits the Infinity that Python writes.
 #include "ray_json.h"
 
+#include "json_value.h"
 #include "numbers.h"
 
 #include "io/number.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 typedef struct ray_key {
@@ -99,14 +99,7 @@ static bool take_float(scanner *scan, float *value)
 // Takes any value, for the caller to release; or NULL.
 static json_t *take_value(scanner *scan)
 {
-    json_error_t error;
-    size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL;
-    json_t *value = json_loadb(scan->rest.begin, span_length(scan->rest), flags, &error);
-    if (value)
-        scan->rest.begin += error.position;
-    else
-        refuse(scan->fault, "not valid JSON: %s", error.text);
-    return value;
+    return take_json_value(&scan->rest, JSON_ALLOW_NUL, "", scan->fault);
 }
 
 static bool take_list(scanner *scan, const ray_key *key)
@@ -192,7 +185,10 @@ static bool take_member(scanner *scan)
         return take_value_of(scan, name);
     }
     json_t *escaped = take_value(scan);
-    bool is_taken = escaped && take_value_of(scan, span_of(json_string_value(escaped)));
+    if (!escaped) return false;
+    name.begin = json_string_value(escaped);
+    name.end = name.begin + json_string_length(escaped);
+    bool is_taken = take_value_of(scan, name);
     json_decref(escaped);
     return is_taken;
 }

@@ -1,6 +1,8 @@
 // Makes a probe from JSON, with the scene reader's types and fields.
 #include "ray_shape.h"
 
+#include "json_value.h"
+
 #include "io/scene_shape.h"
 
 static bool is_known(const char *key, const rpb_scene_type *type)
@@ -35,12 +37,8 @@ static rpb_status read_probe(const rpb_reader *reader, json_t *object, key_visit
 bool take_probe(span *rest, key_visitor *unknown, void *context, rpb_probe *probe, ray_fault *fault)
 {
     *probe = rpb_probe_of(NULL);
-    json_error_t syntax;
-    size_t flags =
-        JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES;
-    json_t *object = json_loadb(rest->begin, span_length(*rest), flags, &syntax);
-    if (!object) return refuse(fault, "shape: not valid JSON: %s", syntax.text);
-    rest->begin += syntax.position;
+    json_t *object = take_json_value(rest, JSON_REJECT_DUPLICATES, "shape: ", fault);
+    if (!object) return false;
 
     rpb_reader reader;
     rpb_error error;

@@ -27,11 +27,12 @@ static void add_run(const rpb_world *world, const rpb_cast_options *options, con
 }
 
 static int track_in_world(const rpb_world *world, const rpb_cast_options *options, const char *path,
-                          ray_tracks *tracks)
+                          uint64_t max_line_bytes, ray_tracks *tracks)
 {
     const rpb_ray defaults = rpb_ray_from((rpb_vec3){0, 0, 0}, (rpb_vec3){0, 0, 0});
     ray_file file;
     if (!ray_file_open(&file, path, &defaults)) return EXIT_BAD_INPUT;
+    lines_limit(&file.lines, max_line_bytes);
     ray_run run = {0};
     rays_result result = RAYS_READY;
     while (result == RAYS_READY) {
@@ -47,19 +48,20 @@ static int track_in_world(const rpb_world *world, const rpb_cast_options *option
     return result == RAYS_END ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
-int track_rays(const stage *scene, const char *path, ray_tracks *tracks)
+int track_rays(const stage *scene, const char *path, uint64_t max_line_bytes, ray_tracks *tracks)
 {
     if (!scene->scene) {
         const rpb_cast_options as_in_explorers = {.cull_back_faces = true};
         return track_in_world(rpb_dcl_scene_world(scene->dcl.scene), &as_in_explorers, path,
-                              tracks);
+                              max_line_bytes, tracks);
     }
     rpb_world *world;
     int status = create_world(&world);
     if (status != EXIT_DONE) return status;
     rpb_status added = rpb_scene_add_to_world(scene->scene, world);
     if (added != RPB_OK) report_error("%s", rpb_status_text(added));
-    status = added == RPB_OK ? track_in_world(world, NULL, path, tracks) : EXIT_BAD_INPUT;
+    status = added == RPB_OK ? track_in_world(world, NULL, path, max_line_bytes, tracks)
+                             : EXIT_BAD_INPUT;
     rpb_world_destroy(world);
     return status;
 }

@@ -18,7 +18,7 @@ typedef struct ray_tracks {
 } ray_tracks;
 
 // Casts or sweeps each ray of a file, to its nearest hit. Reports a failure, and returns an exit
-// status.
-int track_rays(const stage *scene, const char *path, ray_tracks *tracks);
+// status. `max_line_bytes` is as for lines_limit.
+int track_rays(const stage *scene, const char *path, uint64_t max_line_bytes, ray_tracks *tracks);
 
 #endif

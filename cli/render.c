@@ -16,6 +16,7 @@ typedef struct render_settings {
     const char *output, *rays;
     int view, shadows;
     unsigned threads;
+    uint64_t max_line_bytes;
 } render_settings;
 
 #define FIELD(name) offsetof(render_settings, name)
@@ -32,6 +33,8 @@ static const option options[] = {
     {"--rays", "FILE", option_string, FIELD(rays), "draw these rays and their hits", false},
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
+    {"--max-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
+     "the longest line in a file of rays (1048576)", false},
     SCENE_OPTIONS(render_settings),
 };
 
@@ -43,12 +46,15 @@ typedef struct painting {
     progress bar;
 } painting;
 
-static bool take_row(painting *self, uint32_t *row)
+// Rows are painted several at a time, so that their rays make square packets.
+enum { BAND_ROWS = 4 };
+
+static bool take_band(painting *self, uint32_t *row)
 {
     uint32_t height = self->scene->frame.height;
     pthread_mutex_lock(&self->lock);
     *row = self->next_row;
-    if (*row < height) self->next_row++;
+    if (*row < height) self->next_row += height - *row < BAND_ROWS ? height - *row : BAND_ROWS;
     progress_update(&self->bar, *row, (double)*row / height);
     pthread_mutex_unlock(&self->lock);
     return *row < height;
@@ -61,9 +67,11 @@ static void paint_rows(void *context, unsigned index)
     const rpb_frame *frame = &self->scene->frame;
     size_t stride = 3 * (size_t)frame->width;
     // The frame has been checked, and the rows lie within it.
-    for (uint32_t row; take_row(self, &row);)
-        (void)rpb_render(self->scene->tracer, frame, (rpb_tile){0, row, frame->width, 1},
+    for (uint32_t row; take_band(self, &row);) {
+        uint32_t rows = frame->height - row < BAND_ROWS ? frame->height - row : BAND_ROWS;
+        (void)rpb_render(self->scene->tracer, frame, (rpb_tile){0, row, frame->width, rows},
                          self->rgb + row * stride, stride);
+    }
 }
 
 // The caller frees the pixels.
@@ -104,7 +112,7 @@ static bool save(const char *path, const rpb_frame *frame, const uint8_t *rgb)
         status = rpb_png_encode(rgb, frame->width, frame->height, png, &size);
     }
     if (status != RPB_OK) report_error("%s: %s", path, rpb_status_text(status));
-    bool is_saved = status == RPB_OK && write_output_file(path, png, size);
+    bool is_saved = status == RPB_OK && write_output_files(&(output_file){path, png, size}, 1);
     free(png);
     return is_saved;
 }
@@ -113,7 +121,8 @@ static int render(const render_settings *settings, stage *scene)
 {
     ray_tracks tracks = {0};
     int status = stage_aim(scene, &settings->shot);
-    if (status == EXIT_DONE && settings->rays) status = track_rays(scene, settings->rays, &tracks);
+    if (status == EXIT_DONE && settings->rays)
+        status = track_rays(scene, settings->rays, settings->max_line_bytes, &tracks);
     if (status == EXIT_DONE) {
         scene->frame.view = (rpb_view)settings->view;
         scene->lighting.shadows = (rpb_shadows)settings->shadows;
@@ -142,7 +151,7 @@ static int run(char **arguments)
     if (!check_output_file(settings.output)) return EXIT_BAD_INPUT;
 
     stage scene;
-    int status = is_folder(settings.scene.path) ? stage_open_dcl(&scene, settings.scene.path)
+    int status = is_folder(settings.scene.path) ? stage_open_dcl(&scene, &settings.scene)
                                                 : stage_open(&scene, &settings.scene);
     if (status == EXIT_DONE) status = render(&settings, &scene);
     stage_close(&scene);

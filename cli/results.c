@@ -10,9 +10,7 @@ static const char *side_of(const rpb_hit *hit)
 
 static void add_barycentrics(text *out, const rpb_hit *hit)
 {
-    text_add_float(out, hit->u);
-    text_add(out, ", ");
-    text_add_float(out, hit->v);
+    text_add_floats(out, (const float[]){hit->u, hit->v}, 2);
 }
 
 static void add_name_member(text *out, const char *name)

@@ -6,9 +6,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_SIDE = 1 << 15, MOST_PIXELS = 1 << 27, MOST_BOUNCES = 16, MOST_SAMPLES = 16 };
+enum { MOST_SIDE = 1000000, MOST_PIXELS = 1 << 28 }; // What rpb_png_encode takes.
+enum { MOST_BOUNCES = 16, MOST_SAMPLES = 16 };
 
-const shot_settings default_shot = {.size = {.x = 960, .y = 540}, .samples = 4, .bounces = 4};
+const shot_settings default_shot = {
+    .size = {.x = 960, .y = 540}, .samples = 4, .bounces = 4, .max_pixels = 1 << 27};
+
+const char *option_max_pixels(const option *self, const char *value, void *field)
+{
+    bool is_valid = !option_limit(self, value, field) && *(uint32_t *)field <= MOST_PIXELS;
+    return is_valid ? NULL : "from 1 to 268435456";
+}
 
 const char *option_bounces(const option *self, const char *value, void *field)
 {
@@ -22,8 +30,9 @@ const char *option_bounces(const option *self, const char *value, void *field)
 const char *find_shot_misuse(const shot_settings *shot)
 {
     uint64_t width = (uint64_t)shot->size.x, height = (uint64_t)shot->size.y;
-    if (width > MOST_SIDE || height > MOST_SIDE || width * height > MOST_PIXELS)
-        return "--size may be up to 32768 each way, and 134217728 pixels in all";
+    if (width > MOST_SIDE || height > MOST_SIDE) return "--size may be up to 1000000 each way";
+    if (width * height > shot->max_pixels)
+        return "--size may be up to --max-pixels in all, which is 134217728 unless given";
     if (shot->fov.is_given && !(shot->fov.value > 0 && shot->fov.value < 180))
         return "--fov must be more than 0 and less than 180";
     return NULL;
@@ -66,10 +75,11 @@ static rpb_status trace_world(const rpb_world *world, rpb_tracer **tracer)
     return status;
 }
 
-int stage_open_dcl(stage *self, const char *path)
+int stage_open_dcl(stage *self, const scene_settings *settings)
 {
     *self = (stage){0};
-    int status = dcl_scene_open(&(dcl_settings){.path = path}, &self->dcl);
+    const char *path = settings->path;
+    int status = dcl_scene_open(&(dcl_settings){.path = path, .read = settings->read}, &self->dcl);
     if (status != EXIT_DONE) return status;
     return exit_status(path, trace_world(rpb_dcl_scene_world(self->dcl.scene), &self->tracer));
 }

@@ -10,6 +10,7 @@ typedef struct shot_settings {
     given_vec3 eye, target, up;
     given_float fov;
     uint32_t samples, bounces;
+    uint32_t max_pixels;
 } shot_settings;
 
 extern const shot_settings default_shot;
@@ -19,6 +20,8 @@ extern const shot_settings default_shot;
 #define SHOT_OPTIONS(settings) \
     {"--size", "WxH", option_size, offsetof(settings, shot.size), \
      "the picture's size in pixels (960x540)", false}, \
+    {"--max-pixels", "N", option_max_pixels, offsetof(settings, shot.max_pixels), \
+     "the most pixels that --size may ask for (134217728)", false}, \
     {"--samples", "N", option_limit, offsetof(settings, shot.samples), \
      "samples a pixel, rounded up to 1, 4, 9 or 16 (4)", false}, \
     {"--bounces", "N", option_bounces, offsetof(settings, shot.bounces), \
@@ -33,7 +36,8 @@ extern const shot_settings default_shot;
      "the vertical field of view", false}
 // clang-format on
 
-option_parser option_bounces; // uint32_t
+option_parser option_bounces;    // uint32_t
+option_parser option_max_pixels; // uint32_t
 
 // Returns what is wrong with the settings, or NULL.
 const char *find_shot_misuse(const shot_settings *shot);
@@ -54,7 +58,7 @@ typedef struct stage {
 int stage_open(stage *self, const scene_settings *settings);
 
 // The same for a Decentraland scene's folder, with the colliders that are on some layer.
-int stage_open_dcl(stage *self, const char *path);
+int stage_open_dcl(stage *self, const scene_settings *settings);
 
 // Makes the frame and the lighting.
 int stage_aim(stage *self, const shot_settings *shot);

@@ -3,6 +3,9 @@
 
 enum { MOST_COLUMNS = 16, GAP = 2 };
 
+// A wider cell overhangs its column, or one long name would be paid for in every row.
+enum { MOST_WIDTH = 80 };
+
 static bool starts_a_character(char byte)
 {
     return ((unsigned char)byte & 0xC0) != 0x80;
@@ -16,7 +19,7 @@ static void measure_columns(const text *rows, size_t widths[MOST_COLUMNS])
         if (byte == '\n') {
             column = width = 0;
         } else if (byte == '\t' && column < MOST_COLUMNS) {
-            if (width > widths[column]) widths[column] = width;
+            if (width > widths[column] && width <= MOST_WIDTH) widths[column] = width;
             column++;
             width = 0;
         } else {
@@ -38,7 +41,8 @@ void add_table(text *out, text *rows)
             text_add(out, "\n");
             column = width = owed = 0;
         } else if (byte == '\t' && column < MOST_COLUMNS) {
-            owed += widths[column++] - width + GAP;
+            owed += (width < widths[column] ? widths[column] - width : 0) + GAP;
+            column++;
             width = 0;
         } else {
             for (; owed > 0; owed--)

@@ -53,18 +53,19 @@ void text_add_whole(text *out, uint64_t value)
     out->length += format_whole(value, text_room(out, NUMBER_ROOM));
 }
 
+void text_add_floats(text *out, const float *values, size_t count)
+{
+    out->length += format_floats(values, count, text_room(out, count * NUMBER_ROOM));
+}
+
 void text_add_float(text *out, float value)
 {
-    out->length += format_float(value, text_room(out, NUMBER_ROOM));
+    text_add_floats(out, &value, 1);
 }
 
 void text_add_vec3(text *out, rpb_vec3 value)
 {
-    text_add_float(out, value.x);
-    text_add(out, ", ");
-    text_add_float(out, value.y);
-    text_add(out, ", ");
-    text_add_float(out, value.z);
+    text_add_floats(out, (const float[]){value.x, value.y, value.z}, 3);
 }
 
 // Reads one character, and returns its length. A bad byte reads as the replacement character.
@@ -82,8 +83,10 @@ static size_t decode_utf8(span bytes, uint32_t *character)
 static bool needs_escape(uint32_t c)
 {
     bool is_control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
-    bool breaks_or_reverses_a_line = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    return is_control || breaks_or_reverses_a_line || c == REPLACEMENT_CHARACTER;
+    bool breaks_a_line = c == 0x2028 || c == 0x2029;
+    bool sets_direction = c == 0x061C || c == 0x200E || c == 0x200F ||
+                          (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return is_control || breaks_a_line || sets_direction || c == REPLACEMENT_CHARACTER;
 }
 
 static void add_escaped(text *out, const char *string, bool in_quotes)

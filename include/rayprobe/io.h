@@ -22,9 +22,14 @@ typedef struct rpb_read_options {
     /// Hears of what was skipped, in messages like an rpb_error's that last only for the call.
     void (*warn)(void *context, const char *message);
     void *warn_context;
-    uint64_t max_bytes;     ///< A file with its buffers and what they unpack to. Default 2 GiB.
-    uint32_t max_triangles; ///< In a model's meshes, however often placed. Default 50 million.
-    uint32_t max_nodes;     ///< In a model, counting instances. Default 4 million.
+    /// The files of one read, with what their JSON and compressed data unpack to. Default 2 GiB.
+    uint64_t max_bytes;
+    uint32_t max_triangles;        ///< In all meshes, each counted once. Default 50 million.
+    uint32_t max_nodes;            ///< In a model, counting instances. Default 4 million.
+    uint64_t max_placed_triangles; ///< Counted at each node and instance. Default 10 billion.
+    uint64_t max_line_bytes;       ///< In a line of OBJ, STL or PLY text. Default 64 MiB.
+    uint32_t max_json_depth;       ///< Default 128. jansson recurses, and stops at 2,048 itself.
+    uint32_t max_node_depth;       ///< Nodes from a root to a leaf. Default 1 million.
 } rpb_read_options;
 
 /// What a file holds. Later releases may add to these.

@@ -18,8 +18,8 @@ typedef struct rpb_scene rpb_scene;
 /// Reads a scene file with the models that it names, or a model, whose parts then have id 1.
 /// A mesh becomes one shape however often it is placed.
 ///
-/// A scene file may name models in any folder. The options apply to each model, and `max_nodes`
-/// also limits the scene's colliders.
+/// A scene file may name models in any folder. The limits on bytes and triangles are for the scene
+/// and its models together, and `max_nodes` also limits the scene's colliders.
 /// @param options NULL for the defaults.
 /// @param scene Gets the scene, for rpb_scene_destroy; or NULL on failure.
 /// @param error May be NULL.

@@ -13,6 +13,7 @@ add_library(rayprobe-io
   gltf/accessor.c
   gltf/animation.c
   gltf/buffer.c
+  gltf/census.c
   gltf/document.c
   gltf/draco.c
   gltf/extensions.c

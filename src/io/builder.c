@@ -13,10 +13,8 @@ typedef struct owned_model {
 
 rpb_status rpb_builder_check_triangles(const rpb_builder *builder, uint64_t count)
 {
-    uint32_t limit = builder->reader->options.max_triangles;
-    if (count > limit - builder->storage.indices.count / 3)
-        return rpb_fail(builder->reader, RPB_ERROR_LIMIT,
-                        "more triangles than the limit of %" PRIu32, limit);
+    uint64_t total = builder->storage.indices.count / 3 + count;
+    RPB_TRY(rpb_reader_check_triangles(builder->reader, total));
     return count > SIZE_MAX / 16 ? rpb_fail_memory(builder->reader) : RPB_OK;
 }
 
@@ -113,6 +111,9 @@ rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name)
 {
     rpb_model_node node = rpb_builder_plain_node();
     node.mesh = node.part = (uint32_t)builder->storage.meshes.count;
+    uint64_t placed = 0;
+    RPB_TRY(rpb_reader_place_triangles(builder->reader, builder->storage.indices.count / 3, 1,
+                                       &placed));
     RPB_TRY(rpb_builder_end_mesh(builder, name));
     return rpb_builder_add_node(builder, node, name);
 }

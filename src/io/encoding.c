@@ -47,9 +47,17 @@ static size_t convert_utf16(rpb_bytes text, bool big_endian, char *out)
     return used;
 }
 
+bool rpb_text_is_utf32(rpb_bytes text)
+{
+    return text.size >= 4 &&
+           (memcmp(text.data, "\xFF\xFE\0\0", 4) == 0 || memcmp(text.data, "\0\0\xFE\xFF", 4) == 0);
+}
+
 rpb_status rpb_text_decode(const rpb_reader *reader, rpb_bytes *text)
 {
     if (text->size == 0) return RPB_OK;
+    if (rpb_text_is_utf32(*text))
+        return rpb_fail_format(reader, "the text is UTF-32; save it as UTF-8");
     rpb_encoding encoding = rpb_encoding_of(text->data, text->size);
     text->data += encoding.mark_size;
     text->size -= encoding.mark_size;

@@ -23,4 +23,8 @@ size_t rpb_utf8_length(const char *at, const char *end);
 // equals `size` only if nothing needed repair. With a NULL `out`, it only measures.
 size_t rpb_utf8_repair(const char *text, size_t size, char *out);
 
+// Goes by the byte-order mark. rpb_text_decode refuses such text: taken for UTF-16, it would have a
+// NUL, which counts as a space, after every digit.
+bool rpb_text_is_utf32(rpb_bytes text);
+
 #endif

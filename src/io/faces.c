@@ -1,18 +1,6 @@
 // Collects polygons, and triangulates them later.
 #include "io/faces.h"
 
-rpb_status rpb_faces_begin(rpb_faces *faces)
-{
-    faces->open = faces->words.count;
-    return rpb_faces_add_corner(faces, 0);
-}
-
-rpb_status rpb_faces_add_corner(rpb_faces *faces, uint32_t index)
-{
-    RPB_APPEND(faces->triangulator.builder->reader, faces->words, index);
-    return RPB_OK;
-}
-
 rpb_status rpb_faces_end(rpb_faces *faces)
 {
     const rpb_builder *builder = faces->triangulator.builder;

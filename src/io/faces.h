@@ -12,8 +12,17 @@ typedef struct rpb_faces {
     uint64_t triangle_count;
 } rpb_faces;
 
-rpb_status rpb_faces_begin(rpb_faces *faces);
-rpb_status rpb_faces_add_corner(rpb_faces *faces, uint32_t index);
+static inline rpb_status rpb_faces_add_corner(rpb_faces *faces, uint32_t index)
+{
+    RPB_APPEND(faces->triangulator.builder->reader, faces->words, index);
+    return RPB_OK;
+}
+
+static inline rpb_status rpb_faces_begin(rpb_faces *faces)
+{
+    faces->open = faces->words.count;
+    return rpb_faces_add_corner(faces, 0);
+}
 
 // A face with fewer than three corners is a point or a line, and is dropped with a warning.
 rpb_status rpb_faces_end(rpb_faces *faces);

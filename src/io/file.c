@@ -57,35 +57,47 @@ static rpb_status fail_file(const rpb_reader *reader, const char *path)
     return fail_file_called(reader, file_called(reader, path));
 }
 
-static rpb_status read_stream(rpb_reader *reader, const char *path, FILE *stream, rpb_bytes *bytes)
+// Stops at the size, since some of the system's files claim to be empty and then never end.
+static rpb_status read_sized(rpb_reader *reader, const char *path, FILE *stream, uint64_t size,
+                             rpb_bytes *bytes)
 {
-    // A pipe has no size, and a file may grow, so the size is only the first guess.
-    struct stat about;
-    bool has_size = stat(path, &about) == 0 && S_ISREG(about.st_mode);
-    uint64_t counted = has_size ? (uint64_t)about.st_size : 0;
-    RPB_TRY(rpb_reader_count_bytes(reader, counted));
+    RPB_TRY(rpb_reader_count_bytes(reader, size));
+    RPB_TRY(rpb_bytes_allocate(reader, (size_t)size, bytes));
+    bytes->size = fread(bytes->block, 1, bytes->size, stream);
+    return ferror(stream) ? fail_file(reader, path) : RPB_OK;
+}
 
-    for (size_t needed = (size_t)counted + 1;; needed = bytes->size + 65536) {
-        char *block = rpb_grow(&reader->allocator, bytes->block, &bytes->capacity, needed, 1);
+static rpb_status read_to_end(rpb_reader *reader, const char *path, FILE *stream, rpb_bytes *bytes)
+{
+    enum { STEP = 65536 };
+    while (!feof(stream)) {
+        char *block =
+            rpb_grow(&reader->allocator, bytes->block, &bytes->capacity, bytes->size + STEP, 1);
         if (!block) return rpb_fail_memory(reader);
         bytes->data = bytes->block = block;
-        bytes->size += fread(block + bytes->size, 1, bytes->capacity - bytes->size, stream);
+        size_t size = fread(block + bytes->size, 1, STEP, stream);
         if (ferror(stream)) return fail_file(reader, path);
-        if (bytes->size > counted) {
-            RPB_TRY(rpb_reader_count_bytes(reader, bytes->size - counted));
-            counted = bytes->size;
-        }
-        if (feof(stream)) return rpb_file_check_fetched(reader, path, *bytes);
+        RPB_TRY(rpb_reader_count_bytes(reader, size));
+        bytes->size += size;
     }
+    return RPB_OK;
 }
 
 rpb_status rpb_file_read(rpb_reader *reader, const char *path, rpb_bytes *bytes)
 {
     *bytes = (rpb_bytes){0};
+    struct stat about;
+    if (stat(path, &about) != 0) return fail_file(reader, path);
+    if ((about.st_mode & S_IFMT) == S_IFCHR)
+        return rpb_fail(reader, RPB_ERROR_FILE, "%.300s is a device, not a file or a pipe",
+                        file_called(reader, path));
     FILE *stream = fopen(path, "rb");
     if (!stream) return fail_file(reader, path);
-    rpb_status status = read_stream(reader, path, stream, bytes);
+    rpb_status status = S_ISREG(about.st_mode)
+                            ? read_sized(reader, path, stream, (uint64_t)about.st_size, bytes)
+                            : read_to_end(reader, path, stream, bytes);
     (void)fclose(stream);
+    if (status == RPB_OK) status = rpb_file_check_fetched(reader, path, *bytes);
     if (status != RPB_OK) rpb_bytes_release(reader, bytes);
     return status;
 }

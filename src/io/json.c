@@ -3,13 +3,18 @@
 
 #include "io/encoding.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <locale.h>
+#include <stdlib.h>
 
 #ifdef __APPLE__
 #include <xlocale.h>
 #endif
 
-enum { MAX_DEPTH = 128 };
+// The most that jansson 2.14 takes for each mark, with the C library's overhead on 64 bits. A comma
+// or a bracket pays for the number that may follow it.
+enum { OBJECT_COST = 224, ARRAY_COST = 160, COMMA_COST = 56, COLON_COST = 96, STRING_COST = 48 };
 
 static rpb_place line_at(rpb_bytes text, size_t offset)
 {
@@ -19,25 +24,57 @@ static rpb_place line_at(rpb_bytes text, size_t offset)
     return place;
 }
 
-// jansson recurses, and its own limit of 2,048 levels is more than a small stack holds.
-static rpb_status check_depth(rpb_reader *reader, rpb_bytes text)
+// The offset of the quote that closes the string at `start`, or the text's size.
+static size_t string_end(rpb_bytes text, size_t start)
 {
-    int depth = 0;
-    bool in_string = false;
+    size_t i = start + 1;
+    while (i < text.size && text.data[i] != '"')
+        i += text.data[i] == '\\' ? 2 : 1;
+    return i < text.size ? i : text.size;
+}
+
+// Checks the depth, since jansson recurses and its own limit is more than a small stack holds, and
+// gives a bound on the memory that it will take.
+static rpb_status survey(rpb_reader *reader, rpb_bytes text, uint64_t *cost)
+{
+    static const uint8_t costs[256] = {['{'] = OBJECT_COST,
+                                       ['['] = ARRAY_COST,
+                                       [','] = COMMA_COST,
+                                       [':'] = COLON_COST,
+                                       ['"'] = STRING_COST};
+    uint32_t depth = 0, limit = reader->options.max_json_depth;
+    uint64_t total = 0;
+    size_t token = 0, longest = 0;
     for (size_t i = 0; i < text.size; i++) {
         char c = text.data[i];
+        total += costs[(uint8_t)c];
+        token = costs[(uint8_t)c] || c == ' ' ? 0 : token + 1;
         if (c == '"') {
-            in_string = !in_string;
-        } else if (in_string) {
-            i += c == '\\';
+            token = string_end(text, i) - i;
+            total += token;
+            i += token;
         } else if ((c == ']' || c == '}') && depth > 0) {
             depth--;
-        } else if ((c == '[' || c == '{') && ++depth > MAX_DEPTH) {
+        } else if ((c == '[' || c == '{') && depth++ == limit) {
             reader->place = line_at(text, i + 1);
-            return rpb_fail(reader, RPB_ERROR_LIMIT, "JSON nested more than %d deep", MAX_DEPTH);
+            return rpb_fail(reader, RPB_ERROR_LIMIT, "JSON nested more than %" PRIu32 " deep",
+                            limit);
         }
+        if (token > longest) longest = token;
     }
+    // The lexer keeps a token in a buffer that doubles, and has both while it does.
+    *cost = total + 3 * (uint64_t)longest;
     return RPB_OK;
+}
+
+// jansson's lexer goes on when its buffer cannot grow, and then aborts or reads past the end. So it
+// starts only if the C library has all the memory that it may ask for.
+static bool is_available(size_t size)
+{
+    void *volatile block = malloc(size + 1);
+    if (!block) return false;
+    free(block);
+    return true;
 }
 
 static rpb_status repair(const rpb_reader *reader, rpb_bytes *text)
@@ -73,13 +110,17 @@ static rpb_status parse(rpb_reader *reader, rpb_bytes *text, size_t flags, json_
 {
     RPB_TRY(rpb_text_decode(reader, text));
     RPB_TRY(repair(reader, text));
-    RPB_TRY(check_depth(reader, *text));
+    uint64_t cost;
+    RPB_TRY(survey(reader, *text, &cost));
+    RPB_TRY(rpb_reader_count_cost(reader, cost));
+    if (!is_available((size_t)cost)) return rpb_fail_memory(reader);
 
     json_error_t error = {0};
+    errno = 0;
     *root = load_in_c_locale(*text, flags, &error);
     if (*root) return RPB_OK;
-    // Most of jansson's failed allocations leave no message at all.
-    if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
+    // Most of jansson's failed allocations leave no message at all, or one about the syntax.
+    if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
         return rpb_fail_memory(reader);
     reader->place = line_at(*text, (size_t)error.position);
     return rpb_fail_format(reader, "not valid JSON: %s", error.text);

@@ -1,4 +1,4 @@
-// JSON through jansson, kept from the locale and from deep nesting.
+// JSON through jansson, kept from the locale, deep nesting and running out of memory.
 #ifndef RPB_IO_JSON_H
 #define RPB_IO_JSON_H
 

@@ -81,12 +81,18 @@ static rpb_status read_vertex(obj *file)
 }
 
 // A corner is "v", "v/vt", "v//vn" or "v/vt/vn", of which only v matters here.
-static rpb_status read_corner(obj *file, rpb_span word)
+static rpb_status read_corner(obj *file)
 {
+    rpb_span *line = &file->text.line;
     int64_t index, count = (int64_t)file->vertices.count;
-    const char *stop = rpb_parse_integer(word.at, word.end, &index);
-    if (!stop || (stop < word.end && *stop != '/'))
-        return rpb_fail_format(file->reader, "\"%.*s\" is not a vertex index", RPB_SHOW(word));
+    const char *stop = rpb_parse_integer(line->at, line->end, &index);
+    if (stop && (stop == line->end || rpb_is_space(*stop))) {
+        line->at = stop;
+    } else {
+        rpb_span word = rpb_span_take_word(line);
+        if (!stop || *stop != '/')
+            return rpb_fail_format(file->reader, "\"%.*s\" is not a vertex index", RPB_SHOW(word));
+    }
     if (index == 0)
         return rpb_fail(file->reader, RPB_ERROR_INDEX, "vertex index 0; OBJ counts from 1");
     if (index < -count)
@@ -106,7 +112,7 @@ static rpb_status read_face(obj *file)
     RPB_TRY(rpb_faces_begin(&file->faces));
     size_t count = 0;
     for (; find_word(file); count++)
-        RPB_TRY(read_corner(file, rpb_span_take_word(&file->text.line)));
+        RPB_TRY(read_corner(file));
     if (count < 3) return rpb_fail_format(file->reader, "a face needs three vertices or more");
     return rpb_faces_end(&file->faces);
 }
@@ -237,6 +243,7 @@ static rpb_status build_parts(obj *file)
 
 static rpb_status read_file(obj *file)
 {
+    RPB_TRY(rpb_text_check_lines(file->reader, file->text.rest));
     while (rpb_text_next_line(&file->text))
         RPB_TRY(read_statement(file));
     RPB_TRY(end_run(file));

@@ -39,11 +39,18 @@ static rpb_status take_bytes(ply *file, uint64_t count, size_t size, const char 
     return RPB_OK;
 }
 
-static rpb_status take_binary(ply *file, rpb_ply_type type, double *value)
+static inline rpb_status take_bits(ply *file, rpb_ply_type type, uint64_t *bits)
 {
     const char *at;
     RPB_TRY(take_bytes(file, 1, type.size, &at));
-    uint64_t bits = rpb_load_bits(at, type.size, file->header.encoding == RPB_PLY_BIG_ENDIAN);
+    *bits = rpb_load_bits(at, type.size, file->header.encoding == RPB_PLY_BIG_ENDIAN);
+    return RPB_OK;
+}
+
+static rpb_status take_binary(ply *file, rpb_ply_type type, double *value)
+{
+    uint64_t bits;
+    RPB_TRY(take_bits(file, type, &bits));
     if (type.is_float && type.size == 8)
         memcpy(value, &bits, sizeof *value);
     else if (type.is_float)
@@ -75,13 +82,27 @@ static rpb_status take_coordinate(ply *file, rpb_ply_type type, float *coordinat
                     "a coordinate is not a finite 32-bit number");
 }
 
+static rpb_status take_text_integer(ply *file, int64_t *integer)
+{
+    RPB_TRY(find_value(file));
+    rpb_span *line = &file->text.line;
+    const char *stop = rpb_parse_integer(line->at, line->end, integer);
+    if (stop && (stop == line->end || rpb_is_space(*stop))) {
+        line->at = stop;
+        return RPB_OK;
+    }
+    rpb_span word = rpb_span_take_word(line);
+    return rpb_fail_format(file->reader, "\"%.*s\" is not a whole number", RPB_SHOW(word));
+}
+
 static rpb_status take_integer(ply *file, rpb_ply_type type, int64_t *integer)
 {
-    if (is_text(file)) {
-        RPB_TRY(find_value(file));
-        rpb_span word = rpb_span_take_word(&file->text.line);
-        if (rpb_parse_integer(word.at, word.end, integer) == word.end) return RPB_OK;
-        return rpb_fail_format(file->reader, "\"%.*s\" is not a whole number", RPB_SHOW(word));
+    if (is_text(file)) return take_text_integer(file, integer);
+    if (!type.is_float && type.size <= 4) {
+        uint64_t bits;
+        RPB_TRY(take_bits(file, type, &bits));
+        *integer = type.is_signed ? rpb_signed_from_bits(bits, type.size) : (int64_t)bits;
+        return RPB_OK;
     }
     double value;
     RPB_TRY(take_binary(file, type, &value));
@@ -170,7 +191,8 @@ static rpb_status read_item(ply *file, const rpb_ply_element *element)
     rpb_model_storage *storage = &file->builder->storage;
     if (element->roles >> RPB_PLY_X & 1)
         storage->vertices.items[storage->vertices.count++] = (rpb_vec3){xyz[0], xyz[1], xyz[2]};
-    if (!rpb_span_is_empty(rpb_span_take_word(&file->text.line)))
+    rpb_span_skip_spaces(&file->text.line);
+    if (!rpb_span_is_empty(file->text.line))
         return rpb_fail_format(file->reader, "the line has more values than the header says");
     return RPB_OK;
 }
@@ -178,7 +200,10 @@ static rpb_status read_item(ply *file, const rpb_ply_element *element)
 static rpb_status read_file(ply *file)
 {
     rpb_builder *builder = file->builder;
+    rpb_span lines = file->text.rest;
     RPB_TRY(rpb_ply_read_header(&file->text, &file->header));
+    if (!is_text(file)) lines.end = file->text.rest.at;
+    RPB_TRY(rpb_text_check_lines(file->reader, lines));
     RPB_TRY(rpb_builder_reserve_vertices(builder, file->header.vertex_count));
     for (size_t i = 0; i < file->header.elements.count; i++) {
         const rpb_ply_element *element = &file->header.elements.items[i];

@@ -27,6 +27,12 @@ rpb_status rpb_reader_start(rpb_reader *reader, const char *path, const rpb_read
     if (!limits->max_bytes) limits->max_bytes = UINT64_C(2) << 30;
     if (!limits->max_triangles) limits->max_triangles = 50000000;
     if (!limits->max_nodes) limits->max_nodes = 4000000;
+    if (!limits->max_placed_triangles) limits->max_placed_triangles = UINT64_C(10000000000);
+    if (!limits->max_line_bytes) limits->max_line_bytes = 64 << 20;
+    if (!limits->max_json_depth) limits->max_json_depth = 128;
+    if (!limits->max_node_depth) limits->max_node_depth = 1000000;
+    // So that sums of sizes cannot overflow.
+    if (limits->max_bytes > SIZE_MAX / 4) limits->max_bytes = SIZE_MAX / 4;
     return RPB_OK;
 }
 
@@ -82,13 +88,46 @@ void rpb_warn(rpb_reader *reader, const char *format, ...)
     reader->options.warn(reader->options.warn_context, warning.message);
 }
 
+uint64_t rpb_reader_bytes_left(const rpb_reader *reader)
+{
+    return reader->options.max_bytes - reader->bytes;
+}
+
+rpb_status rpb_reader_check_bytes(const rpb_reader *reader, uint64_t size)
+{
+    if (size <= rpb_reader_bytes_left(reader)) return RPB_OK;
+    return rpb_fail(reader, RPB_ERROR_LIMIT, "more data than the limit of %" PRIu64 " bytes%s",
+                    reader->options.max_bytes, reader->bytes ? ", once read and unpacked" : "");
+}
+
+rpb_status rpb_reader_count_cost(rpb_reader *reader, uint64_t size)
+{
+    RPB_TRY(rpb_reader_check_bytes(reader, size));
+    reader->bytes += size;
+    return RPB_OK;
+}
+
 rpb_status rpb_reader_count_bytes(rpb_reader *reader, uint64_t size)
 {
-    uint64_t limit = reader->options.max_bytes;
-    if (limit > SIZE_MAX / 4) limit = SIZE_MAX / 4; // So that sums of sizes cannot overflow.
-    if (size > limit - reader->bytes)
-        return rpb_fail(reader, RPB_ERROR_LIMIT, "more data than the limit of %" PRIu64 " bytes",
+    RPB_TRY(rpb_reader_count_cost(reader, size));
+    reader->data_bytes += size;
+    return RPB_OK;
+}
+
+rpb_status rpb_reader_check_triangles(const rpb_reader *reader, uint64_t count)
+{
+    uint32_t limit = reader->options.max_triangles;
+    if (count <= limit - reader->earlier_triangles) return RPB_OK;
+    return rpb_fail(reader, RPB_ERROR_LIMIT, "more triangles than the limit of %" PRIu32, limit);
+}
+
+rpb_status rpb_reader_place_triangles(const rpb_reader *reader, uint64_t count, uint64_t copies,
+                                      uint64_t *placed)
+{
+    uint64_t limit = reader->options.max_placed_triangles;
+    if (copies && count > (limit - *placed) / copies)
+        return rpb_fail(reader, RPB_ERROR_LIMIT, "more placed triangles than the limit of %" PRIu64,
                         limit);
-    reader->bytes += size;
+    *placed += count * copies;
     return RPB_OK;
 }

@@ -28,9 +28,11 @@ typedef struct rpb_reader {
     rpb_place place;          // What the next message is about.
     rpb_read_options options; // With the default limits filled in.
     rpb_allocator allocator;
-    rpb_error *error; // May be NULL.
-    bool from_memory; // `path` is only a name, and no file may be opened.
-    uint64_t bytes;   // Counted so far against max_bytes.
+    rpb_error *error;           // May be NULL.
+    bool from_memory;           // `path` is only a name, and no file may be opened.
+    uint64_t bytes;             // Counted so far against max_bytes.
+    uint64_t data_bytes;        // Those of them that are this file's data, read or unpacked.
+    uint64_t earlier_triangles; // In the meshes of a scene that were read before this one.
     uint32_t warnings;
     // For a file of a Decentraland scene: the start of `path` that is the scene's folder, with its
     // slash. The files that this one names are then found by that scene's rules.
@@ -54,5 +56,19 @@ void rpb_warn(rpb_reader *reader, const char *format, ...) RPB_PRINTF(2, 3);
 
 // Counts bytes about to be read or unpacked, and refuses them past max_bytes.
 rpb_status rpb_reader_count_bytes(rpb_reader *reader, uint64_t size);
+
+// Likewise for what data costs beyond its own size: a parser's memory, or one more use of it.
+rpb_status rpb_reader_count_cost(rpb_reader *reader, uint64_t size);
+
+// How many more bytes may be counted; and the refusal of more than that, which counts nothing.
+uint64_t rpb_reader_bytes_left(const rpb_reader *reader);
+rpb_status rpb_reader_check_bytes(const rpb_reader *reader, uint64_t size);
+
+// Refuses that many triangles, on top of the earlier ones, past max_triangles.
+rpb_status rpb_reader_check_triangles(const rpb_reader *reader, uint64_t count);
+
+// Adds `copies` of that many triangles to `*placed`, and refuses them past max_placed_triangles.
+rpb_status rpb_reader_place_triangles(const rpb_reader *reader, uint64_t count, uint64_t copies,
+                                      uint64_t *placed);
 
 #endif

@@ -11,6 +11,13 @@ static bool is_finite(const rpb_transform *transform)
            rpb_vec3_is_finite(transform->z) && rpb_vec3_is_finite(transform->position);
 }
 
+rpb_status rpb_scene_check_count(const rpb_reader *reader, uint64_t count)
+{
+    if (count <= reader->options.max_nodes) return RPB_OK;
+    return rpb_fail(reader, RPB_ERROR_LIMIT, "more colliders than the limit of %lu",
+                    (unsigned long)reader->options.max_nodes);
+}
+
 rpb_status rpb_scene_entries_add(const rpb_reader *reader, rpb_scene_entries *list,
                                  const rpb_scene_entry *entry)
 {
@@ -18,9 +25,6 @@ rpb_status rpb_scene_entries_add(const rpb_reader *reader, rpb_scene_entries *li
         return rpb_fail(reader, RPB_ERROR_NOT_FINITE,
                         "the transform of part %lu is too large for 32-bit floats",
                         (unsigned long)entry->collider.part);
-    if (list->count >= reader->options.max_nodes)
-        return rpb_fail(reader, RPB_ERROR_LIMIT, "more colliders than the limit of %lu",
-                        (unsigned long)reader->options.max_nodes);
     rpb_scene_entry *items =
         rpb_grow(&reader->allocator, list->items, &list->capacity, list->count + 1, sizeof *items);
     if (!items) return rpb_fail_memory(reader);

@@ -2,6 +2,7 @@
 #include "io/scene_file.h"
 
 #include "base/memory.h"
+#include "io/list.h"
 #include "io/scene_look.h"
 #include "io/scene_model.h"
 #include "io/scene_shape.h"
@@ -16,6 +17,13 @@ static const char *const scene_keys[] = {"version", "colliders", "ambient",
 static const char *const collider_keys[] = {"id",    "name",   "type",     "position", "rotation",
                                             "scale", "layers", "material", NULL};
 
+// A use of a model. Its parts are copied only once the whole scene is known to be within the
+// limits.
+typedef struct model_use {
+    rpb_scene_entry placement;
+    size_t model;
+} model_use;
+
 typedef struct parser {
     rpb_reader *reader;
     rpb_bytes file;
@@ -24,6 +32,8 @@ typedef struct parser {
     json_t *models_by_file; // and to an index into `models`.
     rpb_scene_entries *models;
     size_t model_count, model_capacity;
+    RPB_LIST(model_use) uses;
+    uint64_t colliders, placed_triangles; // So far, with the parts of those uses.
 } parser;
 
 static rpb_status remember(const parser *state, json_t *table, const char *key, uint64_t value)
@@ -94,14 +104,18 @@ static rpb_status read_model(const parser *state, const char *path, rpb_scene_en
     rpb_error error;
     rpb_bytes file = {0};
     rpb_status status = rpb_reader_start(&reader, path, &state->reader->options, &error);
+    reader.bytes = state->reader->bytes;
+    reader.earlier_triangles = state->reader->earlier_triangles;
     if (status == RPB_OK) status = rpb_file_read(&reader, path, &file);
     if (status == RPB_OK) status = parse_model(state, &reader, file, parts);
+    state->reader->bytes = reader.bytes;
+    state->reader->earlier_triangles = reader.earlier_triangles;
     rpb_bytes_release(&reader, &file);
     return status == RPB_OK ? RPB_OK : rpb_fail(state->reader, status, "%s", error.message);
 }
 
-// Gives a model's parts, reading it only the first time.
-static rpb_status find_model(parser *state, const char *name, const rpb_scene_entries **parts)
+// Gives a model's index, reading it only the first time.
+static rpb_status find_model(parser *state, const char *name, size_t *index)
 {
     // Scenes share models between folders, so all that is asked of one is to be an ordinary file.
     rpb_reader anywhere = *state->reader;
@@ -112,18 +126,24 @@ static rpb_status find_model(parser *state, const char *name, const rpb_scene_en
 
     const json_t *known = json_object_get(state->models_by_file, path);
     if (known) {
-        *parts = &state->models[json_integer_value(known)];
+        *index = (size_t)json_integer_value(known);
         return RPB_OK;
     }
     rpb_scene_entries *models = rpb_grow(&anywhere.allocator, state->models, &state->model_capacity,
                                          state->model_count + 1, sizeof *models);
     if (!models) return rpb_fail_memory(state->reader);
     state->models = models;
-    size_t index = state->model_count++;
-    models[index] = (rpb_scene_entries){0};
-    *parts = &models[index];
-    RPB_TRY(read_model(state, path, &models[index]));
-    return remember(state, state->models_by_file, path, index);
+    *index = state->model_count++;
+    models[*index] = (rpb_scene_entries){0};
+    RPB_TRY(read_model(state, path, &models[*index]));
+    return remember(state, state->models_by_file, path, *index);
+}
+
+static rpb_status count_placed(parser *state, uint64_t colliders, uint64_t triangles)
+{
+    state->colliders += colliders;
+    RPB_TRY(rpb_scene_check_count(state->reader, state->colliders));
+    return rpb_reader_place_triangles(state->reader, triangles, 1, &state->placed_triangles);
 }
 
 static rpb_status add_model(parser *state, const json_t *object, const rpb_scene_entry *placement)
@@ -132,9 +152,33 @@ static rpb_status add_model(parser *state, const json_t *object, const rpb_scene
     RPB_TRY(rpb_field_require(state->reader, object, "file"));
     RPB_TRY(rpb_field_string(state->reader, object, "file", &name));
     if (!*name) return rpb_fail_format(state->reader, "\"file\" is empty");
-    const rpb_scene_entries *parts;
-    RPB_TRY(find_model(state, name, &parts));
-    return rpb_scene_place_parts(state->reader, state->scene, parts, placement);
+    model_use use = {.placement = *placement};
+    RPB_TRY(find_model(state, name, &use.model));
+    const rpb_scene_entries *parts = &state->models[use.model];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a known model is among them.
+    RPB_TRY(count_placed(state, parts->count, parts->triangles));
+    RPB_APPEND(state->reader, state->uses, use);
+    return RPB_OK;
+}
+
+static rpb_status place_models(const parser *state)
+{
+    for (size_t i = 0; i < state->uses.count; i++) {
+        const model_use *use = &state->uses.items[i];
+        state->reader->place = (rpb_place){"collider", use->placement.place};
+        RPB_TRY(rpb_scene_place_parts(state->reader, state->scene, &state->models[use->model],
+                                      &use->placement));
+    }
+    return RPB_OK;
+}
+
+static rpb_status count_shape(parser *state, const rpb_scene_type *type, const json_t *object)
+{
+    bool is_mesh = rpb_key_is_listed("triangles", type->keys);
+    size_t triangles = is_mesh ? json_array_size(json_object_get(object, "triangles")) : 0;
+    RPB_TRY(rpb_reader_check_triangles(state->reader, triangles));
+    state->reader->earlier_triangles += triangles;
+    return count_placed(state, 1, triangles);
 }
 
 static rpb_status read_collider(parser *state, json_t *object)
@@ -149,6 +193,7 @@ static rpb_status read_collider(parser *state, json_t *object)
     RPB_TRY(read_placement(state, object, &entry));
     RPB_TRY(rpb_scene_read_material(reader, object, &entry));
     if (!type->read) return add_model(state, object, &entry);
+    RPB_TRY(count_shape(state, type, object));
     RPB_TRY(type->read(reader, object, &entry.collider.shape));
     rpb_status status = rpb_scene_entries_add(reader, &state->scene->entries, &entry);
     rpb_shape_release(entry.collider.shape);
@@ -185,6 +230,7 @@ static rpb_status read_root(parser *state, json_t *root)
         reader->place = (rpb_place){"collider", i + 1};
         RPB_TRY(read_collider(state, json_array_get(colliders, i)));
     }
+    RPB_TRY(place_models(state));
     reader->place = (rpb_place){0};
     return rpb_scene_read_look(reader, root, state->scene);
 }
@@ -202,6 +248,7 @@ rpb_status rpb_scene_file_parse(rpb_reader *reader, rpb_bytes file, rpb_scene *s
     for (size_t i = 0; i < state.model_count; i++)
         rpb_scene_entries_release(&reader->allocator, &state.models[i]);
     rpb_release(&reader->allocator, state.models, state.model_capacity, sizeof *state.models);
+    RPB_RELEASE(&reader->allocator, state.uses);
     json_decref(state.models_by_file);
     json_decref(state.places_by_id);
     json_decref(root);

@@ -66,6 +66,7 @@ static rpb_status flatten(const flattener *state, rpb_scene_entries *parts)
         rpb_scene_entry part;
         RPB_TRY(make_part(state, i, &part));
         RPB_TRY(rpb_scene_entries_add(state->reader, parts, &part));
+        parts->triangles += state->model->meshes[node->mesh].triangle_count;
     }
     return RPB_OK;
 }
@@ -76,6 +77,8 @@ rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_scene *s
     rpb_model *model;
     RPB_TRY(rpb_model_parse(reader, file.data, file.size, &model));
     reader->place = (rpb_place){0};
+    for (size_t i = 0; i < model->mesh_count; i++)
+        reader->earlier_triangles += model->meshes[i].triangle_count;
 
     const rpb_allocator *allocator = &reader->allocator;
     flattener state = {reader,

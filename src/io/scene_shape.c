@@ -144,9 +144,6 @@ static rpb_status read_triangles(const rpb_reader *reader, const json_t *object,
     const json_t *list = NULL;
     RPB_TRY(require_list(reader, object, "triangles", &list));
     mesh->triangle_count = json_array_size(list);
-    if (mesh->triangle_count > reader->options.max_triangles)
-        return rpb_fail(reader, RPB_ERROR_LIMIT, "more triangles than the limit of %" PRIu32,
-                        reader->options.max_triangles);
     uint32_t *indices = rpb_allocate(&reader->allocator, mesh->triangle_count, sizeof(uint32_t[3]));
     if (!indices) return rpb_fail_memory(reader);
     mesh->indices = indices;

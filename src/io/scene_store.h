@@ -18,6 +18,7 @@ typedef struct rpb_scene_entry {
 typedef struct rpb_scene_entries {
     rpb_scene_entry *items;
     size_t count, capacity;
+    uint64_t triangles; // Of a model's parts, counted at each.
 } rpb_scene_entries;
 
 // A scene file's camera, any part of which may be left out.
@@ -40,6 +41,9 @@ struct rpb_scene {
     bool has_ambient;
     rpb_scene_camera camera;
 };
+
+// Refuses a scene of that many colliders past max_nodes.
+rpb_status rpb_scene_check_count(const rpb_reader *reader, uint64_t count);
 
 // Takes a reference of its own to the shape. Refuses a transform that has overflowed.
 rpb_status rpb_scene_entries_add(const rpb_reader *reader, rpb_scene_entries *list,

@@ -24,6 +24,7 @@ bool rpb_stl_has_binary_size(const char *data, size_t size)
 static bool is_text(rpb_bytes file)
 {
     if (rpb_stl_has_binary_size(file.data, file.size)) return false;
+    if (rpb_text_is_utf32(file)) return true;
     if (rpb_format_detect(file.data, file.size, NULL) != RPB_FORMAT_STL) return false;
     if (rpb_encoding_of(file.data, file.size).unit_size == 2) return true;
     for (size_t i = COUNT_OFFSET; i < file.size && i < HEADER_SIZE + FACET_SIZE; i++)
@@ -164,6 +165,7 @@ static rpb_status read_statement(stl_text *file)
 
 static rpb_status read_text(stl_text *file)
 {
+    RPB_TRY(rpb_text_check_lines(file->reader, file->text.rest));
     while (rpb_text_find_word(&file->text))
         RPB_TRY(read_statement(file));
     if (file->in_solid && !file->after_facet)

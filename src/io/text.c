@@ -1,16 +1,34 @@
 // Splits text into lines, words and coordinates.
 #include "io/text.h"
 
+#include "base/compiler.h"
+#include "io/binary.h"
 #include "io/number.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
+// The first character whose code is at most `highest`, which is ASCII; or `end`. It looks at eight
+// at a time: a borrow may mark a later character wrongly, but never an earlier one.
+static inline const char *find_low(const char *at, const char *end, unsigned char highest)
+{
+    const uint64_t ones = 0x0101010101010101;
+    for (; end - at >= 8; at += 8) {
+        uint64_t characters = rpb_load_u64(at);
+        uint64_t lows = (characters - (highest + 1u) * ones) & ~characters & 0x80 * ones;
+        if (lows) return at + rpb_lowest_bit(lows) / 8;
+    }
+    while (at < end && (unsigned char)*at > highest)
+        at++;
+    return at;
+}
+
 rpb_span rpb_span_take_line(rpb_span *span)
 {
-    const char *at = span->at;
+    const char *at = find_low(span->at, span->end, '\r');
     while (at < span->end && *at != '\n' && *at != '\r')
-        at++;
+        at = find_low(at + 1, span->end, '\r');
     rpb_span line = {span->at, at};
     if (at < span->end && *at == '\r') at++;
     if (at < span->end && *at == '\n') at++;
@@ -21,9 +39,7 @@ rpb_span rpb_span_take_line(rpb_span *span)
 rpb_span rpb_span_take_word(rpb_span *span)
 {
     rpb_span_skip_spaces(span);
-    rpb_span word = {span->at, span->at};
-    while (word.end < span->end && !rpb_is_space(*word.end))
-        word.end++;
+    rpb_span word = {span->at, find_low(span->at, span->end, ' ')};
     span->at = word.end;
     return word;
 }
@@ -34,6 +50,26 @@ rpb_span rpb_span_trim(rpb_span span)
     while (span.at < span.end && rpb_is_space(span.end[-1]))
         span.end--;
     return span;
+}
+
+rpb_status rpb_text_check_lines(rpb_reader *reader, rpb_span text)
+{
+    // Only the last line end within reach matters, so ordinary text is hardly looked at.
+    uint64_t limit = reader->options.max_line_bytes;
+    for (const char *start = text.at; (uint64_t)(text.end - start) > limit;) {
+        const char *next = start + limit + 1;
+        while (next > start && next[-1] != '\n' && next[-1] != '\r')
+            next--;
+        if (next == start) {
+            reader->place = (rpb_place){"line", 1};
+            for (text.end = start; !rpb_span_is_empty(text); rpb_span_take_line(&text))
+                reader->place.number++;
+            return rpb_fail(reader, RPB_ERROR_LIMIT, "longer than the limit of %" PRIu64 " bytes",
+                            limit);
+        }
+        start = next;
+    }
+    return RPB_OK;
 }
 
 rpb_text rpb_text_start(rpb_reader *reader, rpb_bytes bytes)

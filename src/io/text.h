@@ -4,6 +4,8 @@
 
 #include "io/file.h"
 
+#include <string.h>
+
 // The characters from `at` up to `end`.
 typedef struct rpb_span {
     const char *at, *end;
@@ -46,9 +48,12 @@ static inline void rpb_span_skip_spaces(rpb_span *span)
 // Whether a span is `word`, given in lower case, in any letter case.
 static inline bool rpb_span_is(rpb_span span, const char *word)
 {
-    for (; span.at < span.end && *word; span.at++, word++)
+    size_t size = strlen(word);
+    if (rpb_span_size(span) != size) return false;
+    if (size == 0 || memcmp(span.at, word, size) == 0) return true;
+    for (; *word; span.at++, word++)
         if ((*span.at >= 'A' && *span.at <= 'Z' ? *span.at + 32 : *span.at) != *word) return false;
-    return span.at == span.end && !*word;
+    return true;
 }
 
 // Each takes from the front of a span, and gives an empty span if nothing is there.
@@ -57,6 +62,9 @@ rpb_span rpb_span_take_line(rpb_span *span);
 rpb_span rpb_span_take_word(rpb_span *span);
 
 rpb_span rpb_span_trim(rpb_span span);
+
+// Refuses text, given from its first line, that has a line longer than max_line_bytes.
+rpb_status rpb_text_check_lines(rpb_reader *reader, rpb_span text);
 
 // Starts before the first line.
 rpb_text rpb_text_start(rpb_reader *reader, rpb_bytes bytes);

@@ -129,12 +129,14 @@ static void every_command_has_help_with_an_example(void **state)
 static void names_stay_text(void **state)
 {
     (void)state;
-    write_text("scene.json", "{'colliders': [{'name': 'a\\'\\\\\\n\\u001b[2J\\u009b\\u202e\\u00e9',"
-                             " 'type': 'sphere', 'radius': 1, '\\u001b': 0}]}");
+    write_text(
+        "scene.json",
+        "{'colliders': [{'name': 'a\\'\\\\\\n\\u001b[2J\\u009b\\u202e\\u00e9\\u007f\\u200f\\u061c',"
+        " 'type': 'sphere', 'radius': 1, '\\u001b': 0}]}");
     const char *const commands[] = {AIM, "info scene.json --json", "info scene.json"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         outcome result = run(commands[i], NULL);
-        assert_contains(result.out, "\\u000a\\u001b[2J\\u009b\\u202e\xC3\xA9");
+        assert_contains(result.out, "\\u000a\\u001b[2J\\u009b\\u202e\xC3\xA9\\u007f\\u200f\\u061c");
         assert_contains(result.out, i < 2 ? "'a\\'\\\\\\u000a" : "a'\\\\u000a");
         assert_contains(result.err, "unknown key");
         assert_null(strchr(result.err, '\033'));

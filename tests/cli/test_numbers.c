@@ -11,7 +11,7 @@
 static const char *formatted(float value)
 {
     static char digits[NUMBER_ROOM + 1];
-    digits[format_float(value, digits)] = '\0';
+    digits[format_floats(&value, 1, digits)] = '\0';
     return digits;
 }
 
@@ -36,6 +36,23 @@ static void floats_print_plainly(void **state)
                  {-INFINITY, "-1e999"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(formatted(cases[i].value), cases[i].text);
+}
+
+static void lists_mix_digits_and_words(void **state)
+{
+    (void)state;
+    static const struct {
+        float values[MOST_FLOATS];
+        const char *text;
+    } cases[] = {
+        {{-0.0f, NAN, 1.25f}, "-0.0, null, 1.25"},
+        {{-10.0000105f, 0, INFINITY}, "-10.0000105, 0, 1e999"},
+        {{-1.2345678e-5f, -1234567.9f, -FLT_MIN}, "-0.000012345678, -1234567.9, -1.1754944e-38"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char digits[MOST_FLOATS * NUMBER_ROOM];
+        digits[format_floats(cases[i].values, MOST_FLOATS, digits)] = '\0';
+        assert_string_equal(digits, cases[i].text);
+    }
 }
 
 static void check_round_trip(uint32_t bits)
@@ -104,6 +121,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_print_plainly),
+        cmocka_unit_test(lists_mix_digits_and_words),
         cmocka_unit_test(floats_read_back_to_the_same_bits),
         cmocka_unit_test(six_digits_stay_six_digits),
         cmocka_unit_test(whole_numbers_are_exact_or_refused),

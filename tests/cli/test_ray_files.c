@@ -75,6 +75,34 @@ static void encodings_give_the_same_answers(void **state)
         assert_text(run_quietly("cast floor.json -", forms[i]), ANSWERS);
 }
 
+static void utf16_with_no_mark_may_open_in_any_script(void **state)
+{
+    (void)state;
+    static const uint16_t rays[] = u"\u041B\u0443\u0447\u0438\r\n" HEADER "\n" ROW_1 "\n" ROW_2;
+    uint8_t bytes[sizeof rays - 2];
+    for (size_t big_endian = 0; big_endian < 2; big_endian++) {
+        for (size_t i = 0; i < sizeof bytes; i++)
+            bytes[i] = (uint8_t)(rays[i / 2] >> 8 * (i % 2 ^ big_endian));
+        write_bytes("R\xC3\xA4ys.CSV", bytes, sizeof bytes);
+        assert_text(run_quietly("cast floor.json R\xC3\xA4ys.CSV", NULL), ANSWERS);
+    }
+    write_bytes("cut.csv", bytes, sizeof bytes - 1);
+    outcome result = run("cast floor.json cut.csv", NULL);
+    assert_contains(result.err, "cut.csv: line 4: UTF-16 text ends inside a character");
+    assert_text(result.out, HIT);
+    assert_int_equal(result.status, 1);
+}
+
+static void a_workbook_or_utf32_is_not_taken_for_text(void **state)
+{
+    (void)state;
+    static const uint32_t utf32[] = U"\uFEFF" HEADER "\n" ROW_1;
+    write_bytes("utf32.csv", utf32, sizeof utf32 - 4);
+    write_bytes("rays.xlsx", "PK\3\4\x14\0\6\0\x08\0", 10);
+    assert_contains(run("cast floor.json utf32.csv", NULL).err, "line 1: not text in UTF-8 or");
+    assert_contains(run("cast floor.json rays.xlsx", NULL).err, "line 1: not text in UTF-8 or");
+}
+
 static void a_file_with_no_rays_has_no_answers(void **state)
 {
     (void)state;
@@ -88,7 +116,7 @@ static void unknown_keys_and_columns_get_one_warning_each(void **state)
     (void)state;
     outcome result =
         run("cast floor.json -",
-            "{'tag': {'a': ['}', 1]}, 'origin': [1.25, 2.5, -3], 'direction': [0, -1, 0]}\n"
+            "{'tag': {'a': ['}\\u0000', 1]}, 'origin': [1.25, 2.5, -3], 'direction': [0, -1, 0]}\n"
             "{'origin': [0, 2, 0], 'tag': 7, 'direction': [0, 1, 0], 'max': 1}\n");
     assert_text(result.out, ANSWERS);
     assert_text(result.err,
@@ -147,6 +175,14 @@ static void a_bad_ray_stops_the_run_after_the_answers_before_it(void **state)
     }
 }
 
+static void a_point_among_decimal_commas_could_mark_thousands(void **state)
+{
+    (void)state;
+    assert_stops("# version 1.5\n1,25;2,5;-3;0;-1;0\n1.250;2;0;0;-1;0\n", HIT,
+                 "line 3: ", "have points, and an earlier row");
+    assert_stops("1.250;2.500;-3;0;-1;0\n0;2,5;0;0;-1;0\n", HIT, "line 2: ", "have commas, and");
+}
+
 static void a_first_line_that_no_header_explains_is_an_error(void **state)
 {
     (void)state;
@@ -175,16 +211,57 @@ static void an_endless_line_is_refused(void **state)
     free(rays);
 }
 
+static void the_limit_on_a_line_is_exact_and_can_be_changed(void **state)
+{
+    (void)state;
+    const int limit = 1 << 20;
+    for (int length = limit; length <= limit + 1; length++) {
+        FILE *file = fopen("long.csv", "w");
+        assert_non_null(file);
+        fprintf(file, ROW_1 "\r\n%-*s\r\n", length, ROW_2);
+        assert_int_equal(fclose(file), 0);
+        assert_int_equal(run("cast floor.json long.csv", NULL).status, length > limit);
+    }
+    assert_text(run_quietly("cast floor.json long.csv --max-line-bytes 1048577", NULL), ANSWERS);
+
+    const char *rays = ROW_1 "\n" JSON_2 JSON_2 "\n" ROW_2 "\n";
+    outcome result = run("cast floor.json - --max-line-bytes 100", rays);
+    assert_contains(result.err, "input: line 2: the line is longer than the limit of 100 bytes");
+    assert_text(result.out, HIT);
+    result = run("render floor.json -o out.png --rays - --max-line-bytes 100", rays);
+    assert_contains(result.err, "input: line 2: the line is longer than the limit of 100 bytes");
+    assert_int_equal(result.status, 1);
+}
+
+static void deep_nesting_is_refused(void **state)
+{
+    (void)state;
+    char opening[129] = {0}, closing[129] = {0}, rays[512];
+    memset(opening, '[', 128);
+    memset(closing, ']', 128);
+    snprintf(rays, sizeof rays, "{'tag': %s'\\'['%s, %s", opening, closing, &JSON_1[1]);
+    assert_text(run("cast floor.json -", rays).out, HIT);
+    snprintf(rays, sizeof rays, "{'tag': [%s%s]}", opening, closing);
+    assert_stops(rays, "", "line 1: ", "JSON nested more than 128 deep");
+    snprintf(rays, sizeof rays, "{'shape': {'points': %s%s}}", opening, closing);
+    assert_stops(rays, "", "line 1: shape: ", "JSON nested more than 128 deep");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ordinary_forms_give_the_same_answers),
         cmocka_unit_test(encodings_give_the_same_answers),
+        cmocka_unit_test(utf16_with_no_mark_may_open_in_any_script),
+        cmocka_unit_test(a_workbook_or_utf32_is_not_taken_for_text),
         cmocka_unit_test(a_file_with_no_rays_has_no_answers),
         cmocka_unit_test(unknown_keys_and_columns_get_one_warning_each),
         cmocka_unit_test(a_bad_ray_stops_the_run_after_the_answers_before_it),
+        cmocka_unit_test(a_point_among_decimal_commas_could_mark_thousands),
         cmocka_unit_test(a_first_line_that_no_header_explains_is_an_error),
         cmocka_unit_test(an_endless_line_is_refused),
+        cmocka_unit_test(the_limit_on_a_line_is_exact_and_can_be_changed),
+        cmocka_unit_test(deep_nesting_is_refused),
     };
     return cmocka_run_group_tests(tests, write_floor, leave_scratch);
 }

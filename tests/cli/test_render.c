@@ -176,6 +176,9 @@ static void mistakes_leave_the_old_picture(void **state)
     } cases[] = {
         {"render box.json", 2, "needs -o"},
         {"render box.json -o out.png --size 30000x30000", 2, "--size may be"},
+        {"render box.json -o out.png --size 20x20 --max-pixels 399", 2, "up to --max-pixels"},
+        {"render box.json -o out.png --max-pixels 268435457", 2, "--max-pixels must be"},
+        {"render box.json -o out.png --size 1000001x1", 2, "1000000 each way"},
         {"render box.json -o out.png --bounces 17", 2, "from 0 to 16"},
         {"render box.json -o out.png --samples 0", 2, "--samples must be"},
         {"render box.json -o out.png --fov 180", 2, "--fov must be"},
@@ -187,7 +190,7 @@ static void mistakes_leave_the_old_picture(void **state)
     };
     write_black_box();
     write_text("bad.jsonl", "{'origin': [0, 0, 0]}\n");
-    picture old = render("box.json --view ids");
+    picture old = render("box.json --view ids --max-pixels 1681");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         outcome result = run(cases[i].arguments, NULL);
         assert_int_equal(result.status, cases[i].status);

@@ -130,8 +130,17 @@ static void a_program_that_waits_for_each_answer_gets_it(void **state)
     close(out[0]);
 }
 
-static const char *const writers[] = {"cast balls.json rays.csv --threads 3", "info balls.json",
-                                      "cast balls.json --from 0,5,0 --dir 0,-1,0", "--help"};
+static const char *const writers[] = {
+    "cast balls.json rays.csv --threads 3",
+    "cast balls.json --from 0,5,0 --dir 0,-1,0",
+    "info balls.json",
+    "pick balls.json --eye 0,0,9 --target 0,0,0 --fov 60 --size 8x8 --at 4,4",
+    "pick balls.json --eye 0,0,9 --target 0,0,0 --fov 60 --size 8x8 --at 0,0 --to 8,8",
+    "dcl cast . --from 0,5,0 --dir 0,-1,0",
+    "dcl serve .",
+    "render --help",
+    "--help",
+    "--version"};
 
 static void a_closed_pipe_is_a_failure(void **state)
 {
@@ -186,6 +195,24 @@ static void one_ray_on_a_terminal_gets_a_table(void **state)
     close(screen);
 }
 
+static void a_name_in_a_table_is_escaped_and_widens_only_its_own_row(void **state)
+{
+    (void)state;
+    char scene[256];
+    snprintf(scene, sizeof scene,
+             "{'colliders': [{'name': '\\u001b\\t%099d', 'type': 'sphere', 'radius': 1}]}", 0);
+    write_text("named.json", scene);
+    int screen, device;
+    open_terminal(&screen, &device);
+    pid_t child = start_program("cast named.json --from 0,5,0 --dir 0,-1,0", -1, dup(device), -1);
+    const char *table = await(screen, "0\r\n");
+    assert_contains(table, "name  position");
+    assert_contains(table, "  \\u001b\\u0009000");
+    assert_int_equal(finish_program(child).status, 0);
+    close(device);
+    close(screen);
+}
+
 static void a_long_run_shows_its_progress_and_erases_it(void **state)
 {
     (void)state;
@@ -216,6 +243,7 @@ int main(void)
         cmocka_unit_test(a_closed_pipe_is_a_failure),
         cmocka_unit_test(a_full_disk_is_a_failure_with_one_message),
         cmocka_unit_test(one_ray_on_a_terminal_gets_a_table),
+        cmocka_unit_test(a_name_in_a_table_is_escaped_and_widens_only_its_own_row),
         cmocka_unit_test(a_long_run_shows_its_progress_and_erases_it),
     };
     return cmocka_run_group_tests(tests, write_balls, leave_scratch);

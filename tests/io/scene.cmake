@@ -7,3 +7,7 @@ target_link_libraries(rayprobe-test-scratch PUBLIC rayprobe-test-support)
 
 rayprobe_add_test(scene SOURCES test_scene.c LIBRARIES rayprobe-io rayprobe-test-scratch)
 rayprobe_add_test(scene-look SOURCES test_scene_look.c LIBRARIES rayprobe-io rayprobe-test-scratch)
+rayprobe_add_test(scene-memory
+  SOURCES test_scene_memory.c LIBRARIES rayprobe-io rayprobe-test-scratch PkgConfig::JANSSON)
+rayprobe_add_test(scene-variants
+  SOURCES test_scene_variants.c LIBRARIES rayprobe-io rayprobe-test-scratch)

@@ -121,10 +121,16 @@ static void a_broken_channel_is_left_out_with_a_warning(void **state)
 static void limits_and_failed_allocations_still_refuse_the_file(void **state)
 {
     (void)state;
-    blob glb = make_sample(two_clips);
-    reading read = {.options.max_bytes = glb.size + 60};
+    reading read = {0};
+    // The keys are counted last, so the largest limit that refuses the file stops at them.
+    uint64_t largest = 0;
+    for (uint64_t step = 1 << 20; step; step /= 2) {
+        read.options.max_bytes = largest + step;
+        if (read_sample(&read, two_clips) != RPB_OK) largest += step;
+    }
+    read.options.max_bytes = largest;
     assert_status(read_sample(&read, two_clips), RPB_ERROR_LIMIT);
-    assert_contains(read.error.message, "animation 0: more data than the limit");
+    assert_contains(read.error.message, "animation 1: more data than the limit");
 
     read.options.max_bytes = 0;
     assert_ok(read_sample(&read, two_clips));
@@ -132,7 +138,6 @@ static void limits_and_failed_allocations_still_refuse_the_file(void **state)
         assert_status(read_sample(&read, two_clips), RPB_ERROR_OUT_OF_MEMORY);
         assert_int_equal(read.warning_count, 0);
     }
-    free(glb.data);
 }
 
 #ifdef RPB_HAS_MESHOPT

@@ -79,6 +79,37 @@ static void draco_gives_the_terrain_or_names_its_library(void **state)
 #endif
 }
 
+#ifdef RPB_HAS_DRACO
+// The fixtures use Draco's other method. This is one triangle, with a byte for each coordinate.
+static void sequential_draco_is_read_and_held_to_its_accessors(void **state)
+{
+    (void)state;
+    const char *json =
+        "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"mesh\": 0}], \"accessors\": "
+        "[{\"componentType\": 5121, \"type\": \"VEC3\", \"count\": 3}], \"meshes\": "
+        "[{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"extensions\": "
+        "{\"KHR_draco_mesh_compression\": {\"bufferView\": 0, \"attributes\": {\"POSITION\": "
+        "0}}}}]}], "
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 34}], \"buffers\": [{\"byteLength\": "
+        "34}]}";
+    char data[] = "DRACO\2\2\1\0\0\0" // The header.
+                  "\1\3\1\0\1\2"      // One triangle of three vertices, and its indices.
+                  "\1\1\0\2\3\0\0\0"  // One attribute.
+                  "\1\2\3\4\5\6\7\10\12";
+    reading read = {0};
+    blob glb = make_glb(json, data, sizeof data - 1);
+    assert_ok(read_bytes(&read, glb.data, glb.size, "a.glb"));
+    assert_triangle(read.model->meshes, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10);
+    free(glb.data);
+
+    data[12] = 100;
+    glb = make_glb(json, data, sizeof data - 1);
+    assert_status(read_bytes(&read, glb.data, glb.size, "a.glb"), RPB_ERROR_FORMAT);
+    assert_contains(read.error.message, "claims more vertices or triangles than its accessors");
+    free(glb.data);
+}
+#endif
+
 static void meshopt_gives_the_terrain_or_names_its_library(void **state)
 {
     (void)state;
@@ -116,6 +147,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uncompressed_encodings_give_the_terrain),
         cmocka_unit_test(draco_gives_the_terrain_or_names_its_library),
+#ifdef RPB_HAS_DRACO
+        cmocka_unit_test(sequential_draco_is_read_and_held_to_its_accessors),
+#endif
         cmocka_unit_test(meshopt_gives_the_terrain_or_names_its_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,6 +67,28 @@ static void numbers_at_and_around_halfway_points_are_rounded_correctly(void **st
     }
 }
 
+// Digits are read eight at a time, so the end of a number must be found at each of those places.
+static void numbers_of_any_length_end_at_their_last_digit(void **state)
+{
+    (void)state;
+    const char *endings[] = {"", "/7/7", ":", "\xB5", "\xFA"};
+    for (int length = 1; length < 26; length++) {
+        char number[64];
+        snprintf(number, sizeof number, "-7.%.*s", length, "9081726354453627180912345");
+        assert_read_as_strtof_does(number);
+        for (size_t i = 0; i < COUNT_OF(endings); i++) {
+            blob file = {0};
+            put_text(&file, "v 1 0 0\nv 2 0 0\nf %0*d%s 1 1 1 1 1", length, 2, endings[i]);
+            reading read = {0};
+            rpb_status status = read_bytes(&read, file.data, file.size, "a.obj");
+            assert_status(status, i < 2 ? RPB_OK : RPB_ERROR_FORMAT);
+            if (read.model) assert_int_equal(read.model->meshes->vertex_count, 2);
+            end_reading(&read);
+            free(file.data);
+        }
+    }
+}
+
 // German has a decimal comma, and Pashto a separator of two bytes.
 static void the_locale_changes_nothing(void **state)
 {
@@ -94,6 +116,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extreme_numbers_are_rounded_correctly),
         cmocka_unit_test(numbers_at_and_around_halfway_points_are_rounded_correctly),
+        cmocka_unit_test(numbers_of_any_length_end_at_their_last_digit),
         cmocka_unit_test(the_locale_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

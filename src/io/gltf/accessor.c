@@ -102,7 +102,7 @@ static rpb_status open_sparse(rpb_gltf *gltf, const json_t *sparse, rpb_accessor
     RPB_TRY(locate(gltf, json_object_get(sparse, "values"), count, element_size(accessor),
                    &accessor->sparse.values, NULL));
     // Counted, since many meshes could name one accessor to have this loop run for each.
-    RPB_TRY(rpb_reader_count_bytes(gltf->reader, count * index_size));
+    RPB_TRY(rpb_reader_count_cost(gltf->reader, count * index_size));
 
     accessor->sparse.count = (size_t)count;
     for (size_t i = 0, least = 0; i < count; i++) {
@@ -138,7 +138,7 @@ rpb_status rpb_accessor_open(rpb_gltf *gltf, const json_t *from, const char *key
                        &accessor->stride));
     const json_t *sparse = json_object_get(object, "sparse");
     if (sparse) RPB_TRY(open_sparse(gltf, sparse, accessor));
-    if (!accessor->data && accessor->count > gltf->reader->bytes + FREE_ZEROS)
+    if (!accessor->data && accessor->count > gltf->reader->data_bytes + FREE_ZEROS)
         return rpb_fail_format(gltf->reader, "it claims %zu elements, but has no bufferView",
                                accessor->count);
     gltf->reader->place = place;

@@ -58,8 +58,8 @@ static rpb_status append_keys(rpb_gltf *gltf, const rpb_accessor *accessor, cons
 {
     rpb_model_storage *storage = &gltf->builder->storage;
     // Counted, since any number of channels can name one accessor.
-    RPB_TRY(rpb_reader_count_bytes(gltf->reader,
-                                   (uint64_t)accessor->count * accessor->width * sizeof(float)));
+    RPB_TRY(rpb_reader_count_cost(gltf->reader,
+                                  (uint64_t)accessor->count * accessor->width * sizeof(float)));
     size_t count = accessor->count * accessor->width;
     RPB_RESERVE(gltf->reader, storage->keys, count);
     float *out = storage->keys.items + storage->keys.count;
@@ -166,6 +166,7 @@ static rpb_status try_channel(rpb_gltf *gltf, const json_t *channels, size_t ind
 
 rpb_status rpb_gltf_add_clips(rpb_gltf *gltf)
 {
+    RPB_TRY(rpb_gltf_check_keys(gltf));
     clip_reading clip = {0};
     for (uint32_t i = 0; i < rpb_gltf_count(gltf, RPB_GLTF_ANIMATION); i++) {
         const json_t *animation = rpb_gltf_visit(gltf, RPB_GLTF_ANIMATION, i);

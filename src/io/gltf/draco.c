@@ -4,6 +4,8 @@
 #ifdef RPB_HAS_DRACO
 #include "io/gltf/draco_shim.h"
 
+#include <inttypes.h>
+
 enum { TRIPLE_SIZE = 12 }; // Of a vertex, and of a triangle.
 
 static rpb_status copy_out(rpb_gltf *gltf, const rpb_draco_mesh *mesh, rpb_primitive *primitive)
@@ -42,18 +44,25 @@ static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_primitive 
     RPB_TRY(rpb_gltf_view(gltf, extension, &packed, &stride));
     RPB_TRY(rpb_accessor_describe(gltf, json_object_get(primitive->object, "attributes"),
                                   "POSITION", 3, &primitive->positions));
-    // Draco takes no limit, so the declared count is all there is to check beforehand.
     if (json_object_get(primitive->object, "indices")) {
         RPB_TRY(rpb_accessor_describe(gltf, primitive->object, "indices", 1, &primitive->indices));
         RPB_TRY(rpb_builder_check_triangles(gltf->builder, primitive->indices.count / 3));
     }
 
-    rpb_draco_mesh mesh = {.attribute = (uint32_t)id};
+    // Encoders merge and split vertices after exporters have counted them, so this leaves room.
+    uint64_t declared = (uint64_t)primitive->positions.count + primitive->indices.count;
+    rpb_draco_mesh mesh = {.attribute = (uint32_t)id,
+                           .most_count = 2 * declared,
+                           .most_bytes = rpb_reader_bytes_left(gltf->reader)};
     rpb_status status = rpb_draco_decode(packed.data, packed.size, &mesh);
     if (status == RPB_OK)
         status = copy_out(gltf, &mesh, primitive);
     else if (status == RPB_ERROR_OUT_OF_MEMORY)
         status = rpb_fail_memory(gltf->reader);
+    else if (status == RPB_ERROR_LIMIT)
+        rpb_report(gltf->reader,
+                   "its Draco data unpacks to more than the limit of %" PRIu64 " bytes",
+                   gltf->reader->options.max_bytes);
     else
         rpb_report(gltf->reader, "its Draco data is broken: %s", mesh.cause);
     rpb_draco_release(&mesh);

@@ -10,13 +10,17 @@ extern "C" {
 
 typedef struct rpb_draco_mesh {
     void *decoded;
-    uint32_t attribute; // The unique id of the positions, which the caller sets.
+    // The caller sets these three.
+    uint32_t attribute;  // The unique id of the positions.
+    uint64_t most_count; // Of vertices, and of triangles. Data that claims more is broken.
+    uint64_t most_bytes; // Of working memory. Data that needs more gives RPB_ERROR_LIMIT.
     size_t vertex_count, triangle_count;
     bool has_integer_positions;
     char cause[128]; // Of a failure.
 } rpb_draco_mesh;
 
-// Decodes into a mesh that is zeroed but for `attribute`, to be released whatever the status.
+// Decodes into a mesh that is zeroed but for what the caller sets, to be released whatever the
+// status.
 rpb_status rpb_draco_decode(const char *data, size_t size, rpb_draco_mesh *mesh);
 
 // Writes three floats a vertex, not normalised, and three 32-bit indices a triangle, all

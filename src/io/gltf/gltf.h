@@ -92,6 +92,20 @@ rpb_status rpb_gltf_view(rpb_gltf *gltf, const json_t *from, rpb_bytes *bytes, u
 // Unpacks a view if it is compressed, or else leaves `unpacked` empty.
 rpb_status rpb_gltf_unpack_view(rpb_gltf *gltf, const json_t *view, rpb_bytes *unpacked);
 
+// census.c: refusals by the counts that a document declares, before anything is allocated for them.
+
+// The totals so far. It starts as zeros, and its owner releases `mesh_triangles`.
+typedef struct rpb_gltf_census {
+    RPB_LIST(uint64_t) mesh_triangles; // For each mesh; UINT64_MAX until it is counted.
+    uint64_t nodes, triangles, placed_triangles, morph_bytes;
+} rpb_gltf_census;
+
+// Counts a node of the scene, with its instances and its mesh.
+rpb_status rpb_gltf_count_node(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *census);
+
+// Refuses animations whose keys come to more than the bytes that are left.
+rpb_status rpb_gltf_check_keys(rpb_gltf *gltf);
+
 // mesh.c, node.c and tree.c
 
 // Adds a mesh to the model the first time that it is asked for, and gives its index there.

@@ -79,7 +79,7 @@ static rpb_status morph(rpb_gltf *gltf, const json_t *mesh, const rpb_primitive 
         if (offsets.count != primitive->positions.count)
             return rpb_fail_format(gltf->reader, "morph target %zu has the wrong count", t);
         // Counted, so that one target listed many times cannot take unbounded time.
-        RPB_TRY(rpb_reader_count_bytes(gltf->reader, (uint64_t)used->count * sizeof *vertices));
+        RPB_TRY(rpb_reader_count_cost(gltf->reader, (uint64_t)used->count * sizeof *vertices));
         for (size_t i = 0; i < used->count; i++)
             vertices[i] = rpb_narrow(rpb_along(rpb_widen(vertices[i]),
                                                rpb_widen(read_vertex(&offsets, used, i)), weight));

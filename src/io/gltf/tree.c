@@ -9,8 +9,12 @@ typedef struct entry {
     uint32_t path_child; // The way back down, during a climb.
     bool is_listed;      // As a root of the scene.
     bool is_climbed, is_settled;
+    uint32_t depth;        // From 1 at a root of the scene; 0 outside the scene.
     uint32_t first, count; // Its nodes in the model: itself and its instances, or none.
 } entry;
+
+// The nodes of the scene, parents first.
+typedef RPB_LIST(uint32_t) node_order;
 
 static rpb_status link_children(rpb_gltf *gltf, entry *entries, uint32_t parent)
 {
@@ -56,8 +60,8 @@ static rpb_status list_roots(rpb_gltf *gltf, entry *entries, uint32_t count)
     return RPB_OK;
 }
 
-// Adds a node, if it is in the scene, once its parent is settled.
-static rpb_status settle(rpb_gltf *gltf, entry *entries, uint32_t index)
+// Lists a node, if it is in the scene, once its parent is settled.
+static rpb_status settle(rpb_gltf *gltf, entry *entries, uint32_t index, node_order *order)
 {
     entry *node = &entries[index];
     const entry *parent = node->parent == RPB_MODEL_NONE ? NULL : &entries[node->parent];
@@ -67,15 +71,21 @@ static rpb_status settle(rpb_gltf *gltf, entry *entries, uint32_t index)
         return rpb_fail_format(gltf->reader, "it has two parents, the scene and node %" PRIu32,
                                node->parent);
     }
-    if (parent ? parent->count == 0 : !node->is_listed) return RPB_OK;
-    node->first = (uint32_t)gltf->builder->storage.nodes.count;
-    RPB_TRY(rpb_gltf_add_node(gltf, index, parent ? parent->first : RPB_MODEL_NONE));
-    node->count = (uint32_t)gltf->builder->storage.nodes.count - node->first;
+    if (parent ? parent->depth == 0 : !node->is_listed) return RPB_OK;
+    node->depth = parent ? parent->depth + 1 : 1;
+    uint32_t limit = gltf->reader->options.max_node_depth;
+    if (node->depth > limit) {
+        rpb_gltf_visit(gltf, RPB_GLTF_NODE, index);
+        return rpb_fail(gltf->reader, RPB_ERROR_LIMIT, "nodes nested more than %" PRIu32 " deep",
+                        limit);
+    }
+    RPB_APPEND(gltf->reader, *order, index);
     return RPB_OK;
 }
 
 // Climbs from a node to the first ancestor that is settled, then settles each on the way down.
-static rpb_status settle_with_ancestors(rpb_gltf *gltf, entry *entries, uint32_t index)
+static rpb_status settle_with_ancestors(rpb_gltf *gltf, entry *entries, uint32_t index,
+                                        node_order *order)
 {
     uint32_t top = RPB_MODEL_NONE;
     for (; index != RPB_MODEL_NONE && !entries[index].is_settled; index = entries[index].parent) {
@@ -88,11 +98,33 @@ static rpb_status settle_with_ancestors(rpb_gltf *gltf, entry *entries, uint32_t
         top = index;
     }
     for (; top != RPB_MODEL_NONE; top = entries[top].path_child)
-        RPB_TRY(settle(gltf, entries, top));
+        RPB_TRY(settle(gltf, entries, top, order));
     return RPB_OK;
 }
 
-static rpb_status add_trees(rpb_gltf *gltf, entry *entries, uint32_t count)
+static rpb_status check_totals(rpb_gltf *gltf, const node_order *order)
+{
+    rpb_gltf_census census = {0};
+    rpb_status status = RPB_OK;
+    for (size_t i = 0; i < order->count && status == RPB_OK; i++)
+        status = rpb_gltf_count_node(gltf, order->items[i], &census);
+    RPB_RELEASE(&gltf->reader->allocator, census.mesh_triangles);
+    return status;
+}
+
+static rpb_status add_in_order(rpb_gltf *gltf, entry *entries, const node_order *order)
+{
+    for (size_t i = 0; i < order->count; i++) {
+        entry *node = &entries[order->items[i]];
+        uint32_t parent = node->depth > 1 ? entries[node->parent].first : RPB_MODEL_NONE;
+        node->first = (uint32_t)gltf->builder->storage.nodes.count;
+        RPB_TRY(rpb_gltf_add_node(gltf, order->items[i], parent));
+        node->count = (uint32_t)gltf->builder->storage.nodes.count - node->first;
+    }
+    return RPB_OK;
+}
+
+static rpb_status add_trees(rpb_gltf *gltf, entry *entries, uint32_t count, node_order *order)
 {
     for (uint32_t i = 0; i < count; i++)
         entries[i] = (entry){.parent = RPB_MODEL_NONE};
@@ -100,7 +132,9 @@ static rpb_status add_trees(rpb_gltf *gltf, entry *entries, uint32_t count)
         RPB_TRY(link_children(gltf, entries, i));
     RPB_TRY(list_roots(gltf, entries, count));
     for (uint32_t i = 0; i < count; i++)
-        RPB_TRY(settle_with_ancestors(gltf, entries, i));
+        RPB_TRY(settle_with_ancestors(gltf, entries, i, order));
+    RPB_TRY(check_totals(gltf, order));
+    RPB_TRY(add_in_order(gltf, entries, order));
 
     // Parts follow the file's order, which the model's nodes need not.
     rpb_model_node *nodes = gltf->builder->storage.nodes.items;
@@ -116,7 +150,9 @@ rpb_status rpb_gltf_add_nodes(rpb_gltf *gltf)
     RPB_TRY(rpb_builder_check_nodes(gltf->builder, count));
     entry *entries = rpb_allocate(&gltf->reader->allocator, count, sizeof *entries);
     if (!entries) return rpb_fail_memory(gltf->reader);
-    rpb_status status = add_trees(gltf, entries, (uint32_t)count);
+    node_order order = {0};
+    rpb_status status = add_trees(gltf, entries, (uint32_t)count, &order);
+    RPB_RELEASE(&gltf->reader->allocator, order);
     rpb_release(&gltf->reader->allocator, entries, count, sizeof *entries);
     return status;
 }
