@@ -1,0 +1,8 @@
+// Fuzzes the reader of STL, as text and as binary.
+#include "model.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    try_model(data, size, "input.stl");
+    return 0;
+}
