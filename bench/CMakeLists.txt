@@ -9,14 +9,17 @@ if(NOT RAYPROBE_IO)
   message(FATAL_ERROR "The benchmark reads models, so it needs RAYPROBE_IO.")
 endif()
 
+find_package(Threads REQUIRED)
+
 set(peer_sources peer.c peer_packets.c peer_world.c)
 add_executable(rayprobe-bench
-  common.c crdt.c main.c measure.c mesh.c mesh_file.c ours.c race.c report.c scene.c
-  rows_build.c rows_dcl.c rows_leaks.c rows_mesh.c rows_tick.c rows_world.c
+  common.c crdt.c duel.c game.c main.c measure.c mesh.c mesh_file.c ours.c race.c report.c scene.c
+  rows_build.c rows_dcl.c rows_decay.c rows_history.c rows_leaks.c rows_mesh.c rows_scale.c
+  rows_threads.c rows_tick.c rows_world.c
   ${peer_sources})
 rayprobe_configure(rayprobe-bench)
 target_compile_definitions(rayprobe-bench PRIVATE _POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE)
-target_link_libraries(rayprobe-bench PRIVATE rayprobe rayprobe-io rayprobe::embree)
+target_link_libraries(rayprobe-bench PRIVATE rayprobe rayprobe-io rayprobe::embree Threads::Threads)
 set_target_properties(rayprobe-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The code around Embree, its callbacks above all, gets everything that this processor has.

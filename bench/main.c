@@ -8,7 +8,8 @@
 enum { DEFAULT_ROUNDS = 15, EXIT_USAGE = 2 };
 
 static const row *const families[] = {
-    mesh_rows,  build_rows, world_rows, tick_rows, leak_rows, dcl_rows,
+    mesh_rows,  build_rows,  world_rows,   tick_rows, decay_rows,
+    scale_rows, thread_rows, history_rows, leak_rows, dcl_rows,
 #ifdef BENCH_HAS_BULLET
     sweep_rows,
 #endif
@@ -30,7 +31,7 @@ static void print_help(void)
            "  --mesh FILE     a model for the mesh rows, in place of a generated level\n"
            "  --only ROW,ROW  run just these rows\n"
            "  --json          print JSON, not a table\n"
-           "  --rounds N      interleaved rounds a row (default %d); churn sets its own\n\n"
+           "  --rounds N      interleaved rounds (default %d); slow rows set their own\n\n"
            "RAYPROBE_ISA forces an instruction set, such as scalar or avx2.\n\n"
            "Example: rayprobe-bench --mesh level.glb --only incoherent_batch,build\n\nRows:\n",
            DEFAULT_ROUNDS);

@@ -6,11 +6,21 @@
 #include <string.h>
 #include <time.h>
 
-double seconds_now(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double seconds_now(void)
+{
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+double wall_seconds_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 static int compare_doubles(const void *left, const void *right)

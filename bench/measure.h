@@ -31,6 +31,9 @@ typedef struct result {
 // The processor time that this process has used, which leaves out time given to other programs.
 double seconds_now(void);
 
+// The time that has passed, for work that threads share.
+double wall_seconds_now(void);
+
 // The value that `share` of them lie below, from 0 for the least to 1 for the greatest.
 double quantile(const double *values, int count, double share);
 

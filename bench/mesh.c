@@ -69,8 +69,7 @@ mesh mesh_rock(uint32_t cells, float bumps)
     return rock;
 }
 
-// A square of hills from -1 to 1 on every axis.
-static mesh mesh_ground(uint32_t cells)
+mesh mesh_ground(uint32_t cells)
 {
     uint32_t side = cells + 1;
     mesh ground = mesh_with_room((size_t)side * side, (size_t)2 * cells * cells);

@@ -15,6 +15,9 @@ typedef struct mesh {
 // 1 - bumps to 1, and its centre sees all of it.
 mesh mesh_rock(uint32_t cells, float bumps);
 
+// A square of hills from -1 to 1 on every axis, of 2 * cells * cells triangles.
+mesh mesh_ground(uint32_t cells);
+
 // About 90,000 triangles: a cave with rolling ground, rocks, walls and thin beams.
 mesh mesh_level(void);
 

@@ -3,27 +3,63 @@
 
 #include <stdlib.h>
 
-static rpb_shape *mesh_shape(const mesh *triangles, const rpb_allocator *allocator)
+enum { CACHE_LINE = 64 };
+
+static void *counted_allocate(void *context, size_t size, size_t alignment)
 {
-    rpb_mesh_desc desc = {.allocator = allocator,
-                          .vertices = triangles->vertices,
-                          .vertex_count = triangles->vertex_count,
-                          .indices = triangles->indices,
-                          .triangle_count = triangles->triangle_count};
+    (void)alignment;
+    *(size_t *)context += size;
+    return aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
+}
+
+static void counted_release(void *context, void *block, size_t size)
+{
+    *(size_t *)context -= size;
+    free(block);
+}
+
+rpb_allocator our_counting_allocator(size_t *bytes)
+{
+    return (rpb_allocator){counted_allocate, counted_release, bytes};
+}
+
+rpb_mesh_desc our_mesh_desc(const mesh *triangles, const rpb_allocator *allocator)
+{
+    return (rpb_mesh_desc){.allocator = allocator,
+                           .vertices = triangles->vertices,
+                           .vertex_count = triangles->vertex_count,
+                           .indices = triangles->indices,
+                           .triangle_count = triangles->triangle_count};
+}
+
+rpb_shape *our_mesh_shape(const mesh *triangles, const rpb_allocator *allocator)
+{
+    rpb_mesh_desc desc = our_mesh_desc(triangles, allocator);
     rpb_shape *shape;
     require(rpb_shape_mesh(&desc, &shape), "making a mesh");
     return shape;
 }
 
-rpb_world *our_mesh_world(const mesh *triangles, rpb_isa isa, const rpb_allocator *allocator)
+static rpb_world *empty_world(rpb_isa isa, const rpb_allocator *allocator)
 {
     rpb_world *world;
     require(rpb_world_create(&(rpb_world_options){.allocator = allocator, .isa = isa}, &world),
             "making a world");
-    rpb_collider_desc collider = rpb_collider(1, mesh_shape(triangles, allocator));
-    require(rpb_world_add(world, &collider), "adding a mesh");
-    rpb_shape_release(collider.shape);
     return world;
+}
+
+rpb_world *our_shape_world(rpb_shape *shape, rpb_isa isa, const rpb_allocator *allocator)
+{
+    rpb_world *world = empty_world(isa, allocator);
+    rpb_collider_desc collider = rpb_collider(1, shape);
+    require(rpb_world_add(world, &collider), "adding a mesh");
+    rpb_shape_release(shape);
+    return world;
+}
+
+rpb_world *our_mesh_world(const mesh *triangles, rpb_isa isa, const rpb_allocator *allocator)
+{
+    return our_shape_world(our_mesh_shape(triangles, allocator), isa, allocator);
 }
 
 static rpb_transform transform_of(const thing *source)
@@ -37,40 +73,62 @@ static rpb_collider_desc collider_of(const our_world *ours, const thing *source)
     rpb_collider_desc collider = rpb_collider(source->id, ours->shared[source->kind]);
     collider.transform = transform_of(source);
     if (source->kind == THING_CAPSULE) {
-        rpb_capsule_desc desc = {.radius = source->size.x, .height = 2 * source->size.y};
+        rpb_capsule_desc desc = {
+            .allocator = ours->allocator, .radius = source->size.x, .height = 2 * source->size.y};
         require(rpb_shape_capsule(&desc, &collider.shape), "making a capsule");
     }
     return collider;
 }
 
-// Adds the first `count` of `ours->added`, and leaves their capsules to the world.
+static void leave_capsule_to_world(const our_world *ours, rpb_shape *shape)
+{
+    if (shape != ours->shared[THING_BOX] && shape != ours->shared[THING_SPHERE] &&
+        shape != ours->shared[THING_ROCK])
+        rpb_shape_release(shape);
+}
+
+// Adds the first `count` of `ours->added`.
 static void add_colliders(our_world *ours, size_t count)
 {
     require(rpb_world_add_batch(ours->world, ours->added, count), "adding colliders");
-    for (size_t i = 0; i < count; i++) {
-        rpb_shape *shape = ours->added[i].shape;
-        if (shape != ours->shared[THING_BOX] && shape != ours->shared[THING_SPHERE] &&
-            shape != ours->shared[THING_ROCK])
-            rpb_shape_release(shape);
-    }
+    for (size_t i = 0; i < count; i++)
+        leave_capsule_to_world(ours, ours->added[i].shape);
 }
 
-our_world our_world_create(const scene *state, rpb_isa isa)
+our_world our_world_start(const scene *state, rpb_isa isa, const rpb_allocator *allocator)
 {
-    our_world ours = {.moves = allocate(state->plan.mover_count, sizeof(rpb_move)),
+    our_world ours = {.world = empty_world(isa, allocator),
+                      .allocator = allocator,
+                      .moves = allocate(state->plan.mover_count, sizeof(rpb_move)),
                       .gone = allocate(state->plan.replaced_count, sizeof(rpb_key)),
                       .added = allocate(state->plan.count, sizeof(rpb_collider_desc))};
-    require(rpb_world_create(&(rpb_world_options){.isa = isa}, &ours.world), "making a world");
     require(rpb_shape_box(&(rpb_box_desc){.size = {2, 2, 2}}, &ours.shared[THING_BOX]),
             "making a box");
     require(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ours.shared[THING_SPHERE]),
             "making a sphere");
-    ours.shared[THING_ROCK] = mesh_shape(&state->rock, NULL);
+    ours.shared[THING_ROCK] = our_mesh_shape(&state->rock, NULL);
+    return ours;
+}
 
+void our_world_add(our_world *ours, const thing *source)
+{
+    rpb_collider_desc collider = collider_of(ours, source);
+    require(rpb_world_add(ours->world, &collider), "adding a collider");
+    leave_capsule_to_world(ours, collider.shape);
+}
+
+void our_world_load(our_world *ours, const scene *state)
+{
     for (size_t i = 0; i < state->plan.count; i++)
-        ours.added[i] = collider_of(&ours, &state->things[i]);
-    add_colliders(&ours, state->plan.count);
-    require(rpb_world_optimize(ours.world), "optimizing a world");
+        ours->added[i] = collider_of(ours, &state->things[i]);
+    add_colliders(ours, state->plan.count);
+    require(rpb_world_optimize(ours->world), "optimizing a world");
+}
+
+our_world our_world_create(const scene *state, rpb_isa isa)
+{
+    our_world ours = our_world_start(state, isa, NULL);
+    our_world_load(&ours, state);
     return ours;
 }
 
@@ -107,8 +165,9 @@ static void replace_colliders(our_world *ours, const scene *state)
 
 void our_world_update(our_world *ours, const scene *state)
 {
-    if (state->plan.mover_count) move_colliders(ours, state);
+    // A mover may have been replaced, and then only its new id is known.
     if (state->plan.replaced_count) replace_colliders(ours, state);
+    if (state->plan.mover_count) move_colliders(ours, state);
 }
 
 void our_rays_from(const plain_ray *plain, size_t count, rpb_ray *rays)

@@ -23,6 +23,10 @@ extern const row mesh_rows[];
 extern const row build_rows[];
 extern const row world_rows[];
 extern const row tick_rows[];
+extern const row decay_rows[];
+extern const row scale_rows[];
+extern const row thread_rows[];
+extern const row history_rows[];
 extern const row leak_rows[];
 extern const row dcl_rows[];
 extern const row sweep_rows[]; // Only with BENCH_HAS_BULLET.

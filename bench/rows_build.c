@@ -1,4 +1,5 @@
 // The rows that make a mesh ready for rays: how fast, and in how much memory.
+#include "duel.h"
 #include "ours.h"
 #include "peer.h"
 #include "rows.h"
@@ -38,25 +39,12 @@ static result run_build(const settings *chosen, int variant)
     return result_of_speeds(&seconds, chosen->mesh.triangle_count);
 }
 
-static void *counted_allocate(void *context, size_t size, size_t alignment)
-{
-    (void)alignment;
-    *(size_t *)context += size;
-    return allocate(1, size);
-}
-
-static void counted_release(void *context, void *block, size_t size)
-{
-    *(size_t *)context -= size;
-    free(block);
-}
-
 // Ours is every byte that the shape and its world hold.
 static result run_memory(const settings *chosen, int variant)
 {
     (void)variant;
     size_t our_bytes = 0;
-    rpb_allocator counter = {counted_allocate, counted_release, &our_bytes};
+    rpb_allocator counter = our_counting_allocator(&our_bytes);
     rpb_world *world = our_mesh_world(&chosen->mesh, chosen->isa, &counter);
     peer *embree = peer_create();
     peer_set_mesh(embree, &chosen->mesh, false);
@@ -70,8 +58,67 @@ static result run_memory(const settings *chosen, int variant)
     return result_of_costs(&bytes);
 }
 
+// The same triangles, twisted by half a radian from one end of the diagonal to the other.
+static mesh twisted(const mesh *rest)
+{
+    mesh pose = *rest;
+    pose.vertices = allocate(rest->vertex_count, sizeof(rpb_vec3));
+    rpb_vec3 pivot = mesh_corner(rest, 0, 0);
+    float rate = 0.5f / mesh_diagonal(rest);
+    for (size_t i = 0; i < rest->vertex_count; i++) {
+        rpb_vec3 v = subtract(rest->vertices[i], pivot);
+        float c = cosf(rate * v.y), s = sinf(rate * v.y);
+        pose.vertices[i] = add(pivot, (rpb_vec3){c * v.x + s * v.z, v.y, c * v.z - s * v.x});
+    }
+    return pose;
+}
+
+// Replaces `*pose` by a refit of `rest`, or by a build if that is NULL. Only the second of two is
+// timed: an animation reuses the memory of its last frame, where the first may get new pages.
+static double time_pose(const rpb_shape *rest, const rpb_mesh_desc *desc, rpb_shape **pose)
+{
+    double start = 0;
+    for (int frame = 0; frame < 2; frame++) {
+        rpb_shape_release(*pose);
+        start = seconds_now();
+        require(rest ? rpb_shape_refit(rest, desc, pose) : rpb_shape_mesh(desc, pose),
+                "posing a mesh");
+    }
+    return seconds_now() - start;
+}
+
+// `ray_ratio` is the speed of rays on the refitted shape against that on the built one.
+static result run_refit(const settings *chosen, int variant)
+{
+    (void)variant;
+    mesh pose = twisted(&chosen->mesh);
+    rpb_mesh_desc desc = our_mesh_desc(&pose, NULL);
+    rpb_shape *rest = our_mesh_shape(&chosen->mesh, NULL), *refitted = NULL, *built = NULL;
+    samples seconds = {.count = chosen->rounds};
+    for (int round = 0; round < seconds.count; round++) {
+        seconds.ours[round] = time_pose(rest, &desc, &refitted);
+        seconds.peer[round] = time_pose(NULL, &desc, &built);
+    }
+    result figures = result_of_speeds(&seconds, pose.triangle_count);
+    figures.peer_name = "build";
+
+    rpb_world *ours = our_shape_world(refitted, chosen->isa, NULL);
+    rpb_world *fresh = our_shape_world(built, chosen->isa, NULL);
+    rpb_ray *rays = duel_rays_at_mesh(&pose);
+    result casting = duel_run(ours, fresh, rays, chosen->rounds);
+    figures.disagreements = casting.disagreements;
+    result_add_detail(&figures, "ray_ratio", casting.ratio);
+    free(rays);
+    rpb_world_destroy(ours);
+    rpb_world_destroy(fresh);
+    rpb_shape_release(rest);
+    free(pose.vertices);
+    return figures;
+}
+
 const row build_rows[] = {
     {"build", "Mtriangles/s", run_build, 0},
     {"memory", "bytes/triangle", run_memory, 0},
+    {"refit", "Mtriangles/s", run_refit, 0},
     {0},
 };

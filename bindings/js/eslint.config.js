@@ -8,7 +8,10 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict,
   { rules: { eqeqeq: 'error', 'max-len': ['error', 100], 'prefer-const': 'error' } },
-  { files: ['bindings/js/**', 'tests/gpu/webgpu.js'], languageOptions: { globals: globals.node } },
+  {
+    files: ['bindings/js/**', 'scripts/**', 'tests/gpu/webgpu.js'],
+    languageOptions: { globals: globals.node }
+  },
   { files: ['tests/gpu/page.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['**/*.ts', '**/*.tsx'],
