@@ -4,18 +4,26 @@
 #   make demo    casts rays at the example scene, and renders it as build/courtyard.png
 #   make test    runs the tests; ARGS go to ctest, as in ARGS='-R scene'
 #   make bench   races the peers; ARGS go to the benchmark, as in ARGS='--mesh level.obj'
+#   make fuzz    fuzzes each target for SECONDS, as in SECONDS=600 TARGETS='obj api'
 #   make lint    checks the format and runs the linters; `make format` mends the format
+#
+# On x86-64 Linux, these check that other builds give the same answers:
+#
+#   make test-portable   GCC and Clang at -O0 and -O3, and ARM64 and an old x86 under QEMU
+#   make test-windows    MinGW, under Wine
 
 BUILD ?= build
 CMAKE_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PACKAGES ?= yes
+SECONDS = 10
 
 need = $(if $(filter no,$(PACKAGES)),:,scripts/install-packages)
 configure = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test bench fuzz lint format clean
+.PHONY: test-portable test-windows
 .NOTPARALLEL:
 
 all:
@@ -38,11 +46,29 @@ test:
 	@$(compile)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
 
+test-portable:
+	@$(need) build cross
+	JOBS=$(JOBS) scripts/test-portable $(BUILD)/portable $(ARGS)
+
+test-windows:
+	@$(need) build windows
+	JOBS=$(JOBS) scripts/test-portable $(BUILD)/portable windows-static windows-dll
+
 bench:
 	@$(need) build codecs embree bullet
 	@$(configure) -DRAYPROBE_BENCH=ON
 	@$(compile) --target rayprobe-bench
 	$(BUILD)/rayprobe-bench $(ARGS)
+
+# Draco's decoder is not ours and is not instrumented, so it is left out.
+fuzz: BUILD = build-fuzz
+fuzz:
+	@$(need) build codecs fuzz
+	@$(configure) -DRAYPROBE_FUZZ=ON -DRAYPROBE_SANITIZE=address,undefined,float-cast-overflow \
+	    -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1 \
+	    -DRAYPROBE_DRACO=OFF
+	@$(compile) --target fuzzers
+	JOBS=$(JOBS) scripts/fuzz $(BUILD) $(SECONDS) $(TARGETS)
 
 lint:
 	@$(need) build codecs test embree bullet node lint
