@@ -109,7 +109,7 @@ static result race_sweeps(const course *track, bullet_world *bullet, int rounds)
     rpb_shape *shape = our_figure(track->character);
     sweepers *state = allocate(1, sizeof *state);
     state->track = track;
-    state->probe = rpb_probe_of(shape);
+    state->probe = rpb_probe_from(shape);
     state->bullet = bullet;
     state->solid = peer_figure(bullet, track->character);
     our_rays_from(track->paths, SWEEP_COUNT, state->our_rays);
@@ -160,7 +160,7 @@ static course *lay_course(const rpb_world *world, figure character, proposer *pr
     track->character = character;
     character.radius += START_CLEARANCE;
     rpb_shape *padded = our_figure(character);
-    rpb_probe probe = rpb_probe_of(padded);
+    rpb_probe probe = rpb_probe_from(padded);
     plain_ray *proposed = allocate(SWEEP_COUNT, sizeof *proposed);
     rng random = {1};
     for (size_t kept = 0, attempt = 0; kept < SWEEP_COUNT; attempt++) {

@@ -46,7 +46,7 @@ static const option options[] = {
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
     {"--json", NULL, option_flag, FIELD(json), "print JSON for one ray on a terminal too", false},
-    {"--max-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
+    {"--max-ray-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
      "the longest line in a file of rays (1048576)", false},
     SCENE_OPTIONS(cast_settings),
 };
@@ -147,7 +147,7 @@ static int cast(const cast_settings *settings, rpb_probe *probe)
 static int run(char **arguments)
 {
     cast_settings settings = {.mask = RPB_ALL_LAYERS, .threads = count_processors()};
-    rpb_probe probe = rpb_probe_of(NULL);
+    rpb_probe probe = rpb_probe_from(NULL);
     int status = parse_arguments(&cast_command, arguments, &settings) ? cast(&settings, &probe)
                                                                       : EXIT_BAD_USAGE;
     release_probe(&probe);

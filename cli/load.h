@@ -39,7 +39,7 @@ typedef struct scene_settings {
      "the deepest nesting of a model's nodes (1000000)", false}, \
     {"--max-json-depth", "N", option_limit, (at) + offsetof(rpb_read_options, max_json_depth), \
      "the deepest nesting of JSON in a scene or model (128)", false}, \
-    {"--max-model-line", "N", option_bytes, (at) + offsetof(rpb_read_options, max_line_bytes), \
+    {"--max-line-bytes", "N", option_bytes, (at) + offsetof(rpb_read_options, max_line_bytes), \
      "the most bytes in a line of OBJ, STL or PLY (67108864)", false}
 // clang-format on
 

@@ -73,7 +73,7 @@ static int pack(const pack_settings *settings, const stage *scene)
         return EXIT_BAD_INPUT;
     }
     output_file files[2] = {file_of_floats(settings->output, packed.floats, packed.float_count)};
-    rpb_packed_release(&packed);
+    rpb_packed_destroy(&packed);
     bool has_frame = settings->frame_output != NULL;
     bool is_done = (!has_frame || pack_frame(settings->frame_output, &scene->frame, &files[1])) &&
                    write_output_files(files, has_frame ? 2 : 1);

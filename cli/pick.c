@@ -78,7 +78,7 @@ static bool aim(const pick_settings *settings, rpb_camera *camera, rpb_ray *ray)
                             .eye = settings->eye.value,
                             .target = settings->target.value,
                             .up = settings->up.value,
-                            .fov = settings->fov.value,
+                            .fov_degrees = settings->fov.value,
                             .view_height = settings->view_height.value,
                             .near_depth = settings->near_depth.value,
                             .far_depth = settings->far_depth.value};

@@ -127,7 +127,8 @@ static rays_result fail_to_read(const ray_file *file, lines_result result)
     if (result == LINES_CUT_SHORT)
         refuse(&fault, "UTF-16 text ends inside a character");
     else
-        refuse(&fault, "the line is longer than the limit of %zu bytes; --max-line-bytes raises it",
+        refuse(&fault,
+               "the line is longer than the limit of %zu bytes; --max-ray-line-bytes raises it",
                file->lines.max_line_bytes);
     report_line(file, file->lines_taken + 1, fault.cause);
     return RAYS_FAILED;

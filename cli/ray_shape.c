@@ -36,7 +36,7 @@ static rpb_status read_probe(const rpb_reader *reader, json_t *object, key_visit
 
 bool take_probe(span *rest, key_visitor *unknown, void *context, rpb_probe *probe, ray_fault *fault)
 {
-    *probe = rpb_probe_of(NULL);
+    *probe = rpb_probe_from(NULL);
     json_t *object = take_json_value(rest, JSON_REJECT_DUPLICATES, "shape: ", fault);
     if (!object) return false;
 

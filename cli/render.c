@@ -33,7 +33,7 @@ static const option options[] = {
     {"--rays", "FILE", option_string, FIELD(rays), "draw these rays and their hits", false},
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
-    {"--max-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
+    {"--max-ray-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
      "the longest line in a file of rays (1048576)", false},
     SCENE_OPTIONS(render_settings),
 };

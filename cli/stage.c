@@ -52,7 +52,8 @@ int stage_open(stage *self, const scene_settings *settings)
     int status = choose_isa(&options.isa);
     if (status == EXIT_DONE) status = read_scene(settings, &self->scene);
     if (status != EXIT_DONE) return status;
-    return exit_status(settings->path, rpb_scene_make_tracer(self->scene, &options, &self->tracer));
+    return exit_status(settings->path,
+                       rpb_scene_create_tracer(self->scene, &options, &self->tracer));
 }
 
 static rpb_status trace_world(const rpb_world *world, rpb_tracer **tracer)
@@ -61,11 +62,11 @@ static rpb_status trace_world(const rpb_world *world, rpb_tracer **tracer)
     rpb_key *keys = resize(NULL, count + 1, sizeof *keys);
     rpb_occluder *occluders = resize(NULL, count + 1, sizeof *occluders);
     rpb_world_list(world, keys, count);
-    const rpb_material clay = rpb_material_of((rpb_vec3){0.8f, 0.8f, 0.8f});
+    const rpb_material clay = rpb_material_from((rpb_vec3){0.8f, 0.8f, 0.8f});
     for (size_t i = 0; i < count; i++) {
         rpb_collider_desc collider = {0};
         (void)rpb_world_get(world, keys[i].id, keys[i].part, &collider);
-        if (collider.layers) occluders[shown++] = rpb_collider_occluder(&collider, clay);
+        if (collider.layers) occluders[shown++] = rpb_occluder_collider(&collider, clay);
     }
     if (shown == 0) report_warning("the scene as saved has no collider on any layer");
     rpb_world_options options = {.isa = rpb_world_isa(world)};

@@ -42,7 +42,7 @@ struct rpb_material {
 // The rest, down to rpb_closest_hit, is internal.
 
 const float RPB_HUGE = 3.4e38;
-const int RPB_SPHERE = 0, RPB_BOX = 1;
+const int RPB_OCCLUDER_SPHERE = 0, RPB_OCCLUDER_BOX = 1;
 
 // What every test of one ray shares.
 struct rpb_probe {
@@ -181,9 +181,9 @@ vec4 rpb_cross_triangle(rpb_probe probe, vec3 v0, vec3 v1, vec3 v2)
 vec4 rpb_cross_record(rpb_probe probe, int record)
 {
     vec4 head = rpb_scene_slot(record);
-    if (int(head.w) == RPB_SPHERE)
+    if (int(head.w) == RPB_OCCLUDER_SPHERE)
         return rpb_cross_sphere(probe.ray, head.xyz, rpb_scene_slot(record + 1).x);
-    if (int(head.w) == RPB_BOX)
+    if (int(head.w) == RPB_OCCLUDER_BOX)
         return rpb_cross_box(probe, head.xyz, rpb_scene_slot(record + 1).xyz);
     return rpb_cross_triangle(probe, rpb_scene_slot(record + 2).xyz, rpb_scene_slot(record + 3).xyz,
                               rpb_scene_slot(record + 4).xyz);

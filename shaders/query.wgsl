@@ -38,8 +38,8 @@ struct rpb_material {
 // The rest, down to rpb_closest_hit, is internal.
 
 const RPB_HUGE = 3.4e38f;
-const RPB_SPHERE = 0;
-const RPB_BOX = 1;
+const RPB_OCCLUDER_SPHERE = 0;
+const RPB_OCCLUDER_BOX = 1;
 
 // What every test of one ray shares.
 struct rpb_probe {
@@ -175,10 +175,12 @@ fn rpb_cross_triangle(probe: rpb_probe, v0: vec3f, v1: vec3f, v2: vec3f) -> vec4
 
 fn rpb_cross_record(probe: rpb_probe, record: i32) -> vec4f {
     let head = rpb_scene[record];
-    if i32(head.w) == RPB_SPHERE {
+    if i32(head.w) == RPB_OCCLUDER_SPHERE {
         return rpb_cross_sphere(probe.ray, head.xyz, rpb_scene[record + 1].x);
     }
-    if i32(head.w) == RPB_BOX { return rpb_cross_box(probe, head.xyz, rpb_scene[record + 1].xyz); }
+    if i32(head.w) == RPB_OCCLUDER_BOX {
+        return rpb_cross_box(probe, head.xyz, rpb_scene[record + 1].xyz);
+    }
     return rpb_cross_triangle(probe, rpb_scene[record + 2].xyz, rpb_scene[record + 3].xyz,
                               rpb_scene[record + 4].xyz);
 }

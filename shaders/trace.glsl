@@ -18,8 +18,8 @@ void main()
 uniform highp sampler2D u_frame;
 layout(location = 0) out vec4 rpb_color;
 
-const int RPB_PHONG = 1, RPB_PBR = 2;
-const int RPB_DIRECTIONAL_LIGHT = 0, RPB_SPOT_LIGHT = 2;
+const int RPB_MATERIAL_PHONG = 1, RPB_MATERIAL_PBR = 2;
+const int RPB_LIGHT_DIRECTIONAL = 0, RPB_LIGHT_SPOT = 2;
 
 struct rpb_lighting {
     vec3 ambient, eye;
@@ -42,12 +42,12 @@ vec3 rpb_reflectance(rpb_material material, vec3 normal, vec3 to_light, vec3 to_
 {
     float facing = dot(normal, to_light);
     vec3 lambert = material.albedo * facing;
-    if (material.kind == RPB_PHONG) {
+    if (material.kind == RPB_MATERIAL_PHONG) {
         float alignment = dot(2.0 * facing * normal - to_light, to_eye);
         if (alignment > 0.0)
             return lambert + material.specular * pow(alignment, material.shininess);
     }
-    if (material.kind == RPB_PBR) {
+    if (material.kind == RPB_MATERIAL_PBR) {
         float slant = 1.0 - abs(dot(normal, rpb_unit(to_light + to_eye)));
         float fresnel = 0.04 + 0.96 * slant * slant * slant * slant * slant;
         return lambert * (0.04 + 0.96 * fresnel);
@@ -76,7 +76,7 @@ vec3 rpb_light_hit(rpb_lighting lighting, int light, vec3 incoming, rpb_hit hit,
     vec4 color = rpb_frame_slot(slot + 2);
     vec3 axis = rpb_unit(beam.xyz), to_light = axis;
     float intensity = beam.w, end = lighting.reach;
-    if (int(place.w) != RPB_DIRECTIONAL_LIGHT) {
+    if (int(place.w) != RPB_LIGHT_DIRECTIONAL) {
         vec3 way = place.xyz - hit.position;
         to_light = rpb_unit(way);
         float span = dot(way, to_light), held = max(span, 0.001);
@@ -84,7 +84,7 @@ vec3 rpb_light_hit(rpb_lighting lighting, int light, vec3 incoming, rpb_hit hit,
         end = span - lighting.bias;
     }
     if (beam.w <= 0.0 || dot(hit.normal, to_light) <= 0.0) return vec3(0);
-    if (int(place.w) == RPB_SPOT_LIGHT && dot(to_light, axis) > -rpb_frame_slot(slot + 3).x)
+    if (int(place.w) == RPB_LIGHT_SPOT && dot(to_light, axis) > -rpb_frame_slot(slot + 3).x)
         return vec3(0);
 
     rpb_ray shadow = rpb_ray_off(lighting, incoming, hit, lighting.bias, to_light, end);

@@ -6,10 +6,10 @@
 // already, so the target must not be sRGB.
 @group(0) @binding(1) var<storage, read> rpb_frame: array<vec4f>;
 
-const RPB_PHONG = 1;
-const RPB_PBR = 2;
-const RPB_DIRECTIONAL_LIGHT = 0;
-const RPB_SPOT_LIGHT = 2;
+const RPB_MATERIAL_PHONG = 1;
+const RPB_MATERIAL_PBR = 2;
+const RPB_LIGHT_DIRECTIONAL = 0;
+const RPB_LIGHT_SPOT = 2;
 
 struct rpb_lighting {
     ambient: vec3f,
@@ -33,13 +33,13 @@ fn rpb_frame_lighting() -> rpb_lighting {
 fn rpb_reflectance(material: rpb_material, normal: vec3f, to_light: vec3f, to_eye: vec3f) -> vec3f {
     let facing = dot(normal, to_light);
     let lambert = material.albedo * facing;
-    if material.kind == RPB_PHONG {
+    if material.kind == RPB_MATERIAL_PHONG {
         let alignment = dot(2 * facing * normal - to_light, to_eye);
         if alignment > 0 {
             return lambert + material.specular * pow(alignment, material.shininess);
         }
     }
-    if material.kind == RPB_PBR {
+    if material.kind == RPB_MATERIAL_PBR {
         let slant = 1 - abs(dot(normal, rpb_unit(to_light + to_eye)));
         let fresnel = 0.04 + 0.96 * slant * slant * slant * slant * slant;
         return lambert * (0.04 + 0.96 * fresnel);
@@ -70,7 +70,7 @@ fn rpb_light_hit(lighting: rpb_lighting, light: i32, incoming: vec3f, hit: rpb_h
     var to_light = axis;
     var intensity = beam.w;
     var end = lighting.reach;
-    if i32(place.w) != RPB_DIRECTIONAL_LIGHT {
+    if i32(place.w) != RPB_LIGHT_DIRECTIONAL {
         let way = place.xyz - hit.position;
         to_light = rpb_unit(way);
         let span = dot(way, to_light);
@@ -79,7 +79,7 @@ fn rpb_light_hit(lighting: rpb_lighting, light: i32, incoming: vec3f, hit: rpb_h
         end = span - lighting.bias;
     }
     if beam.w <= 0 || dot(hit.normal, to_light) <= 0 { return vec3f(); }
-    if i32(place.w) == RPB_SPOT_LIGHT && dot(to_light, axis) > -rpb_frame[slot + 3].x {
+    if i32(place.w) == RPB_LIGHT_SPOT && dot(to_light, axis) > -rpb_frame[slot + 3].x {
         return vec3f();
     }
 

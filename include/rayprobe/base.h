@@ -10,8 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RPB_VERSION_MAJOR 0
-#define RPB_VERSION_MINOR 1
+#define RPB_VERSION_MAJOR 1
+#define RPB_VERSION_MINOR 0
 #define RPB_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(RPB_BUILDING_SHARED)

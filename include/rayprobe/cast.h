@@ -72,6 +72,7 @@ typedef enum rpb_inside_rule {
 /// for colliders that the ray turns out to miss. `ray_index` is 0 outside a batch.
 typedef bool rpb_predicate(void *context, size_t ray_index, uint64_t id, uint32_t part);
 
+/// Under invalid options, such as an unknown `inside` or `struct_size`, every query misses.
 typedef struct rpb_cast_options {
     uint32_t struct_size;
     rpb_inside_rule inside;

@@ -27,7 +27,7 @@ typedef struct rpb_dcl_host_options {
     uint64_t frame_quota;
     /// If set, quotas are in this clock's units, such as microseconds, and not in units of work.
     uint64_t (*clock)(void *context);
-    void *clock_context;
+    void *context;
 } rpb_dcl_host_options;
 
 /// Makes a host with no scenes, or sets `*host` to NULL and returns the cause.

@@ -35,7 +35,7 @@ RPB_API rpb_status rpb_tracer_pack(const rpb_tracer *tracer, const rpb_pack_opti
                                    rpb_packed *packed, const char **reason);
 
 /// Frees what a packed scene holds, and zeroes it. NULL, or one that is all zeros, is allowed.
-RPB_API void rpb_packed_release(rpb_packed *packed);
+RPB_API void rpb_packed_destroy(rpb_packed *packed);
 
 /// How many floats rpb_frame_pack writes: 32, and 16 for each light.
 RPB_API size_t rpb_frame_float_count(const rpb_frame *frame);

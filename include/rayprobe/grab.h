@@ -127,7 +127,7 @@ RPB_API rpb_status rpb_grab_tick(rpb_grab *grab, const rpb_grab_view *view, floa
 RPB_API rpb_status rpb_grab_set_active(rpb_grab *grab, bool is_active);
 
 /// Ends any hold now, active or not, as when the prop leaves the game. NULL is allowed.
-RPB_API void rpb_grab_release(rpb_grab *grab);
+RPB_API void rpb_grab_drop(rpb_grab *grab);
 
 /// Whether a prop is held, and which. `id` may be NULL.
 RPB_API bool rpb_grab_held(const rpb_grab *grab, uint64_t *id);
@@ -150,11 +150,11 @@ typedef struct rpb_boom rpb_boom;
 typedef struct rpb_boom_desc {
     uint32_t struct_size;
     const rpb_allocator *allocator;
-    uint32_t mask;      ///< Every layer. 0 turns collision off.
-    float pivot_height; ///< 0.6, above the holder's centre.
-    float distance;     ///< 4, behind the pivot.
-    float radius;       ///< 0.2. It should reach the corners of the camera's near plane.
-    float max_pitch;    ///< 0.49 pi radians, up or down.
+    uint32_t mask;           ///< Every layer. 0 turns collision off.
+    float pivot_height;      ///< 0.6, above the holder's centre.
+    float distance;          ///< 4, behind the pivot.
+    float radius;            ///< 0.2. It should reach the corners of the camera's near plane.
+    float max_pitch_degrees; ///< 88.2, up or down.
 } rpb_boom_desc;
 
 typedef struct rpb_boom_pose {

@@ -21,7 +21,7 @@ typedef struct rpb_read_options {
     const rpb_allocator *allocator;
     /// Hears of what was skipped, in messages like an rpb_error's that last only for the call.
     void (*warn)(void *context, const char *message);
-    void *warn_context;
+    void *context;
     /// The files of one read, with what their JSON and compressed data unpack to. Default 2 GiB.
     uint64_t max_bytes;
     uint32_t max_triangles;        ///< In all meshes, each counted once. Default 50 million.

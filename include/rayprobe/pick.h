@@ -31,13 +31,13 @@ typedef struct rpb_camera {
     double opaque[48];
 } rpb_camera;
 
-/// A camera in right-handed axes. Give either `fov` or `view_height`.
+/// A camera in right-handed axes. Give either `fov_degrees` or `view_height`.
 typedef struct rpb_camera_desc {
     uint32_t struct_size;
     rpb_viewport viewport;
     rpb_vec3 eye, target;
     rpb_vec3 up;       ///< Zero for +Y; or, looking straight down or up, for -Z or +Z.
-    float fov;         ///< For a perspective view: vertical, in degrees, below 180.
+    float fov_degrees; ///< For a perspective view: vertical, below 180.
     float view_height; ///< For an orthographic view: from bottom to top, in world units.
     float near_depth;  ///< May be negative in an orthographic view.
     float far_depth;   ///< 0 for INFINITY.

@@ -6,7 +6,7 @@
 
 #include "cast.h"
 
-/// A convex shape to query with. Start from rpb_probe_of(), since the transform is literal.
+/// A convex shape to query with. Start from rpb_probe_from(), since the transform is literal.
 typedef struct rpb_probe {
     uint32_t struct_size;
     const rpb_shape *shape;  ///< Any but a mesh.
@@ -14,7 +14,7 @@ typedef struct rpb_probe {
 } rpb_probe;
 
 /// A probe with the identity transform.
-RPB_API rpb_probe rpb_probe_of(const rpb_shape *shape);
+RPB_API rpb_probe rpb_probe_from(const rpb_shape *shape);
 
 /// RPB_OK, or why a probe is invalid. An invalid probe hits nothing.
 RPB_API rpb_status rpb_probe_check(const rpb_probe *probe);

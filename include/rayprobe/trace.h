@@ -12,12 +12,12 @@
 typedef struct rpb_tracer rpb_tracer;
 
 typedef enum rpb_material_kind {
-    RPB_LAMBERT = 0,
-    RPB_PHONG = 1,
-    RPB_PBR = 2,
+    RPB_MATERIAL_LAMBERT = 0,
+    RPB_MATERIAL_PHONG = 1,
+    RPB_MATERIAL_PBR = 2,
 } rpb_material_kind;
 
-/// 48 bytes, for good. Start from rpb_material_of(), since every field is literal.
+/// 48 bytes, for good. Start from rpb_material_from(), since every field is literal.
 typedef struct rpb_material {
     rpb_material_kind kind;
     rpb_vec3 albedo;
@@ -28,19 +28,19 @@ typedef struct rpb_material {
 } rpb_material;
 
 /// Lambert, with no specular or emission and a shininess of 32.
-RPB_API rpb_material rpb_material_of(rpb_vec3 albedo);
+RPB_API rpb_material rpb_material_from(rpb_vec3 albedo);
 
-typedef enum rpb_occluder_kind {
+typedef enum rpb_occluder_type {
     RPB_OCCLUDER_SPHERE = 0,   ///< About `points[0]`. Never hit unless its radius is above 0.
     RPB_OCCLUDER_BOX = 1,      ///< Between two opposite corners. Never hit if it is flat.
     RPB_OCCLUDER_TRIANGLE = 2, ///< Two-sided.
     RPB_OCCLUDER_COLLIDER = 3, ///< Any shape, under any transform.
-} rpb_occluder_kind;
+} rpb_occluder_type;
 
 /// One whose geometry is not finite is never hit.
 typedef struct rpb_occluder {
     uint32_t struct_size; ///< In an array, the first one's is the stride.
-    rpb_occluder_kind kind;
+    rpb_occluder_type type;
     rpb_material material;
     rpb_vec3 points[3];
     float radius;
@@ -53,11 +53,11 @@ typedef struct rpb_occluder {
     uint32_t part, layers;
 } rpb_occluder;
 
-RPB_API rpb_occluder rpb_sphere_occluder(rpb_vec3 centre, float radius, rpb_material material);
-RPB_API rpb_occluder rpb_box_occluder(rpb_vec3 corner, rpb_vec3 opposite, rpb_material material);
-RPB_API rpb_occluder rpb_triangle_occluder(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c,
+RPB_API rpb_occluder rpb_occluder_sphere(rpb_vec3 center, float radius, rpb_material material);
+RPB_API rpb_occluder rpb_occluder_box(rpb_vec3 corner, rpb_vec3 opposite, rpb_material material);
+RPB_API rpb_occluder rpb_occluder_triangle(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c,
                                            rpb_material material);
-RPB_API rpb_occluder rpb_collider_occluder(const rpb_collider_desc *collider,
+RPB_API rpb_occluder rpb_occluder_collider(const rpb_collider_desc *collider,
                                            rpb_material material);
 
 /// Builds a scene from a copy of some occluders, which may be none; or sets `*tracer` to NULL.
@@ -102,15 +102,15 @@ RPB_API bool rpb_trace_closest(const rpb_tracer *tracer, const rpb_trace_ray *ra
 /// Whether anything lies within the ray's range.
 RPB_API bool rpb_trace_occluded(const rpb_tracer *tracer, const rpb_trace_ray *ray);
 
-typedef enum rpb_light_kind {
-    RPB_DIRECTIONAL_LIGHT = 0,
-    RPB_POINT_LIGHT = 1,
-    RPB_SPOT_LIGHT = 2,
-} rpb_light_kind;
+typedef enum rpb_light_type {
+    RPB_LIGHT_DIRECTIONAL = 0,
+    RPB_LIGHT_POINT = 1,
+    RPB_LIGHT_SPOT = 2,
+} rpb_light_type;
 
 /// 64 bytes, for good. Start from one of the three functions below, since every field is literal.
 typedef struct rpb_light {
-    rpb_light_kind kind;
+    rpb_light_type type;
     rpb_vec3 position;
     rpb_vec3 direction; ///< Any length: towards a directional light, or along a spot's beam.
     rpb_vec3 color;
@@ -121,9 +121,9 @@ typedef struct rpb_light {
 } rpb_light;
 
 /// A directional light has an intensity of 1, and the others a falloff of 1.
-RPB_API rpb_light rpb_directional_light(rpb_vec3 towards_light, rpb_vec3 color);
-RPB_API rpb_light rpb_point_light(rpb_vec3 position, rpb_vec3 color, float intensity);
-RPB_API rpb_light rpb_spot_light(rpb_vec3 position, rpb_vec3 direction, rpb_vec3 color,
+RPB_API rpb_light rpb_light_directional(rpb_vec3 towards_light, rpb_vec3 color);
+RPB_API rpb_light rpb_light_point(rpb_vec3 position, rpb_vec3 color, float intensity);
+RPB_API rpb_light rpb_light_spot(rpb_vec3 position, rpb_vec3 direction, rpb_vec3 color,
                                  float intensity, float half_angle_degrees);
 
 typedef enum rpb_shadows {
@@ -133,7 +133,7 @@ typedef enum rpb_shadows {
     RPB_SHADOWS_SPHERES = 1,
 } rpb_shadows;
 
-/// Start from rpb_lighting_of(), since `ambient` is literal.
+/// Start from rpb_lighting_from(), since `ambient` is literal.
 typedef struct rpb_lighting {
     uint32_t struct_size;
     rpb_shadows shadows;
@@ -146,7 +146,7 @@ typedef struct rpb_lighting {
 } rpb_lighting;
 
 /// With an ambient of 0.1. The lights are not copied.
-RPB_API rpb_lighting rpb_lighting_of(const rpb_light *lights, size_t count, rpb_vec3 eye);
+RPB_API rpb_lighting rpb_lighting_from(const rpb_light *lights, size_t count, rpb_vec3 eye);
 
 /// The colour along a ray, with up to four mirror bounces. Black if the lighting is invalid.
 RPB_API rpb_vec3 rpb_trace(const rpb_tracer *tracer, const rpb_trace_ray *ray,
@@ -157,7 +157,7 @@ RPB_API rpb_vec3 rpb_trace_with_bounces(const rpb_tracer *tracer, const rpb_trac
                                         const rpb_lighting *lighting, uint32_t max_bounces);
 
 typedef struct rpb_shadow_sphere {
-    rpb_vec3 centre;
+    rpb_vec3 center;
     float radius;
 } rpb_shadow_sphere;
 
@@ -183,7 +183,7 @@ typedef enum rpb_view {
     RPB_VIEW_LAYERS = 4,  ///< A colour for each set of layers; grey for none.
 } rpb_view;
 
-/// A picture to make. Start from rpb_frame_of(), since every field is literal.
+/// A picture to make. Start from rpb_frame_from(), since every field is literal.
 typedef struct rpb_frame {
     uint32_t struct_size;
     rpb_view view;
@@ -197,8 +197,8 @@ typedef struct rpb_frame {
 } rpb_frame;
 
 /// With Y up, a field of 60 degrees, a range of 0.1 to 1000, one sample and four bounces.
-RPB_API rpb_frame rpb_frame_of(rpb_vec3 eye, rpb_vec3 target, uint32_t width, uint32_t height,
-                               const rpb_lighting *lighting);
+RPB_API rpb_frame rpb_frame_from(rpb_vec3 eye, rpb_vec3 target, uint32_t width, uint32_t height,
+                                 const rpb_lighting *lighting);
 
 /// Scales a frame's range, and a lighting's bias and reach, to a scene as seen from the frame's
 /// eye, which also becomes the lighting's. Without it they suit only scenes some metres across.

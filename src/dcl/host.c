@@ -103,7 +103,7 @@ rpb_status rpb_dcl_host_frame(rpb_dcl_host *host, double seconds)
         if (!scene->batches) continue;
         scene->allowance = scene->options.quota < left ? scene->options.quota : left;
         scene->work = 0;
-        scene->clock_start = options->clock ? options->clock(options->clock_context) : 0;
+        scene->clock_start = options->clock ? options->clock(options->context) : 0;
         rpb_status status = rpb_scene_work(scene);
         if (status != RPB_OK) worst = status;
         uint64_t spent = rpb_scene_spent(scene);

@@ -150,8 +150,7 @@ static inline uint8_t *rpb_buffer_reserve(const rpb_dcl_scene *scene, rpb_buffer
 static inline uint64_t rpb_scene_spent(const rpb_dcl_scene *scene)
 {
     const rpb_dcl_host_options *options = &scene->host->options;
-    return options->clock ? options->clock(options->clock_context) - scene->clock_start
-                          : scene->work;
+    return options->clock ? options->clock(options->context) - scene->clock_start : scene->work;
 }
 
 // A scene always gets one step, however coarse the clock.

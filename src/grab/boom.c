@@ -30,7 +30,7 @@ rpb_boom_desc rpb_boom_defaults(void)
                            .pivot_height = 0.6f,
                            .distance = 4,
                            .radius = 0.2f,
-                           .max_pitch = (float)(0.49 * RPB_HALF_TURN)};
+                           .max_pitch_degrees = 88.2f};
 }
 
 rpb_status rpb_boom_create(const rpb_boom_desc *desc, rpb_boom **boom)
@@ -41,7 +41,7 @@ rpb_status rpb_boom_create(const rpb_boom_desc *desc, rpb_boom **boom)
     if (status != RPB_OK) return status;
     rpb_boom made = {.desc = desc ? *desc : rpb_boom_defaults()};
     rpb_sphere_desc sphere = {.allocator = made.desc.allocator, .radius = made.desc.radius};
-    float sizes[] = {made.desc.pivot_height, made.desc.distance, made.desc.max_pitch};
+    float sizes[] = {made.desc.pivot_height, made.desc.distance, made.desc.max_pitch_degrees};
     status = rpb_sizes_check(sizes, sizeof sizes / sizeof *sizes);
     if (status == RPB_OK) status = rpb_allocator_choose(made.desc.allocator, &made.allocator);
     if (status == RPB_OK) status = rpb_shape_sphere(&sphere, &made.sphere);
@@ -102,14 +102,15 @@ rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world, const rp
     if (status != RPB_OK) return status;
 
     // Under options that make no sense every sweep would miss, and the camera would clip.
-    rig r = {world, holder, {0}, rpb_probe_of(boom->sphere), boom->desc.mask};
+    rig r = {world, holder, {0}, rpb_probe_from(boom->sphere), boom->desc.mask};
     if (options) r.options = *options;
     if (r.options.ignored_count && !r.options.ignored_ids) return RPB_ERROR_NULL;
     r.options.struct_size = sizeof r.options;
     r.options.inside = RPB_INSIDE_SKIP;
 
     rpb_dvec up = rpb_normalize(rpb_widen(holder->up)), center = rpb_widen(holder->center);
-    rpb_dvec ahead = limit_pitch(rpb_normalize(rpb_widen(forward)), up, boom->desc.max_pitch);
+    rpb_dvec ahead = limit_pitch(rpb_normalize(rpb_widen(forward)), up,
+                                 boom->desc.max_pitch_degrees * RPB_RADIANS_A_DEGREE);
     advance(&r, &center, up, boom->desc.pivot_height);
     double distance = advance(&r, &center, rpb_scale(ahead, -1), boom->desc.distance);
     pose->eye = rpb_narrow(center);

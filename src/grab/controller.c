@@ -31,7 +31,7 @@ rpb_status rpb_grab_create(const rpb_grab_desc *desc, rpb_grab **grab)
 void rpb_grab_destroy(rpb_grab *grab)
 {
     if (!grab) return;
-    rpb_grab_release(grab);
+    rpb_grab_drop(grab);
     rpb_allocator allocator = grab->allocator;
     rpb_release(&allocator, grab, 1, sizeof *grab);
 }
@@ -75,7 +75,7 @@ static void pair_with(rpb_grab *grab, const rpb_holder *holder)
 }
 
 // Every hold ends here.
-void rpb_grab_release(rpb_grab *grab)
+void rpb_grab_drop(rpb_grab *grab)
 {
     if (!rpb_grab_held(grab, NULL)) return;
     rpb_hand *hand = &grab->hand;
@@ -116,7 +116,7 @@ static rpb_status read_hold(rpb_grab *grab, const rpb_grab_view *view, rpb_prop 
 {
     *hold = (rpb_hold){.struct_size = sizeof *hold};
     if (!rpb_grab_get_prop(grab, grab->hand.prop, prop)) {
-        rpb_grab_release(grab);
+        rpb_grab_drop(grab);
         return RPB_OK;
     }
     rpb_status status = rpb_prop_check(prop);
@@ -136,7 +136,7 @@ static rpb_status throw_prop(rpb_grab *grab, const rpb_grab_view *view)
     uint64_t id = grab->hand.prop;
     rpb_dvec direction = rpb_normalize(rpb_widen(hold.throw_direction));
     rpb_vec3 velocity = rpb_narrow(rpb_scale(direction, grab->desc.throw_speed));
-    rpb_grab_release(grab);
+    rpb_grab_drop(grab);
     grab->desc.set_velocity(grab->desc.context, id, &velocity, &prop.angular_velocity);
     return RPB_OK;
 }
@@ -148,7 +148,7 @@ rpb_status rpb_grab_press(rpb_grab *grab, const rpb_grab_view *view, rpb_grab_bu
     if (status != RPB_OK || !grab->is_active) return status;
     if (!grab->hand.is_holding) return button == RPB_GRAB_KEY ? pick_up(grab, view) : RPB_OK;
     if (button == RPB_GRAB_THROW) return throw_prop(grab, view);
-    rpb_grab_release(grab);
+    rpb_grab_drop(grab);
     return RPB_OK;
 }
 
@@ -184,7 +184,7 @@ rpb_status rpb_grab_tick(rpb_grab *grab, const rpb_grab_view *view, float second
     rpb_dvec error = rpb_sub(rpb_widen(hold.point), rpb_widen(prop.position));
     double distance = rpb_length(error);
     if (distance > prop.max_hold_distance || grab->hand.stuck_time > prop.stuck_time) {
-        rpb_grab_release(grab);
+        rpb_grab_drop(grab);
         return RPB_OK;
     }
     pair_with(grab, view->holder);

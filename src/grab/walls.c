@@ -11,7 +11,7 @@ static const double OVERTURN = 1 + 0x1p-20;
 
 rpb_probe rpb_prop_probe(const rpb_prop *prop)
 {
-    rpb_probe probe = rpb_probe_of(prop->shape);
+    rpb_probe probe = rpb_probe_from(prop->shape);
     probe.transform = rpb_transform_from((rpb_vec3){0, 0, 0}, prop->rotation, (rpb_vec3){1, 1, 1});
     return probe;
 }

@@ -55,8 +55,7 @@ static rpb_dcl_loading load_model(void *context, const char *path, const rpb_mod
         outcome = read_model(&file, &model) == RPB_OK ? RPB_DCL_LOADED : RPB_DCL_FAILED;
 
     const rpb_read_options *options = &folder->reader.options;
-    if (outcome != RPB_DCL_LOADED && options->warn)
-        options->warn(options->warn_context, error.message);
+    if (outcome != RPB_DCL_LOADED && options->warn) options->warn(options->context, error.message);
     *loaded = model;
     return outcome;
 }

@@ -85,7 +85,7 @@ void rpb_warn(rpb_reader *reader, const char *format, ...)
     if (++reader->warnings == MAX_WARNINGS) format = "more warnings follow, and are left out";
     compose(reader, &warning, format, values);
     va_end(values);
-    reader->options.warn(reader->options.warn_context, warning.message);
+    reader->options.warn(reader->options.context, warning.message);
 }
 
 uint64_t rpb_reader_bytes_left(const rpb_reader *reader)

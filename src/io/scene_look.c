@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/vector.h"
 
-// In the order of rpb_material_kind and rpb_light_kind.
+// In the order of rpb_material_kind and rpb_light_type.
 enum { KIND_COUNT = 3 };
 static const char *const material_kinds[KIND_COUNT] = {"lambert", "phong", "pbr"};
 static const char *const light_types[KIND_COUNT] = {"directional", "point", "spot"};
@@ -48,7 +48,7 @@ rpb_status rpb_scene_read_material(rpb_reader *reader, const json_t *collider,
                                    rpb_scene_entry *entry)
 {
     rpb_material *material = &entry->material;
-    *material = rpb_material_of((rpb_vec3){0.8f, 0.8f, 0.8f});
+    *material = rpb_material_from((rpb_vec3){0.8f, 0.8f, 0.8f});
     json_t *object = json_object_get(collider, "material");
     entry->has_material = object != NULL;
     if (!object) return RPB_OK;
@@ -70,18 +70,18 @@ static rpb_status place_light(const rpb_reader *reader, const json_t *object, in
 {
     const rpb_vec3 white = {1, 1, 1};
     rpb_vec3 position = {0, 0, 0}, direction = {0, 0, 0};
-    if (kind != RPB_POINT_LIGHT) RPB_TRY(read_direction(reader, object, "direction", &direction));
-    if (kind == RPB_DIRECTIONAL_LIGHT) {
-        *light = rpb_directional_light(direction, white);
+    if (kind != RPB_LIGHT_POINT) RPB_TRY(read_direction(reader, object, "direction", &direction));
+    if (kind == RPB_LIGHT_DIRECTIONAL) {
+        *light = rpb_light_directional(direction, white);
         return RPB_OK;
     }
     RPB_TRY(rpb_field_require(reader, object, "position"));
     RPB_TRY(rpb_field_point(reader, object, "position", &position));
     float angle = 30;
-    if (kind == RPB_SPOT_LIGHT) RPB_TRY(rpb_field_length(reader, object, "angle", &angle));
+    if (kind == RPB_LIGHT_SPOT) RPB_TRY(rpb_field_length(reader, object, "angle", &angle));
     if (angle > 180) return rpb_fail_format(reader, "\"angle\" must be from 0 to 180 degrees");
-    *light = kind == RPB_SPOT_LIGHT ? rpb_spot_light(position, direction, white, 1, angle)
-                                    : rpb_point_light(position, white, 1);
+    *light = kind == RPB_LIGHT_SPOT ? rpb_light_spot(position, direction, white, 1, angle)
+                                    : rpb_light_point(position, white, 1);
     return rpb_field_length(reader, object, "falloff", &light->falloff);
 }
 

@@ -45,7 +45,7 @@ static rpb_status make_part(const flattener *state, size_t node_index, rpb_scene
         RPB_TRY(keep_surfaces(state, node->mesh));
     }
     *part = (rpb_scene_entry){.collider = rpb_collider(1, *shape),
-                              .material = rpb_material_of((rpb_vec3){1, 1, 1}),
+                              .material = rpb_material_from((rpb_vec3){1, 1, 1}),
                               .first_surface = state->first_surfaces[node->mesh],
                               .surface_count = mesh->surface_count};
     part->collider.part = node->part;

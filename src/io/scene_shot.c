@@ -111,7 +111,7 @@ rpb_status rpb_scene_frame(const rpb_scene *scene, const rpb_tracer *tracer, con
     rpb_dvec centre = camera.has_target
                           ? rpb_widen(camera.target)
                           : rpb_scale(rpb_add(rpb_widen(box.min), rpb_widen(box.max)), 0.5);
-    *frame = rpb_frame_of(camera.eye, camera.target, shot->width, shot->height, NULL);
+    *frame = rpb_frame_from(camera.eye, camera.target, shot->width, shot->height, NULL);
     if (camera.has_up) frame->up = camera.up;
     if (camera.fov_degrees != 0) frame->fov_degrees = camera.fov_degrees;
     if (camera.has_eye)
@@ -126,13 +126,13 @@ rpb_status rpb_scene_frame(const rpb_scene *scene, const rpb_tracer *tracer, con
 static void light_for_view(const rpb_frame *frame, rpb_light lights[RPB_SPARE_LIGHTS])
 {
     axes view = axes_of(rpb_widen(frame->forward), rpb_widen(frame->up));
-    lights[0] = rpb_directional_light(rpb_narrow(mix(&view, -0.75, 0.6, 0.42)),
+    lights[0] = rpb_light_directional(rpb_narrow(mix(&view, -0.75, 0.6, 0.42)),
                                       (rpb_vec3){0.72f, 0.66f, 0.56f});
-    lights[1] = rpb_directional_light(rpb_narrow(mix(&view, 0.9, 0.1, 0.45)),
+    lights[1] = rpb_light_directional(rpb_narrow(mix(&view, 0.9, 0.1, 0.45)),
                                       (rpb_vec3){0.07f, 0.09f, 0.14f});
-    lights[2] = rpb_directional_light(rpb_narrow(mix(&view, 0.5, 0.8, -0.5)),
+    lights[2] = rpb_light_directional(rpb_narrow(mix(&view, 0.5, 0.8, -0.5)),
                                       (rpb_vec3){0.08f, 0.09f, 0.1f});
-    lights[3] = rpb_point_light(frame->eye, (rpb_vec3){1, 1, 1}, 0.17f);
+    lights[3] = rpb_light_point(frame->eye, (rpb_vec3){1, 1, 1}, 0.17f);
     lights[3].falloff = 0;
 }
 
@@ -142,10 +142,10 @@ rpb_status rpb_scene_lighting(const rpb_scene *scene, const rpb_frame *frame,
     if (!spare || !lighting) return RPB_ERROR_NULL;
     RPB_TRY(rpb_struct_check(frame, sizeof *frame));
     if (scene && scene->lights) {
-        *lighting = rpb_lighting_of(scene->lights, scene->light_count, frame->eye);
+        *lighting = rpb_lighting_from(scene->lights, scene->light_count, frame->eye);
     } else {
         light_for_view(frame, spare);
-        *lighting = rpb_lighting_of(spare, RPB_SPARE_LIGHTS, frame->eye);
+        *lighting = rpb_lighting_from(spare, RPB_SPARE_LIGHTS, frame->eye);
         // Ambient takes no colour from a surface, so more would wash a model out.
         lighting->ambient = (rpb_vec3){0.018f, 0.021f, 0.028f};
     }

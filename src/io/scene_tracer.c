@@ -18,15 +18,15 @@ static void list_occluders(const rpb_scene *scene, const rpb_scene_entry **order
         order[i] = &scene->entries.items[i];
     qsort(order, count, sizeof *order, compare_file_order);
     for (size_t i = 0; i < count; i++) {
-        occluders[i] = rpb_collider_occluder(&order[i]->collider, order[i]->material);
+        occluders[i] = rpb_occluder_collider(&order[i]->collider, order[i]->material);
         if (order[i]->surface_count == 0) continue;
         occluders[i].surfaces = scene->surfaces + order[i]->first_surface;
         occluders[i].surface_count = order[i]->surface_count;
     }
 }
 
-rpb_status rpb_scene_make_tracer(const rpb_scene *scene, const rpb_world_options *options,
-                                 rpb_tracer **tracer)
+rpb_status rpb_scene_create_tracer(const rpb_scene *scene, const rpb_world_options *options,
+                                   rpb_tracer **tracer)
 {
     if (tracer) *tracer = NULL;
     if (!scene || !tracer) return RPB_ERROR_NULL;

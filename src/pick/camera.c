@@ -53,10 +53,11 @@ static rpb_status check_lens(const rpb_camera_desc *desc)
 {
     if (!rpb_vec3_is_finite(desc->eye) || !rpb_vec3_is_finite(desc->target) ||
         !rpb_vec3_is_finite(desc->up) || isnan(desc->far_depth) ||
-        !isfinite((double)desc->fov + desc->view_height + desc->near_depth))
+        !isfinite((double)desc->fov_degrees + desc->view_height + desc->near_depth))
         return RPB_ERROR_NOT_FINITE;
-    bool is_perspective = desc->fov > 0 && desc->fov < 180 && desc->view_height == 0;
-    bool is_orthographic = desc->fov == 0 && desc->view_height > 0;
+    bool is_perspective =
+        desc->fov_degrees > 0 && desc->fov_degrees < 180 && desc->view_height == 0;
+    bool is_orthographic = desc->fov_degrees == 0 && desc->view_height > 0;
     if (!is_perspective && !is_orthographic) return RPB_ERROR_ARGUMENT;
     if (is_perspective && desc->near_depth < 0) return RPB_ERROR_RANGE;
     return desc->far_depth == 0 || desc->far_depth > desc->near_depth ? RPB_OK : RPB_ERROR_RANGE;
@@ -88,9 +89,9 @@ rpb_status rpb_camera_look_at(const rpb_camera_desc *desc, rpb_camera *camera)
 
     const rpb_viewport *port = &desc->viewport;
     double aspect = port->width / ((double)port->height - port->inset);
-    view.is_perspective = desc->fov > 0;
-    double half_height =
-        view.is_perspective ? tan(desc->fov * RPB_RADIANS_A_DEGREE / 2) : desc->view_height / 2.0;
+    view.is_perspective = desc->fov_degrees > 0;
+    double half_height = view.is_perspective ? tan(desc->fov_degrees * RPB_RADIANS_A_DEGREE / 2)
+                                             : desc->view_height / 2.0;
     view.axes.x = rpb_scale(view.axes.x, half_height * aspect);
     view.axes.y = rpb_scale(view.axes.y, half_height);
     if (!invert(&view.axes, &view.rows)) return RPB_ERROR_ARGUMENT;

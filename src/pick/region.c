@@ -105,7 +105,7 @@ rpb_status rpb_region_touches(const rpb_region *region, const rpb_view *view,
 
     // A sweep of no length ends at the first triangle that the probe is sunk in, where an overlap
     // measures them all. It overlooks a mere touch, so only its yes is final.
-    rpb_probe probe = rpb_probe_of(shape);
+    rpb_probe probe = rpb_probe_from(shape);
     rpb_ray nowhere = {.direction = {0, 1, 0}, .mask = mask};
     *touches = (stops_early && rpb_sweep_any(world, &probe, &nowhere, options)) ||
                rpb_overlap(world, &probe, mask, options, NULL, 0) > 0;

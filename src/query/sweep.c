@@ -26,7 +26,7 @@ typedef struct sweeper {
     meeting best;
 } sweeper;
 
-rpb_probe rpb_probe_of(const rpb_shape *shape)
+rpb_probe rpb_probe_from(const rpb_shape *shape)
 {
     return (rpb_probe){.shape = shape, .transform = rpb_identity()};
 }

@@ -4,22 +4,22 @@
 bool rpb_occluder_is_finite(const rpb_occluder *occluder)
 {
     const rpb_vec3 *p = occluder->points;
-    if (occluder->kind == RPB_OCCLUDER_COLLIDER)
+    if (occluder->type == RPB_OCCLUDER_COLLIDER)
         return rpb_transform_is_finite(&occluder->transform);
-    if (occluder->kind == RPB_OCCLUDER_SPHERE)
+    if (occluder->type == RPB_OCCLUDER_SPHERE)
         return rpb_vec3_is_finite(p[0]) && isfinite(occluder->radius);
     return rpb_vec3_is_finite(p[0]) && rpb_vec3_is_finite(p[1]) &&
-           (occluder->kind == RPB_OCCLUDER_BOX || rpb_vec3_is_finite(p[2]));
+           (occluder->type == RPB_OCCLUDER_BOX || rpb_vec3_is_finite(p[2]));
 }
 
 bool rpb_occluder_can_be_hit(const rpb_occluder *occluder)
 {
     const rpb_vec3 *p = occluder->points;
     if (!rpb_occluder_is_finite(occluder)) return false;
-    if (occluder->kind == RPB_OCCLUDER_SPHERE) return occluder->radius > 0;
-    if (occluder->kind == RPB_OCCLUDER_BOX)
+    if (occluder->type == RPB_OCCLUDER_SPHERE) return occluder->radius > 0;
+    if (occluder->type == RPB_OCCLUDER_BOX)
         return p[0].x != p[1].x && p[0].y != p[1].y && p[0].z != p[1].z;
-    return occluder->kind == RPB_OCCLUDER_TRIANGLE ||
+    return occluder->type == RPB_OCCLUDER_TRIANGLE ||
            rpb_transform_check(&occluder->transform) == RPB_OK;
 }
 

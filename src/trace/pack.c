@@ -56,12 +56,12 @@ static float *put_record(const packer *p, uint32_t number, float *to)
     rpb_material material =
         rpb_occluder_material(&p->tracer->occluders[primitive->occluder], primitive->triangle);
     rpb_vec3 first = zero, second = zero;
-    if (primitive->kind == RPB_OCCLUDER_SPHERE) first = points[0], second.x = primitive->radius;
-    if (primitive->kind == RPB_OCCLUDER_BOX)
+    if (primitive->type == RPB_OCCLUDER_SPHERE) first = points[0], second.x = primitive->radius;
+    if (primitive->type == RPB_OCCLUDER_BOX)
         first = primitive->bounds.min, second = primitive->bounds.max;
 
-    size_t step = primitive->kind == RPB_OCCLUDER_TRIANGLE; // The others repeat their first point.
-    to = rpb_put_slot(to, first, (float)primitive->kind);
+    size_t step = primitive->type == RPB_OCCLUDER_TRIANGLE; // The others repeat their first point.
+    to = rpb_put_slot(to, first, (float)primitive->type);
     to = rpb_put_slot(to, second, (float)material.kind);
     to = rpb_put_slot(to, points[0], (float)number);
     to = rpb_put_slot(to, points[step], 0);
@@ -131,7 +131,7 @@ static rpb_status pack(const rpb_tracer *tracer, double tolerance, rpb_packed *p
     rpb_release(allocator, p.items, count, sizeof *p.items);
     rpb_release(allocator, p.nodes, 2 * count, sizeof *p.nodes);
     rpb_release(allocator, p.primitives.items, p.primitives.capacity, sizeof *p.primitives.items);
-    if (status != RPB_OK) rpb_packed_release(packed);
+    if (status != RPB_OK) rpb_packed_destroy(packed);
     return status;
 }
 
@@ -154,7 +154,7 @@ rpb_status rpb_tracer_pack(const rpb_tracer *tracer, const rpb_pack_options *opt
     return status;
 }
 
-void rpb_packed_release(rpb_packed *packed)
+void rpb_packed_destroy(rpb_packed *packed)
 {
     if (!packed) return;
     rpb_release(&packed->allocator, packed->floats, packed->float_count, sizeof(float));

@@ -14,7 +14,7 @@ size_t rpb_frame_float_count(const rpb_frame *frame)
 static float *put_light(float *to, const rpb_light *light)
 {
     rpb_dvec direction = rpb_normalize_or_zero(rpb_widen(light->direction));
-    to = rpb_put_slot(to, light->position, (float)light->kind);
+    to = rpb_put_slot(to, light->position, (float)light->type);
     to = rpb_put_slot(to, rpb_narrow(direction), light->intensity);
     to = rpb_put_slot(to, light->color, light->falloff);
     return rpb_put_slot(to, (rpb_vec3){light->spot_cosine, 0, 0}, 0);

@@ -70,10 +70,10 @@ static void add_light(wave *w, const rpb_light *light)
     rpb_ray shadows[RPB_MOST_PATHS];
     rpb_dvec colors[RPB_MOST_PATHS];
     size_t paths[RPB_MOST_PATHS], count = 0;
-    bool is_far = light->kind == RPB_DIRECTIONAL_LIGHT, blocked[RPB_MOST_PATHS];
+    bool is_far = light->type == RPB_LIGHT_DIRECTIONAL, blocked[RPB_MOST_PATHS];
     for (size_t i = 0; i < w->count; i++) {
         rpb_lit lit;
-        if (!rpb_light_point(light, w->lighting->eye, &w->hits[i], &lit)) continue;
+        if (!rpb_shine_on(light, w->lighting->eye, &w->hits[i], &lit)) continue;
         if (w->lighting->shadows == RPB_SHADOWS_EXACT) {
             shadows[count] =
                 ray_off(w, i, w->bias, lit.towards, is_far ? w->reach : lit.distance - w->bias);

@@ -40,7 +40,7 @@ static rpb_status add(lister *l, rpb_gpu_primitive primitive)
 {
     double radius = rpb_max(primitive.radius, 0);
     primitive.bounds = bounds_around(primitive.points[0], (rpb_dvec){radius, radius, radius});
-    for (int i = 1; i <= (int)primitive.kind; i++)
+    for (int i = 1; i <= (int)primitive.type; i++)
         rpb_bounds_include(&primitive.bounds, primitive.points[i]);
     if (!rpb_vec3_is_finite(primitive.bounds.min) || !rpb_vec3_is_finite(primitive.bounds.max))
         return refuse(l, RPB_ERROR_LIMIT, "an occluder's bounds are beyond the range of floats");
@@ -68,7 +68,7 @@ static rpb_status add_triangles(lister *l, uint32_t index)
     }
     for (uint32_t i = 0; i < l->triangles.count && status == RPB_OK; i++) {
         rpb_gpu_primitive triangle = {
-            .kind = RPB_OCCLUDER_TRIANGLE, .occluder = index, .triangle = i};
+            .type = RPB_OCCLUDER_TRIANGLE, .occluder = index, .triangle = i};
         for (size_t k = 0; k < 3; k++)
             triangle.points[k] =
                 rpb_transform_point(&occluder->transform, l->triangles.corners[3 * (size_t)i + k]);
@@ -101,7 +101,7 @@ static rpb_status add_collider(lister *l, uint32_t index)
     if (info.type == RPB_SHAPE_BOX && is_along_an_axis(m.x) && is_along_an_axis(m.y) &&
         is_along_an_axis(m.z)) {
         rpb_bounds box = bounds_around(position, rpb_apply(&sizes, rpb_widen(info.bounds.max)));
-        whole.kind = RPB_OCCLUDER_BOX;
+        whole.type = RPB_OCCLUDER_BOX;
         whole.points[0] = box.min;
         whole.points[1] = box.max;
         return add(l, whole);
@@ -128,12 +128,12 @@ static rpb_status add_occluder(lister *l, uint32_t index)
         return refuse(l, RPB_ERROR_NOT_FINITE, "an occluder's geometry is NaN or infinite");
     if (!has_finite_material(occluder))
         return refuse(l, RPB_ERROR_NOT_FINITE, "an occluder's material is NaN or infinite");
-    if (occluder->kind == RPB_OCCLUDER_COLLIDER) return add_collider(l, index);
+    if (occluder->type == RPB_OCCLUDER_COLLIDER) return add_collider(l, index);
 
     rpb_gpu_primitive primitive = {
-        .kind = occluder->kind, .occluder = index, .triangle = RPB_NO_TRIANGLE};
+        .type = occluder->type, .occluder = index, .triangle = RPB_NO_TRIANGLE};
     memcpy(primitive.points, occluder->points, sizeof primitive.points);
-    if (occluder->kind == RPB_OCCLUDER_SPHERE) primitive.radius = occluder->radius;
+    if (occluder->type == RPB_OCCLUDER_SPHERE) primitive.radius = occluder->radius;
     return add(l, primitive);
 }
 

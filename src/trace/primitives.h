@@ -10,7 +10,7 @@ enum { RPB_MOST_PACKED_FLOATS = 1 << 27, RPB_RECORD_FLOATS = 32 };
 #define RPB_TOO_MANY_FLOATS "the scene needs more than 2^27 floats, or an index above 2^24"
 
 typedef struct rpb_gpu_primitive {
-    rpb_occluder_kind kind; // Not a collider.
+    rpb_occluder_type type; // Not a collider.
     rpb_vec3 points[3];     // As an occluder's.
     float radius;
     uint32_t occluder, triangle; // For its material.

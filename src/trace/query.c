@@ -31,7 +31,7 @@ rpb_ray rpb_core_ray(const rpb_tracer *tracer, const rpb_trace_ray *ray)
 rpb_trace_hit rpb_trace_hit_of(const rpb_tracer *tracer, const rpb_hit *hit)
 {
     const rpb_occluder *occluder = &tracer->occluders[hit->id];
-    bool is_in_run = occluder->kind == RPB_OCCLUDER_TRIANGLE;
+    bool is_in_run = occluder->type == RPB_OCCLUDER_TRIANGLE;
     if (is_in_run) occluder += hit->triangle;
     return (rpb_trace_hit){.position = hit->position,
                            .normal = hit->normal,

@@ -15,13 +15,13 @@ static rpb_dvec reflectance(const rpb_material *material, rpb_dvec normal, rpb_d
 {
     double facing = rpb_dot(normal, to_light);
     rpb_dvec lambert = rpb_scale(rpb_widen(material->albedo), facing);
-    if (material->kind == RPB_PHONG) {
+    if (material->kind == RPB_MATERIAL_PHONG) {
         double alignment = rpb_dot(rpb_sub(rpb_scale(normal, 2 * facing), to_light), to_eye);
         double highlight =
             alignment > 0 ? material->specular * pow(alignment, material->shininess) : 0;
         return rpb_add(lambert, (rpb_dvec){highlight, highlight, highlight});
     }
-    if (material->kind == RPB_PBR) {
+    if (material->kind == RPB_MATERIAL_PBR) {
         double slant = 1 - fabs(rpb_dot(normal, rpb_normalize_or_zero(rpb_add(to_light, to_eye))));
         double fresnel = 0.04 + 0.96 * slant * slant * slant * slant * slant;
         return rpb_scale(lambert, 0.04 + 0.96 * fresnel);
@@ -29,20 +29,20 @@ static rpb_dvec reflectance(const rpb_material *material, rpb_dvec normal, rpb_d
     return lambert;
 }
 
-bool rpb_light_point(const rpb_light *light, rpb_vec3 eye, const rpb_trace_hit *at, rpb_lit *lit)
+bool rpb_shine_on(const rpb_light *light, rpb_vec3 eye, const rpb_trace_hit *at, rpb_lit *lit)
 {
     rpb_dvec position = rpb_widen(at->position), normal = rpb_widen(at->normal);
     rpb_dvec axis = rpb_normalize_or_zero(rpb_widen(light->direction));
     double intensity = light->intensity;
     *lit = (rpb_lit){.towards = axis, .distance = INFINITY};
-    if (light->kind != RPB_DIRECTIONAL_LIGHT) {
+    if (light->type != RPB_LIGHT_DIRECTIONAL) {
         rpb_dvec way = rpb_sub(rpb_widen(light->position), position);
         *lit = (rpb_lit){.towards = rpb_normalize_or_zero(way), .distance = rpb_length(way)};
         double distance = rpb_max(lit->distance, 0.001);
         intensity /= 1 + light->falloff * distance * distance;
     }
     if (light->intensity <= 0 || rpb_dot(normal, lit->towards) <= 0) return false;
-    if (light->kind == RPB_SPOT_LIGHT && rpb_dot(lit->towards, axis) > -light->spot_cosine)
+    if (light->type == RPB_LIGHT_SPOT && rpb_dot(lit->towards, axis) > -light->spot_cosine)
         return false;
 
     rpb_dvec term = reflectance(&at->material, normal, lit->towards,
@@ -55,7 +55,7 @@ bool rpb_spheres_block(rpb_dvec point, rpb_dvec towards, double distance,
                        const rpb_shadow_sphere *spheres, size_t count, bool spare_holders)
 {
     for (size_t i = 0; i < count; i++) {
-        rpb_dvec offset = rpb_sub(rpb_widen(spheres[i].centre), point),
+        rpb_dvec offset = rpb_sub(rpb_widen(spheres[i].center), point),
                  aside = rpb_cross(offset, towards);
         double radius = spheres[i].radius,
                half_chord_squared = radius * radius - rpb_dot(aside, aside);
@@ -81,7 +81,7 @@ float rpb_soft_shadow_factor(rpb_vec3 point, rpb_vec3 light, const rpb_shadow_sp
 
 static const char *fault_of(const rpb_light *light)
 {
-    if ((uint32_t)light->kind > RPB_SPOT_LIGHT) return "a light is of no known kind";
+    if ((uint32_t)light->type > RPB_LIGHT_SPOT) return "a light is of no known type";
     return light->falloff < 0 ? "a light's falloff is negative" : NULL;
 }
 
@@ -127,8 +127,8 @@ rpb_vec3 rpb_shade(const rpb_lighting *lighting, rpb_vec3 position, rpb_vec3 nor
     for (size_t i = 0; i < lighting->light_count; i++) {
         const rpb_light *light = &lighting->lights[i];
         rpb_lit lit;
-        if (!rpb_light_point(light, lighting->eye, &at, &lit)) continue;
-        if (light->kind == RPB_DIRECTIONAL_LIGHT ||
+        if (!rpb_shine_on(light, lighting->eye, &at, &lit)) continue;
+        if (light->type == RPB_LIGHT_DIRECTIONAL ||
             rpb_soft_shadow_factor(position, light->position, spheres, count) > 0)
             color = rpb_add(color, lit.color);
     }

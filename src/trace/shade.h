@@ -11,7 +11,7 @@ typedef struct rpb_lit {
 } rpb_lit;
 
 // False if the light cannot reach that side of the surface.
-bool rpb_light_point(const rpb_light *light, rpb_vec3 eye, const rpb_trace_hit *at, rpb_lit *lit);
+bool rpb_shine_on(const rpb_light *light, rpb_vec3 eye, const rpb_trace_hit *at, rpb_lit *lit);
 
 // Whether the way to a light crosses a sphere. With `spare_holders`, those around the point do not
 // count.

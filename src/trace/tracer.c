@@ -46,10 +46,10 @@ static span3 bound(const rpb_occluder *occluder)
 {
     span3 box = NOTHING;
     if (!rpb_occluder_can_be_hit(occluder)) return box;
-    if (occluder->kind == RPB_OCCLUDER_COLLIDER) return bound_collider(occluder);
-    for (int i = 0; i <= (int)occluder->kind; i++)
+    if (occluder->type == RPB_OCCLUDER_COLLIDER) return bound_collider(occluder);
+    for (int i = 0; i <= (int)occluder->type; i++)
         include(&box, rpb_widen(occluder->points[i]));
-    double radius = occluder->kind == RPB_OCCLUDER_SPHERE ? occluder->radius : 0;
+    double radius = occluder->type == RPB_OCCLUDER_SPHERE ? occluder->radius : 0;
     return (span3){rpb_sub(box.min, (rpb_dvec){radius, radius, radius}),
                    rpb_add(box.max, (rpb_dvec){radius, radius, radius})};
 }
@@ -109,14 +109,14 @@ static rpb_status make_collider(const rpb_tracer *tracer, size_t *next, rpb_coll
     const rpb_occluder *first = &tracer->occluders[*next];
     const rpb_allocator *allocator = &tracer->allocator;
     *collider = rpb_collider((*next)++, NULL);
-    switch (first->kind) {
+    switch (first->type) {
     case RPB_OCCLUDER_SPHERE:
         collider->transform.position = first->points[0];
         return rpb_shape_sphere(&(rpb_sphere_desc){0, allocator, first->radius}, &collider->shape);
     case RPB_OCCLUDER_BOX:
         return make_box(allocator, first->points, collider);
     case RPB_OCCLUDER_TRIANGLE:
-        while (*next < tracer->count && tracer->occluders[*next].kind == RPB_OCCLUDER_TRIANGLE)
+        while (*next < tracer->count && tracer->occluders[*next].type == RPB_OCCLUDER_TRIANGLE)
             ++*next;
         return make_mesh(allocator, first, *next - collider->id, &collider->shape);
     default:
@@ -151,9 +151,10 @@ static rpb_status copy_occluder(const rpb_allocator *allocator, const rpb_occlud
 {
     rpb_status status = rpb_struct_check(given, sizeof *given);
     if (status != RPB_OK) return status;
-    if ((uint32_t)given->kind > RPB_OCCLUDER_COLLIDER || (uint32_t)given->material.kind > RPB_PBR)
+    if ((uint32_t)given->type > RPB_OCCLUDER_COLLIDER ||
+        (uint32_t)given->material.kind > RPB_MATERIAL_PBR)
         return RPB_ERROR_ARGUMENT;
-    bool is_collider = given->kind == RPB_OCCLUDER_COLLIDER;
+    bool is_collider = given->type == RPB_OCCLUDER_COLLIDER;
     size_t count = is_collider ? given->surface_count : 0;
     if ((is_collider && !given->shape) || (count > 0 && !given->surfaces)) return RPB_ERROR_NULL;
 

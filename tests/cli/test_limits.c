@@ -82,9 +82,9 @@ static void each_flag_admits_exactly_what_it_says(void **state)
         const char *cause;
     } cases[] = {
         {"a.obj", "--max-bytes", sizeof triangle - 1, "more data than the limit of 31 bytes"},
-        {"a.obj", "--max-model-line", 7, "line 1: longer than the limit of 6 bytes"},
-        {"a.stl", "--max-model-line", 8, "line 2: longer than the limit of 7 bytes"},
-        {"a.ply", "--max-model-line", 23, "line 8: longer than the limit of 22 bytes"},
+        {"a.obj", "--max-line-bytes", 7, "line 1: longer than the limit of 6 bytes"},
+        {"a.stl", "--max-line-bytes", 8, "line 2: longer than the limit of 7 bytes"},
+        {"a.ply", "--max-line-bytes", 23, "line 8: longer than the limit of 22 bytes"},
         {"a.gltf", "--max-nodes", 3, "more nodes than the limit of 2"},
         {"a.gltf", "--max-node-depth", 3, "node 2: nodes nested more than 2 deep"},
         {"a.gltf", "--max-json-depth", 4, "JSON nested more than 3 deep"},

@@ -222,13 +222,14 @@ static void the_limit_on_a_line_is_exact_and_can_be_changed(void **state)
         assert_int_equal(fclose(file), 0);
         assert_int_equal(run("cast floor.json long.csv", NULL).status, length > limit);
     }
-    assert_text(run_quietly("cast floor.json long.csv --max-line-bytes 1048577", NULL), ANSWERS);
+    assert_text(run_quietly("cast floor.json long.csv --max-ray-line-bytes 1048577", NULL),
+                ANSWERS);
 
     const char *rays = ROW_1 "\n" JSON_2 JSON_2 "\n" ROW_2 "\n";
-    outcome result = run("cast floor.json - --max-line-bytes 100", rays);
+    outcome result = run("cast floor.json - --max-ray-line-bytes 100", rays);
     assert_contains(result.err, "input: line 2: the line is longer than the limit of 100 bytes");
     assert_text(result.out, HIT);
-    result = run("render floor.json -o out.png --rays - --max-line-bytes 100", rays);
+    result = run("render floor.json -o out.png --rays - --max-ray-line-bytes 100", rays);
     assert_contains(result.err, "input: line 2: the line is longer than the limit of 100 bytes");
     assert_int_equal(result.status, 1);
 }

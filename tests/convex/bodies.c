@@ -156,7 +156,7 @@ rpb_shape_type random_probe_type(rng *random)
 
 rpb_probe body_probe(const body *made)
 {
-    rpb_probe probe = rpb_probe_of(made->form.shape);
+    rpb_probe probe = rpb_probe_from(made->form.shape);
     probe.transform = made->place;
     return probe;
 }

@@ -24,7 +24,7 @@ static int make_row(void **state)
         rpb_shape_sphere(&(rpb_sphere_desc){.allocator = allocator, .radius = 0.5f}, &made.ball));
     assert_ok(
         rpb_shape_box(&(rpb_box_desc){.allocator = allocator, .size = {40, 1, 1}}, &made.rod));
-    made.probe = rpb_probe_of(made.ball);
+    made.probe = rpb_probe_from(made.ball);
     made.ray = rpb_ray_from(V(0, 0, 0), V(1, 0, 0));
     *state = &made;
     return 0;
@@ -69,7 +69,7 @@ static void assert_all_see(const row *given, uint32_t mask, const rpb_cast_optio
         assert_int_equal(rpb_find_closest(given->world, centre, 1, mask, options, &hit), seen);
         count += seen;
     }
-    rpb_probe rod = rpb_probe_of(given->rod);
+    rpb_probe rod = rpb_probe_from(given->rod);
     assert_int_equal(rpb_overlap(given->world, &rod, mask, options, NULL, 0), count);
     assert_int_equal(rpb_cast_through(given->world, &ray, options, NULL, 0), 2 * count);
 }
@@ -160,7 +160,7 @@ static void queries_allocate_nothing(void **state)
     const row *given = *state;
     size_t calls = given->counter.calls;
     assert_all_see(given, RPB_ALL_LAYERS, NULL, 30);
-    rpb_probe rod = rpb_probe_of(given->rod);
+    rpb_probe rod = rpb_probe_from(given->rod);
     rpb_hit hits[4];
     assert_int_equal(rpb_overlap(given->world, &rod, RPB_ALL_LAYERS, NULL, hits, 4), 4);
     assert_int_equal(given->counter.calls, calls);
@@ -181,12 +181,12 @@ static void invalid_probe_says_why_and_hits_nothing(void **state)
     assert_ok(rpb_probe_check(&given->probe));
     assert_status(rpb_probe_check(NULL), RPB_ERROR_NULL);
     assert_false(rpb_sweep_any(given->world, NULL, &given->ray, NULL));
-    assert_refused(*given, rpb_probe_of(NULL), RPB_ERROR_NULL);
+    assert_refused(*given, rpb_probe_from(NULL), RPB_ERROR_NULL);
 
     const rpb_vec3 flat[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}};
     rpb_shape *shapes[] = {make_square(), make_hull(flat, 4)};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        assert_refused(*given, rpb_probe_of(shapes[i]), RPB_ERROR_ARGUMENT);
+        assert_refused(*given, rpb_probe_from(shapes[i]), RPB_ERROR_ARGUMENT);
         rpb_shape_release(shapes[i]);
     }
     rpb_probe probe = given->probe;

@@ -13,7 +13,7 @@ static rpb_hit overlap_with(const rpb_world *world, const rpb_probe *probe)
 static void assert_depth(rpb_shape *mover, rpb_vec3 at, rpb_shape *fixed, double depth)
 {
     rpb_world *world = world_of(fixed, rpb_identity());
-    rpb_probe probe = rpb_probe_of(mover);
+    rpb_probe probe = rpb_probe_from(mover);
     probe.transform.position = at;
     rpb_hit hit = overlap_with(world, &probe);
     assert_int_equal(hit.flags, depth > 0 ? RPB_HIT_OVERLAP : 0);
@@ -50,7 +50,7 @@ static void concentric_round_shapes_are_sunk_by_both_radii(void **state)
         body_make(&round, &(rng){1}, types[i / 2], V(2, 6, 2));
         rpb_shape *copy = make_copy(&round.form);
         rpb_world *world = body_world(&round);
-        rpb_probe probe = rpb_probe_of(i % 2 ? copy : round.form.shape);
+        rpb_probe probe = rpb_probe_from(i % 2 ? copy : round.form.shape);
         piece whole = piece_of(&round, 0);
         assert_near(overlap_with(world, &probe).depth, 2, skin_of(&whole, 0));
         rpb_world_destroy(world);

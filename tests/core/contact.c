@@ -183,7 +183,7 @@ static void upright_cylinder_stops_on_a_very_wide_floor(void **state)
     rpb_world *floors[] = {world_of(make_box(2 * w, 1, 2 * w), rpb_translation(0, -0.5f, 0)),
                            world_of(make_mesh(corners, 2), rpb_identity())};
     rpb_shape *cylinder = make_cylinder(0.5f, 0.5f, 1);
-    rpb_probe probe = rpb_probe_of(cylinder);
+    rpb_probe probe = rpb_probe_from(cylinder);
     rng random = {2};
     for (int i = 0; i < 400; i++) {
         rpb_vec3 start = i < 2 ? V(0, 0, 0) : rng_vec3(&random, -4000, 4000);

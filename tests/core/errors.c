@@ -304,6 +304,23 @@ static void edits_need_their_pointers(void **state)
     unwatch(&it);
 }
 
+static void options_that_cannot_be_honoured_hit_nothing(void **state)
+{
+    (void)state;
+    rpb_world *world = world_of(make_box(2, 2, 2), rpb_identity());
+    rpb_ray ray = rpb_ray_from(V(0, 0, -5), V(0, 0, 1));
+    struct {
+        rpb_cast_options known;
+        uint64_t later;
+    } newer = {.known.struct_size = sizeof newer};
+    assert_true(rpb_cast_any(world, &ray, &newer.known));
+    newer.later = 1;
+    assert_false(rpb_cast_any(world, &ray, &newer.known));
+    assert_false(rpb_cast_any(world, &ray, &(rpb_cast_options){.struct_size = 4}));
+    assert_false(rpb_cast_any(world, &ray, &(rpb_cast_options){.inside = (rpb_inside_rule)3}));
+    rpb_world_destroy(world);
+}
+
 static void every_status_has_its_own_text(void **state)
 {
     (void)state;
@@ -330,6 +347,7 @@ int main(void)
         cmocka_unit_test(bad_moves_move_nothing),
         cmocka_unit_test(unknown_collider_spoils_a_whole_batch),
         cmocka_unit_test(edits_need_their_pointers),
+        cmocka_unit_test(options_that_cannot_be_honoured_hit_nothing),
         cmocka_unit_test(every_status_has_its_own_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

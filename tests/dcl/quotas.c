@@ -177,7 +177,7 @@ static void clock_takes_the_place_of_units_of_work(void **state)
 {
     client *c = *state;
     mock_clock clock = {0};
-    reopen(c, (rpb_dcl_host_options){.clock = read_clock, .clock_context = &clock},
+    reopen(c, (rpb_dcl_host_options){.clock = read_clock, .context = &clock},
            (rpb_dcl_scene_options){.quota = 10});
     settle(c);
     add_continuous_rays(c, 5000);

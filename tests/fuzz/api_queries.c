@@ -12,7 +12,7 @@ static const rpb_world *draw_world(playground *self)
 
 static rpb_probe draw_probe(playground *self)
 {
-    rpb_probe probe = rpb_probe_of(self->shapes[draw_below(&self->from, SHAPE_COUNT)]);
+    rpb_probe probe = rpb_probe_from(self->shapes[draw_below(&self->from, SHAPE_COUNT)]);
     probe.transform = draw_transform(&self->from);
     return probe;
 }
@@ -152,7 +152,7 @@ static bool draw_camera(source *from, rpb_camera *camera)
     rpb_camera_desc desc = {.viewport = viewport,
                             .eye = eye,
                             .target = target,
-                            .fov = kind & 8 ? 0 : 40 * lens.x,
+                            .fov_degrees = kind & 8 ? 0 : 40 * lens.x,
                             .view_height = kind & 8 ? lens.x : 0,
                             .near_depth = lens.y,
                             .far_depth = lens.z};

@@ -39,7 +39,7 @@ static void check_colliders(const rpb_scene *scene)
 static void check_look(const rpb_scene *scene)
 {
     rpb_tracer *tracer;
-    REQUIRE(rpb_scene_make_tracer(scene, NULL, &tracer) == RPB_OK);
+    REQUIRE(rpb_scene_create_tracer(scene, NULL, &tracer) == RPB_OK);
     rpb_frame frame = {0};
     rpb_lighting lighting = {0};
     rpb_light spare[RPB_SPARE_LIGHTS];

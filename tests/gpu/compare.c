@@ -19,7 +19,7 @@ test_scene scene_of(const rpb_occluder *occluders, size_t count)
 
 void scene_release(test_scene *scene)
 {
-    rpb_packed_release(&scene->packed);
+    rpb_packed_destroy(&scene->packed);
     rpb_tracer_destroy(scene->tracer);
 }
 

@@ -10,7 +10,7 @@ static rpb_vec3 scaled(float unit, float x, float y, float z)
 
 static rpb_material material_of(rpb_material_kind kind, rpb_vec3 albedo, float specular)
 {
-    rpb_material material = rpb_material_of(albedo);
+    rpb_material material = rpb_material_from(albedo);
     material.kind = kind;
     material.specular = specular;
     return material;
@@ -21,17 +21,19 @@ static rpb_occluder tilted(rpb_shape *shape, rpb_vec3 position, float unit, rpb_
     rpb_collider_desc collider = rpb_collider(0, shape);
     collider.transform =
         rpb_transform_from(position, (rpb_quat){0.2f, 0.1f, 0.3f, 0.9f}, scaled(unit, 1, 1, 1));
-    return rpb_collider_occluder(&collider, material);
+    return rpb_occluder_collider(&collider, material);
 }
 
 test_scene mixed_scene(float unit)
 {
-    const rpb_material floor = material_of(RPB_LAMBERT, (rpb_vec3){0.6f, 0.6f, 0.55f}, 0.15f),
-                       red = material_of(RPB_PHONG, (rpb_vec3){0.8f, 0.1f, 0.1f}, 0.3f),
-                       gold = material_of(RPB_PBR, (rpb_vec3){5, 3.5f, 1}, 0.1f),
-                       mirror = material_of(RPB_LAMBERT, (rpb_vec3){0.02f, 0.02f, 0.02f}, 0.85f),
-                       green = material_of(RPB_LAMBERT, (rpb_vec3){0.2f, 0.7f, 0.3f}, 0),
-                       blue = material_of(RPB_LAMBERT, (rpb_vec3){0.2f, 0.3f, 0.8f}, 0);
+    const rpb_material floor =
+                           material_of(RPB_MATERIAL_LAMBERT, (rpb_vec3){0.6f, 0.6f, 0.55f}, 0.15f),
+                       red = material_of(RPB_MATERIAL_PHONG, (rpb_vec3){0.8f, 0.1f, 0.1f}, 0.3f),
+                       gold = material_of(RPB_MATERIAL_PBR, (rpb_vec3){5, 3.5f, 1}, 0.1f),
+                       mirror = material_of(RPB_MATERIAL_LAMBERT, (rpb_vec3){0.02f, 0.02f, 0.02f},
+                                            0.85f),
+                       green = material_of(RPB_MATERIAL_LAMBERT, (rpb_vec3){0.2f, 0.7f, 0.3f}, 0),
+                       blue = material_of(RPB_MATERIAL_LAMBERT, (rpb_vec3){0.2f, 0.3f, 0.8f}, 0);
     rpb_material lamp = green;
     lamp.emissive = (rpb_vec3){0.7f, 0.1f, 0.5f};
 
@@ -39,16 +41,16 @@ test_scene mixed_scene(float unit)
     assert_ok(rpb_shape_capsule(&(rpb_capsule_desc){.radius = 0.35f, .height = 1}, &capsule));
     assert_ok(rpb_shape_cone(&(rpb_cone_desc){.radius = 0.6f, .height = 1.4f}, &cone));
     const rpb_occluder occluders[] = {
-        rpb_box_occluder(scaled(unit, -5, -0.5f, -5), scaled(unit, 5, 0, 5), floor),
-        rpb_box_occluder(scaled(unit, 3.9f, 1.6f, -1), scaled(unit, 2.7f, 0.1f, 0.5f), blue),
-        rpb_box_occluder(scaled(unit, -4, 0.2f, -4.2f), scaled(unit, 1, 3.5f, -4), mirror),
-        rpb_sphere_occluder(scaled(unit, -2.4f, 1, 0.5f), unit, red),
-        rpb_sphere_occluder(scaled(unit, 0.3f, 1.2f, -1), 1.2f * unit, mirror),
-        rpb_sphere_occluder(scaled(unit, 1.4f, 0.7f, 2), 0.7f * unit, gold),
-        rpb_sphere_occluder(scaled(unit, -1, 2.8f, 0), 0.3f * unit, lamp),
-        rpb_triangle_occluder(scaled(unit, 1.5f, 0.1f, -4), scaled(unit, 4.8f, 0.1f, -2),
+        rpb_occluder_box(scaled(unit, -5, -0.5f, -5), scaled(unit, 5, 0, 5), floor),
+        rpb_occluder_box(scaled(unit, 3.9f, 1.6f, -1), scaled(unit, 2.7f, 0.1f, 0.5f), blue),
+        rpb_occluder_box(scaled(unit, -4, 0.2f, -4.2f), scaled(unit, 1, 3.5f, -4), mirror),
+        rpb_occluder_sphere(scaled(unit, -2.4f, 1, 0.5f), unit, red),
+        rpb_occluder_sphere(scaled(unit, 0.3f, 1.2f, -1), 1.2f * unit, mirror),
+        rpb_occluder_sphere(scaled(unit, 1.4f, 0.7f, 2), 0.7f * unit, gold),
+        rpb_occluder_sphere(scaled(unit, -1, 2.8f, 0), 0.3f * unit, lamp),
+        rpb_occluder_triangle(scaled(unit, 1.5f, 0.1f, -4), scaled(unit, 4.8f, 0.1f, -2),
                               scaled(unit, 3, 3.6f, -3.4f), red),
-        rpb_triangle_occluder(scaled(unit, -4.8f, 0.1f, 1), scaled(unit, -4.2f, 2.8f, -1),
+        rpb_occluder_triangle(scaled(unit, -4.8f, 0.1f, 1), scaled(unit, -4.2f, 2.8f, -1),
                               scaled(unit, -4, 0.1f, -3), green),
         tilted(capsule, scaled(unit, -0.8f, 0.9f, 2.6f), unit, green),
         tilted(cone, scaled(unit, 3.3f, 1.1f, 2.2f), unit, blue),
@@ -61,9 +63,9 @@ test_scene mixed_scene(float unit)
 
 void mixed_lights(float unit, rpb_light lights[3])
 {
-    lights[0] = rpb_directional_light((rpb_vec3){-1, 2, 1.5f}, (rpb_vec3){0.4f, 0.4f, 0.35f});
-    lights[1] = rpb_point_light(scaled(unit, 3, 4, 3), (rpb_vec3){1, 0.8f, 0.6f}, 9);
-    lights[2] = rpb_spot_light(scaled(unit, -3, 5, 4), (rpb_vec3){0.2f, -2, -0.8f},
+    lights[0] = rpb_light_directional((rpb_vec3){-1, 2, 1.5f}, (rpb_vec3){0.4f, 0.4f, 0.35f});
+    lights[1] = rpb_light_point(scaled(unit, 3, 4, 3), (rpb_vec3){1, 0.8f, 0.6f}, 9);
+    lights[2] = rpb_light_spot(scaled(unit, -3, 5, 4), (rpb_vec3){0.2f, -2, -0.8f},
                                (rpb_vec3){0.5f, 0.7f, 1}, 14, 20);
     lights[1].falloff = lights[2].falloff = 1 / (unit * unit);
 }
@@ -95,8 +97,8 @@ test_scene mesh_scene(const rpb_mesh_desc *mesh)
     rpb_shape *shape;
     assert_ok(rpb_shape_mesh(mesh, &shape));
     const rpb_collider_desc collider = rpb_collider(0, shape);
-    const rpb_occluder occluder = rpb_collider_occluder(
-        &collider, material_of(RPB_PHONG, (rpb_vec3){0.8f, 0.7f, 0.6f}, 0.2f));
+    const rpb_occluder occluder = rpb_occluder_collider(
+        &collider, material_of(RPB_MATERIAL_PHONG, (rpb_vec3){0.8f, 0.7f, 0.6f}, 0.2f));
     test_scene scene = scene_of(&occluder, 1);
     rpb_shape_release(shape);
     return scene;

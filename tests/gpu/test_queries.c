@@ -48,7 +48,7 @@ static void sphere_is_hit_from_outside_inside_and_afar(void **state)
         {{{1.001f, 0, 100002}, 0, {0, 0, -1}, 1e6f}, .index = -1},
         {{{0, 0, 0}, 0, {0, 0, -1}, 9}, .index = -1},
     };
-    assert_alone(rpb_sphere_occluder((rpb_vec3){0, 0, 2}, 1, PLAIN), known, COUNT_OF(known));
+    assert_alone(rpb_occluder_sphere((rpb_vec3){0, 0, 2}, 1, PLAIN), known, COUNT_OF(known));
 }
 
 static void box_is_hit_from_outside_inside_and_along_a_face(void **state)
@@ -64,7 +64,7 @@ static void box_is_hit_from_outside_inside_and_along_a_face(void **state)
         {{{-3, 1.0000002f, 0}, 0, {1, 0, 0}, 9}, .index = -1},
         {{{0, 0, 0}, 0, {1, 0, 0}, 0.5f}, .index = -1},
     };
-    assert_alone(rpb_box_occluder((rpb_vec3){1, -1, 1}, (rpb_vec3){-1, 1, -1}, PLAIN), known,
+    assert_alone(rpb_occluder_box((rpb_vec3){1, -1, 1}, (rpb_vec3){-1, 1, -1}, PLAIN), known,
                  COUNT_OF(known));
 }
 
@@ -80,7 +80,7 @@ static void triangle_of_any_size_faces_the_ray(void **state)
             {{{s, s, s}, 0, {0, -1, 0}, 2 * s}, .index = -1},
             {{{-s, 0, s / 4}, 0, {1, 0, 0}, 2 * s}, .index = -1},
         };
-        assert_alone(rpb_triangle_occluder((rpb_vec3){0, 0, 0}, (rpb_vec3){s, 0, 0},
+        assert_alone(rpb_occluder_triangle((rpb_vec3){0, 0, 0}, (rpb_vec3){s, 0, 0},
                                            (rpb_vec3){0, 0, s}, PLAIN),
                      known, COUNT_OF(known));
     }
@@ -97,7 +97,7 @@ static void invalid_ray_misses(void **state)
         {{{NAN, 0, 0}, 0, {0, 0, 1}, 10}, .index = -1},
         {{{0, 0, 0}, 0, {0, 0, INFINITY}, 10}, .index = -1},
     };
-    assert_alone(rpb_sphere_occluder((rpb_vec3){0, 0, 0}, 2, PLAIN), known, COUNT_OF(known));
+    assert_alone(rpb_occluder_sphere((rpb_vec3){0, 0, 0}, 2, PLAIN), known, COUNT_OF(known));
 }
 
 // Packed by hand, for what the packer would leave out or put in another order: one leaf holding

@@ -6,10 +6,10 @@ static void empty_scene_in_either_form_shows_the_ambient_colour(void **state)
 {
     (void)state;
     test_scene scene = scene_of(NULL, 0);
-    rpb_lighting lighting = rpb_lighting_of(NULL, 0, (rpb_vec3){0, 0, 5});
+    rpb_lighting lighting = rpb_lighting_from(NULL, 0, (rpb_vec3){0, 0, 5});
     lighting.ambient = (rpb_vec3){0.2f, 0.4f, 0.6f};
     const rpb_frame frame =
-        rpb_frame_of(lighting.eye, (rpb_vec3){0, 0, 0}, PICTURE_WIDTH, PICTURE_HEIGHT, &lighting);
+        rpb_frame_from(lighting.eye, (rpb_vec3){0, 0, 0}, PICTURE_WIDTH, PICTURE_HEIGHT, &lighting);
     for (size_t slots = 1; slots <= 2; slots++) {
         test_scene form = scene;
         form.packed.float_count = 4 * slots;
@@ -24,10 +24,10 @@ static void empty_scene_in_either_form_shows_the_ambient_colour(void **state)
 static rpb_frame mixed_frame(float unit, rpb_light lights[3], rpb_lighting *lighting)
 {
     mixed_lights(unit, lights);
-    *lighting = rpb_lighting_of(lights, 3, (rpb_vec3){unit, 4 * unit, 8 * unit});
+    *lighting = rpb_lighting_from(lights, 3, (rpb_vec3){unit, 4 * unit, 8 * unit});
     lighting->ambient = (rpb_vec3){0.03f, 0.04f, 0.06f};
-    return rpb_frame_of(lighting->eye, (rpb_vec3){0, 0.5f * unit, 0}, PICTURE_WIDTH, PICTURE_HEIGHT,
-                        lighting);
+    return rpb_frame_from(lighting->eye, (rpb_vec3){0, 0.5f * unit, 0}, PICTURE_WIDTH,
+                          PICTURE_HEIGHT, lighting);
 }
 
 static void mixed_scene_agrees_with_the_cpu(void **state)
@@ -94,9 +94,9 @@ static void assert_mesh_agrees(const char *name, const test_scene *scene)
                        (box.min.z + box.max.z) / 2};
     float depth = box.max.z - box.min.z;
     rpb_vec3 eye = {middle.x + 0.4f * depth, middle.y + 0.2f * depth, middle.z + 1.1f * depth};
-    const rpb_light sun = rpb_directional_light((rpb_vec3){-1, 2, 2}, (rpb_vec3){0.9f, 0.9f, 0.9f});
-    rpb_lighting lighting = rpb_lighting_of(&sun, 1, eye);
-    rpb_frame frame = rpb_frame_of(eye, middle, PICTURE_WIDTH, PICTURE_HEIGHT, &lighting);
+    const rpb_light sun = rpb_light_directional((rpb_vec3){-1, 2, 2}, (rpb_vec3){0.9f, 0.9f, 0.9f});
+    rpb_lighting lighting = rpb_lighting_from(&sun, 1, eye);
+    rpb_frame frame = rpb_frame_from(eye, middle, PICTURE_WIDTH, PICTURE_HEIGHT, &lighting);
     assert_ok(rpb_frame_fit(&frame, &lighting, scene->tracer));
     assert_rays_agree(name, scene);
     assert_pictures_agree(name, scene, &frame);

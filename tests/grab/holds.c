@@ -93,7 +93,7 @@ static void destroyed_prop_is_let_go_untouched_by_whatever_comes_next(void **sta
         s.is_gone = true;
         if (next <= RPB_GRAB_DROP) press(&s, (rpb_grab_button)next);
         if (next == 3) tick(&s, TICK);
-        if (next == 4) rpb_grab_release(s.grab);
+        if (next == 4) rpb_grab_drop(s.grab);
         assert_let_go(&s);
     }
 }
@@ -168,7 +168,7 @@ static void inactive_controller_ignores_all_but_a_release(void **state)
     assert_ok(rpb_grab_set_active(s.grab, true));
     assert_true(tick(&s, TICK) && s.prop.velocity.y > 0);
     assert_ok(rpb_grab_set_active(s.grab, false));
-    rpb_grab_release(s.grab);
+    rpb_grab_drop(s.grab);
     assert_false(press(&s, RPB_GRAB_KEY));
     assert_let_go(&s);
 }

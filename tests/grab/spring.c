@@ -124,7 +124,7 @@ static void swept_prop_never_sinks_into_a_mesh_cave(void **state)
     stage_move_prop(&s, V(0, 0, 0));
     give_shape(s.world, WALL, 0, make_mesh(corners, COUNT_OF(corners) / 3), rpb_identity());
     rpb_shape *shape = make_box(PROP_SIZE.x, PROP_SIZE.y, PROP_SIZE.z);
-    rpb_probe probe = rpb_probe_of(shape);
+    rpb_probe probe = rpb_probe_from(shape);
     rpb_cast_options options = {.ignored_ids = (uint64_t[]){HOLDER}, .ignored_count = 1};
     s.prop.shape = shape;
     s.prop.rotation = rng_rotation(&random);

@@ -15,7 +15,7 @@ questions questions_about(random_scene *scene, size_t count)
         const scene_member *near = &scene->members[rng_below(random, (uint32_t)scene->count)];
         asked.points[i] = vec3_along(near->collider.transform.position, rng_vec3(random, -1, 1), 1);
     }
-    asked.probe = rpb_probe_of(scene->specimens[rng_below(random, RPB_SHAPE_MESH)].shape);
+    asked.probe = rpb_probe_from(scene->specimens[rng_below(random, RPB_SHAPE_MESH)].shape);
     asked.probe.transform = placed(V(0, 0, 0), rng_bits(random), V(0.2f, 0.3f, 0.25f));
     asked.options = cast_variant(rng_below(random, CAST_VARIANTS));
     asked.options.skip_overlaps = rng_below(random, 2);

@@ -239,7 +239,7 @@ static void steady_recording_does_not_grow_and_queries_never_allocate(void **sta
     rpb_ray rays[100];
     rpb_hit hits[COUNT_OF(rays)];
     bool blocked[COUNT_OF(rays)];
-    rpb_probe probe = rpb_probe_of(walkers.colliders[0].shape);
+    rpb_probe probe = rpb_probe_from(walkers.colliders[0].shape);
     size_t calls = walkers.memory.counter.calls;
     for (size_t i = 0; i < COUNT_OF(rays); i++) {
         rays[i] = ray_towards(V(0, 0, 0), walkers.colliders[20 * i].transform.position);

@@ -76,7 +76,7 @@ static rpb_hit no_history_hit(void)
 static void assert_not_held(const range *at, double time)
 {
     rpb_ray ray = shot_at(time);
-    rpb_probe probe = rpb_probe_of(at->ball);
+    rpb_probe probe = rpb_probe_from(at->ball);
     rpb_hit hits[3];
     memset(hits, 0x55, sizeof hits);
     bool blocked = true;
@@ -322,7 +322,7 @@ static void invalid_ray_or_probe_gives_a_miss(void **state)
     move_to(&at, 8);
     record(&at, 12);
     rpb_shape *mesh = make_square();
-    rpb_probe probe = rpb_probe_of(mesh);
+    rpb_probe probe = rpb_probe_from(mesh);
     rpb_ray ray = shot_at(11);
     rpb_hit hits[3] = {0};
     assert_int_not_equal(rpb_probe_check(&probe), RPB_OK);
@@ -341,7 +341,7 @@ static void null_is_refused_or_ignored(void **state)
     (void)state;
     range at = open_range(0);
     rpb_ray ray = shot_at(10);
-    rpb_probe probe = rpb_probe_of(at.ball);
+    rpb_probe probe = rpb_probe_from(at.ball);
     rpb_hit hit;
     bool blocked;
     const rpb_world *of_world = at.world, *of_history = at.world;

@@ -81,7 +81,7 @@ static void assert_blade_is_hit(const rpb_history *history, rpb_collider_desc bl
     assert_ok(rpb_history_cast_batch(history, rays, SHOTS, &options, hits));
     assert_ok(rpb_history_cast_any_batch(history, rays, SHOTS, &options, blocked));
     rpb_shape *pellet = make_sphere(0.01f);
-    rpb_probe probe = rpb_probe_of(pellet);
+    rpb_probe probe = rpb_probe_from(pellet);
     for (size_t i = 0; i < SHOTS; i++) {
         assert_same_hit(&rays[i], hits[i], expected[i]);
         assert_true(blocked[i]);

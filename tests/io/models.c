@@ -20,7 +20,7 @@ static void begin(reading *read)
     read->warning_count = 0;
     read->options.allocator = &read->memory.allocator;
     read->options.warn = note_warning;
-    read->options.warn_context = read;
+    read->options.context = read;
 }
 
 static void check_mesh(const rpb_model_mesh *mesh)

@@ -20,7 +20,7 @@ static void open_look(const char *text, rpb_shot shot, look *opened)
 {
     write_text("scene.json", text);
     assert_ok(rpb_scene_read("scene.json", NULL, &opened->scene, NULL));
-    assert_ok(rpb_scene_make_tracer(opened->scene, NULL, &opened->tracer));
+    assert_ok(rpb_scene_create_tracer(opened->scene, NULL, &opened->tracer));
     assert_ok(rpb_scene_frame(opened->scene, opened->tracer, &shot, &opened->frame));
     assert_ok(rpb_scene_lighting(opened->scene, &opened->frame, opened->spare, &opened->lighting));
     opened->frame.lighting = &opened->lighting;
@@ -67,7 +67,7 @@ static void a_model_keeps_its_colours_unless_given_a_material(void **state)
     assert_vec3_near(material_at(&opened, 4).albedo, 0, 1, 0, 0);
     rpb_material given = material_at(&opened, 14);
     assert_vec3_near(given.albedo, 0, 0, 1, 0);
-    assert_true(given.kind == RPB_PHONG && given.specular == 0.5f && given.shininess == 7);
+    assert_true(given.kind == RPB_MATERIAL_PHONG && given.specular == 0.5f && given.shininess == 7);
     close_look(&opened);
 }
 
@@ -80,7 +80,7 @@ static void listed_lights_are_the_only_ones(void **state)
               square, &opened);
     assert_int_equal(opened.lighting.light_count, 1);
     const rpb_light *spot = opened.lighting.lights;
-    assert_true(spot->kind == RPB_SPOT_LIGHT && spot->intensity == 5 && spot->falloff == 0);
+    assert_true(spot->type == RPB_LIGHT_SPOT && spot->intensity == 5 && spot->falloff == 0);
     assert_near(spot->spot_cosine, 0.5, 1e-6);
     assert_vec3_near(spot->position, 1, 2, 3, 0);
     assert_vec3_near(opened.lighting.ambient, 0.1, 0.1, 0.1, 1e-7);
@@ -105,7 +105,7 @@ static float widest_corner(const look *opened)
         .eye = f->eye,
         .target = {f->eye.x + f->forward.x, f->eye.y + f->forward.y, f->eye.z + f->forward.z},
         .up = f->up,
-        .fov = f->fov_degrees};
+        .fov_degrees = f->fov_degrees};
     rpb_camera camera;
     assert_ok(rpb_camera_look_at(&desc, &camera));
     rpb_bounds box = rpb_tracer_bounds(opened->tracer);

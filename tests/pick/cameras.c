@@ -167,8 +167,8 @@ static void a_bad_description_gets_its_status(void **state)
     assert_refused(rpb_camera_look_at, good, target, good.eye, RPB_ERROR_ZERO_DIRECTION);
     assert_refused(rpb_camera_look_at, good, up, V(0, 0, 2), RPB_ERROR_ZERO_DIRECTION);
     assert_refused(rpb_camera_look_at, good, eye.x, NAN, RPB_ERROR_NOT_FINITE);
-    assert_refused(rpb_camera_look_at, good, fov, 180, RPB_ERROR_ARGUMENT);
-    assert_refused(rpb_camera_look_at, good, fov, 0, RPB_ERROR_ARGUMENT);
+    assert_refused(rpb_camera_look_at, good, fov_degrees, 180, RPB_ERROR_ARGUMENT);
+    assert_refused(rpb_camera_look_at, good, fov_degrees, 0, RPB_ERROR_ARGUMENT);
     assert_refused(rpb_camera_look_at, good, view_height, 3, RPB_ERROR_ARGUMENT);
     assert_refused(rpb_camera_look_at, good, near_depth, -1, RPB_ERROR_RANGE);
     assert_refused(rpb_camera_look_at, good, far_depth, -1, RPB_ERROR_RANGE);

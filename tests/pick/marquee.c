@@ -18,7 +18,7 @@ static size_t count_selected(const rpb_world *world, const rpb_camera *camera, r
 static double margin(const rpb_camera_desc *view, const rpb_marquee *m, int plane,
                      const double p[3])
 {
-    double pixel = (view->fov > 0 ? -p[2] * tan(35 * acos(-1) / 180) : 6) / 300;
+    double pixel = (view->fov_degrees > 0 ? -p[2] * tan(35 * acos(-1) / 180) : 6) / 300;
     const double margins[] = {
         p[0] - (m->from.x - 400) * pixel, (m->to.x - 400) * pixel - p[0],
         (300 - m->from.y) * pixel - p[1], p[1] - (300 - m->to.y) * pixel,

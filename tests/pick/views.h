@@ -13,7 +13,7 @@ static inline rpb_camera_desc view_from(rpb_vec3 eye, rpb_vec3 target, bool is_p
     return (rpb_camera_desc){.viewport = {.width = 800, .height = 600},
                              .eye = eye,
                              .target = target,
-                             .fov = is_perspective ? 70 : 0,
+                             .fov_degrees = is_perspective ? 70 : 0,
                              .view_height = is_perspective ? 0 : 12};
 }
 

@@ -82,7 +82,7 @@ static void throw_past_rays(quiz *q)
 
 static rpb_probe throw_probe(stage *s, rpb_vec3 position)
 {
-    rpb_probe probe = rpb_probe_of(s->shapes[throw_below(&s->dice, SOLID_COUNT)]);
+    rpb_probe probe = rpb_probe_from(s->shapes[throw_below(&s->dice, SOLID_COUNT)]);
     probe.transform = stage_transform(s, throw_below(&s->dice, TRANSFORM_KINDS), position);
     return probe;
 }

@@ -32,7 +32,7 @@ static void an_empty_scene_misses(void **state)
 static void a_triangle_faces_the_ray_within_the_default_range(void **state)
 {
     (void)state;
-    rpb_occluder triangle = rpb_triangle_occluder(V(0, 0, 0), V(1, 0, 0), V(0, 0, 1), MATTE);
+    rpb_occluder triangle = rpb_occluder_triangle(V(0, 0, 0), V(1, 0, 0), V(0, 0, 1), MATTE);
     rpb_tracer *tracer = tracer_of(&triangle, 1);
     expect(tracer, V(0.25f, 1, 0.25f), V(0, -1, 0), HIT(1, 0, 1, 0, 0));
     expect(tracer, V(0.25f, -1, 0.25f), V(0, 1, 0), HIT(1, 0, -1, 0, 0));
@@ -46,7 +46,7 @@ static void a_triangle_faces_the_ray_within_the_default_range(void **state)
 static void a_box_is_hit_from_inside_outside_and_along_a_face(void **state)
 {
     (void)state;
-    rpb_occluder box = rpb_box_occluder(V(1, -1, 1), V(-1, 1, -1), MATTE);
+    rpb_occluder box = rpb_occluder_box(V(1, -1, 1), V(-1, 1, -1), MATTE);
     rpb_tracer *tracer = tracer_of(&box, 1);
     expect(tracer, V(0, 0, 0), V(1, 0, 0), HIT(1, 1, 0, 0, 0));
     expect(tracer, V(-5, 0, 0), V(1, 0, 0), HIT(4, -1, 0, 0, 0));
@@ -58,8 +58,8 @@ static void a_box_is_hit_from_inside_outside_and_along_a_face(void **state)
 static void ranges_are_inclusive_and_bad_rays_miss(void **state)
 {
     (void)state;
-    const rpb_occluder solids[] = {rpb_box_occluder(V(-1, -1, -1), WHITE, MATTE),
-                                   rpb_sphere_occluder(V(0, 0, 0), 1, MATTE)};
+    const rpb_occluder solids[] = {rpb_occluder_box(V(-1, -1, -1), WHITE, MATTE),
+                                   rpb_occluder_sphere(V(0, 0, 0), 1, MATTE)};
     const float bad[][2] = {{10, 1}, {NAN, 10}, {0, NAN}, {0.001f, INFINITY}, {-INFINITY, 10}};
     for (size_t i = 0; i < COUNT_OF(solids); i++) {
         rpb_tracer *tracer = tracer_of(&solids[i], 1);
@@ -82,8 +82,8 @@ static void ranges_are_inclusive_and_bad_rays_miss(void **state)
 static void a_range_may_start_far_below_zero(void **state)
 {
     (void)state;
-    const rpb_occluder balls[] = {rpb_sphere_occluder(V(0, 0, 0), 1, MATTE),
-                                  rpb_sphere_occluder(V(-8.3f, 0, 0), 1, MATTE)};
+    const rpb_occluder balls[] = {rpb_occluder_sphere(V(0, 0, 0), 1, MATTE),
+                                  rpb_occluder_sphere(V(-8.3f, 0, 0), 1, MATTE)};
     rpb_tracer *tracer = tracer_of(balls, 2);
     expect_within(tracer, -3, -1, HIT(-2.3, 1, 0, 0, 1));
     expect_within(tracer, -2, 9, HIT(4, -1, 0, 0, 0));
@@ -98,7 +98,7 @@ static void t_counts_direction_lengths_and_ties_go_to_the_lowest_index(void **st
     (void)state;
     rpb_occluder balls[5];
     for (size_t i = 0; i < COUNT_OF(balls); i++) {
-        balls[i] = rpb_sphere_occluder(V(0, 0, 2), 1, MATTE);
+        balls[i] = rpb_occluder_sphere(V(0, 0, 2), 1, MATTE);
         balls[i].id = 9 - i;
     }
     rpb_tracer *tracer = tracer_of(balls, COUNT_OF(balls));
@@ -106,8 +106,8 @@ static void t_counts_direction_lengths_and_ties_go_to_the_lowest_index(void **st
     expect(tracer, V(0, 0, 0), V(0, 0, 1), HIT(1, 0, 0, -1, 0));
     rpb_tracer_destroy(tracer);
 
-    rpb_occluder kinds[5] = {balls[0], rpb_box_occluder(V(-1, -1, 1), V(1, 1, 2), MATTE),
-                             rpb_triangle_occluder(V(-1, -1, 1), V(1, -1, 1), V(0, 1, 1), MATTE)};
+    rpb_occluder kinds[5] = {balls[0], rpb_occluder_box(V(-1, -1, 1), V(1, 1, 2), MATTE),
+                             rpb_occluder_triangle(V(-1, -1, 1), V(1, -1, 1), V(0, 1, 1), MATTE)};
     kinds[3] = kinds[0];
     kinds[4] = kinds[1];
     for (size_t first = 0; first < 3; first++) {
@@ -121,17 +121,17 @@ static void degenerate_occluders_are_never_hit_but_keep_their_index(void **state
 {
     (void)state;
     const rpb_occluder occluders[] = {
-        rpb_sphere_occluder(V(0, 0, 3), 0, MATTE),
-        rpb_sphere_occluder(V(0, 0, 3), -1, MATTE),
-        rpb_sphere_occluder(V(NAN, 0, 3), 1, MATTE),
-        rpb_sphere_occluder(V(0, 0, 3), INFINITY, MATTE),
-        rpb_box_occluder(V(-1, -1, 3), V(1, 1, 3), MATTE),
-        rpb_box_occluder(V(0, -1, 2), V(0, 1, 3), MATTE),
-        rpb_box_occluder(V(-1, -1, 2), V(1, INFINITY, 3), MATTE),
-        rpb_box_occluder(V(-1, -1, 2), V(1, NAN, 3), MATTE),
-        rpb_triangle_occluder(V(-1, 0, 3), V(0, 0, 3), V(1, 0, 3), MATTE),
-        rpb_triangle_occluder(V(-1, -1, 3), V(1, -1, 3), V(0, NAN, 3), MATTE),
-        rpb_sphere_occluder(V(0, 0, 9), 1, MATTE)};
+        rpb_occluder_sphere(V(0, 0, 3), 0, MATTE),
+        rpb_occluder_sphere(V(0, 0, 3), -1, MATTE),
+        rpb_occluder_sphere(V(NAN, 0, 3), 1, MATTE),
+        rpb_occluder_sphere(V(0, 0, 3), INFINITY, MATTE),
+        rpb_occluder_box(V(-1, -1, 3), V(1, 1, 3), MATTE),
+        rpb_occluder_box(V(0, -1, 2), V(0, 1, 3), MATTE),
+        rpb_occluder_box(V(-1, -1, 2), V(1, INFINITY, 3), MATTE),
+        rpb_occluder_box(V(-1, -1, 2), V(1, NAN, 3), MATTE),
+        rpb_occluder_triangle(V(-1, 0, 3), V(0, 0, 3), V(1, 0, 3), MATTE),
+        rpb_occluder_triangle(V(-1, -1, 3), V(1, -1, 3), V(0, NAN, 3), MATTE),
+        rpb_occluder_sphere(V(0, 0, 9), 1, MATTE)};
     rpb_tracer *tracer = tracer_of(occluders, COUNT_OF(occluders));
     expect(tracer, V(0, 0, 0), V(0, 0, 1), HIT(8, 0, 0, -1, 10));
     rpb_tracer_destroy(tracer);
@@ -143,7 +143,7 @@ static void the_nearest_of_balls_growing_a_hundredfold_is_found(void **state)
     rpb_occluder balls[19];
     for (size_t i = 0; i < COUNT_OF(balls); i++) {
         float x = (float)pow(100, (double)i);
-        balls[i] = rpb_sphere_occluder(V(x, 0, 0), x / 10, MATTE);
+        balls[i] = rpb_occluder_sphere(V(x, 0, 0), x / 10, MATTE);
     }
     rpb_tracer *tracer = tracer_of(balls, COUNT_OF(balls));
     rpb_trace_ray ray = {V(0, 0, 0), 0.001f, V(1, 0, 0), 1e38f, 0, 0};

@@ -49,7 +49,7 @@ static void tracing_and_rendering_never_allocate(void **state)
     counter.calls = 0;
     rpb_light lights[3];
     random_lights(&random, lights);
-    rpb_lighting lighting = rpb_lighting_of(lights, 3, V(1, 2, 6));
+    rpb_lighting lighting = rpb_lighting_from(lights, 3, V(1, 2, 6));
     for (int i = 0; i < 1000; i++) {
         rpb_trace_ray ray = random_ray(&random, 3);
         rpb_trace_hit hit;
@@ -57,7 +57,7 @@ static void tracing_and_rendering_never_allocate(void **state)
         assert_int_equal(rpb_trace_closest(tracer, &ray, &hit), rpb_trace_occluded(tracer, &ray));
         assert_true(rpb_trace(tracer, &ray, &lighting).x >= 0.1f);
     }
-    rpb_frame frame = rpb_frame_of(lighting.eye, V(0, 0, 0), 32, 32, &lighting);
+    rpb_frame frame = rpb_frame_from(lighting.eye, V(0, 0, 0), 32, 32, &lighting);
     assert_ok(rpb_frame_fit(&frame, &lighting, tracer));
     uint8_t pixels[32 * 32 * 3];
     for (int view = RPB_VIEW_SHADED; view <= RPB_VIEW_LAYERS; view++) {
@@ -96,7 +96,7 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
         }
         if (status != RPB_OK) assert_status(status, RPB_ERROR_OUT_OF_MEMORY);
         rpb_tracer_destroy(tracer);
-        rpb_packed_release(&packed);
+        rpb_packed_destroy(&packed);
         assert_int_equal(counter.live_bytes, 0);
     }
     assert_true(failed_creates > 0 && failed_packs > 0);

@@ -12,12 +12,12 @@ rpb_occluder shape_occluder(rpb_shape *shape, rpb_transform place)
 {
     rpb_collider_desc collider = rpb_collider(1, shape);
     collider.transform = place;
-    return rpb_collider_occluder(&collider, MATTE);
+    return rpb_occluder_collider(&collider, MATTE);
 }
 
 rpb_material random_material(rng *random)
 {
-    rpb_material material = rpb_material_of(rng_vec3(random, 0, 1));
+    rpb_material material = rpb_material_from(rng_vec3(random, 0, 1));
     material.kind = (rpb_material_kind)rng_below(random, 3);
     material.emissive = rng_vec3(random, 0, 0.1f);
     material.specular = rng_below(random, 3) ? rng_float(random, 0.1f, 0.9f) : 0;
@@ -33,9 +33,9 @@ rpb_occluder *random_occluders(rng *random, size_t count, float spread)
         rpb_vec3 a = rng_vec3(random, -spread, spread);
         rpb_vec3 b = vec3_along(a, rng_vec3(random, -2, 2), 1);
         rpb_vec3 c = vec3_along(a, rng_vec3(random, -2, 2), 1);
-        if (i % 3 == 0) occluders[i] = rpb_sphere_occluder(a, rng_float(random, 0.3f, 1), material);
-        if (i % 3 == 1) occluders[i] = rpb_box_occluder(a, b, material);
-        if (i % 3 == 2) occluders[i] = rpb_triangle_occluder(a, b, c, material);
+        if (i % 3 == 0) occluders[i] = rpb_occluder_sphere(a, rng_float(random, 0.3f, 1), material);
+        if (i % 3 == 1) occluders[i] = rpb_occluder_box(a, b, material);
+        if (i % 3 == 2) occluders[i] = rpb_occluder_triangle(a, b, c, material);
     }
     return occluders;
 }
@@ -45,9 +45,9 @@ void random_lights(rng *random, rpb_light lights[3])
     rpb_vec3 v[4];
     for (size_t i = 0; i < COUNT_OF(v); i++)
         v[i] = rng_vec3(random, -6, 6);
-    lights[0] = rpb_directional_light(v[0], rng_vec3(random, 0, 1));
-    lights[1] = rpb_point_light(v[1], rng_vec3(random, 0, 1), 9);
-    lights[2] = rpb_spot_light(v[2], v[3], rng_vec3(random, 0, 1), 7, 70);
+    lights[0] = rpb_light_directional(v[0], rng_vec3(random, 0, 1));
+    lights[1] = rpb_light_point(v[1], rng_vec3(random, 0, 1), 9);
+    lights[2] = rpb_light_spot(v[2], v[3], rng_vec3(random, 0, 1), 7, 70);
     lights[0].intensity = rng_float(random, 0.5f, 1);
     lights[1].falloff = rng_float(random, 0.2f, 2);
 }
@@ -116,9 +116,9 @@ static void try_triangle(exact_hit *best, const rpb_occluder *triangle, const rp
 exact_hit exact_hit_on(const rpb_occluder *occluder, const rpb_trace_ray *ray)
 {
     exact_hit hit = {.t = INFINITY};
-    if (occluder->kind == RPB_OCCLUDER_SPHERE) try_sphere(&hit, occluder, ray);
-    if (occluder->kind == RPB_OCCLUDER_BOX) try_box(&hit, occluder, ray);
-    if (occluder->kind == RPB_OCCLUDER_TRIANGLE) try_triangle(&hit, occluder, ray);
+    if (occluder->type == RPB_OCCLUDER_SPHERE) try_sphere(&hit, occluder, ray);
+    if (occluder->type == RPB_OCCLUDER_BOX) try_box(&hit, occluder, ray);
+    if (occluder->type == RPB_OCCLUDER_TRIANGLE) try_triangle(&hit, occluder, ray);
     return hit;
 }
 

@@ -6,7 +6,7 @@
 #include "support/reference_math.h"
 
 #define WHITE V(1, 1, 1)
-#define MATTE rpb_material_of(V(0.5f, 0.5f, 0.5f))
+#define MATTE rpb_material_from(V(0.5f, 0.5f, 0.5f))
 
 #define assert_vector_near(value, expected, tolerance)                                             \
     assert_vec3_near(value, (expected).x, (expected).y, (expected).z, tolerance)

@@ -11,7 +11,7 @@ static rpb_occluder only_record(rpb_shape *shape, rpb_transform place)
     rpb_packed packed = checked_pack(&occluder, 1, 0);
     assert_int_equal(record_count(&packed), 1);
     rpb_occluder record = record_at(&packed, 0);
-    rpb_packed_release(&packed);
+    rpb_packed_destroy(&packed);
     rpb_shape_release(shape);
     return record;
 }
@@ -23,14 +23,14 @@ static void evenly_scaled_spheres_and_aligned_boxes_stay_what_they_are(void **st
     for (uint64_t seed = 0; seed < 100; seed++) {
         rpb_vec3 at = rng_vec3(&random, -50, 50);
         rpb_occluder ball = only_record(make_sphere(0.7f), placed(at, seed, V(3, -3, 3)));
-        assert_int_equal(ball.kind, RPB_OCCLUDER_SPHERE);
+        assert_int_equal(ball.type, RPB_OCCLUDER_SPHERE);
         assert_vector_near(ball.points[0], at, 0);
         assert_near(ball.radius, 2.1, 1e-5);
         if (!seed) assert_true(ball.radius >= 3.0 * 0.7f);
 
         rpb_transform quarter_turn = {{0, 3, 0}, {-1, 0, 0}, {0, 0, -2}, at};
         rpb_occluder box = only_record(make_box(0.1f, 0.3f, 0.7f), quarter_turn);
-        assert_int_equal(box.kind, RPB_OCCLUDER_BOX);
+        assert_int_equal(box.type, RPB_OCCLUDER_BOX);
         for (int side = 0; side < 2; side++) {
             vector half = scaled(minus(widen(box.points[side]), widen(at)), side ? 1 : -1);
             vector spare = minus(half, (vector){0.5 * 0.3f, 1.5 * 0.1f, 0.7f});
@@ -59,7 +59,7 @@ static void assert_closed(const rpb_packed *packed)
     rpb_vec3 *forth = allocate(count, size), *back = allocate(count, size);
     for (size_t e = 0; e < count; e++) {
         rpb_occluder record = record_at(packed, e / 3);
-        assert_int_equal(record.kind, RPB_OCCLUDER_TRIANGLE);
+        assert_int_equal(record.type, RPB_OCCLUDER_TRIANGLE);
         forth[2 * e] = back[2 * e + 1] = record.points[e % 3];
         forth[2 * e + 1] = back[2 * e] = record.points[(e + 1) % 3];
     }
@@ -121,7 +121,7 @@ static void other_solids_become_closed_surfaces_within_the_tolerance(void **stat
             assert_true(record_count(&packed) >= 4);
             assert_closed(&packed);
             assert_hugs(&packed, &source, tolerances[j] > 0 ? tolerances[j] : 0.003);
-            rpb_packed_release(&packed);
+            rpb_packed_destroy(&packed);
         }
         rpb_shape_release(shapes[i]);
     }
@@ -133,7 +133,7 @@ static void a_mesh_packs_in_world_space_with_its_order_and_colours(void **state)
     rpb_vec3 corners[3 * 48];
     write_ball(2, corners);
     const rpb_model_surface red = {10, 20, {1, 0, 0, 1}};
-    rpb_occluder scene[] = {rpb_sphere_occluder(WHITE, 1, MATTE),
+    rpb_occluder scene[] = {rpb_occluder_sphere(WHITE, 1, MATTE),
                             shape_occluder(make_mesh(corners, 48), placed(WHITE, 3, V(2, 1, 3)))};
     scene[1].surfaces = &red;
     scene[1].surface_count = 1;
@@ -150,7 +150,7 @@ static void a_mesh_packs_in_world_space_with_its_order_and_colours(void **state)
             assert_vector_near(record.points[k], corner, 1e-6);
         }
     }
-    rpb_packed_release(&packed);
+    rpb_packed_destroy(&packed);
     rpb_shape_release(scene[1].shape);
 }
 

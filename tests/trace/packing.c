@@ -5,14 +5,14 @@
 
 static void assert_record_keeps(const rpb_occluder *record, const rpb_occluder *source)
 {
-    assert_int_equal(record->kind, source->kind);
+    assert_int_equal(record->type, source->type);
     assert_memory_equal(&record->material, &source->material, sizeof source->material);
     rpb_vec3 a = source->points[0], b = source->points[1];
-    if (source->kind == RPB_OCCLUDER_SPHERE) {
+    if (source->type == RPB_OCCLUDER_SPHERE) {
         double drift = length(minus(widen(record->points[0]), widen(a)));
         assert_true(record->radius >= source->radius + drift);
         assert_near(record->radius, source->radius, 1e-6 * (source->radius + length(widen(a))));
-    } else if (source->kind == RPB_OCCLUDER_BOX) {
+    } else if (source->type == RPB_OCCLUDER_BOX) {
         assert_vec3_near(record->points[0], fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z), 0);
         assert_vec3_near(record->points[1], fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z), 0);
     } else {
@@ -29,10 +29,10 @@ static void assert_packs_faithfully(const rpb_occluder *occluders, size_t count)
         const rpb_occluder *source = &occluders[record.id];
         assert_record_keeps(&record, source);
         assert_int_equal(packed.first_primitives[r], r);
-        for (size_t k = 2; source->kind != RPB_OCCLUDER_TRIANGLE && k < 5; k++)
+        for (size_t k = 2; source->type != RPB_OCCLUDER_TRIANGLE && k < 5; k++)
             assert_vector_near(record_slot(&packed, r, k).xyz, source->points[0], 0);
     }
-    rpb_packed_release(&packed);
+    rpb_packed_destroy(&packed);
     assert_null(packed.floats);
 }
 
@@ -41,16 +41,16 @@ static void an_empty_scene_packs_as_two_slots(void **state)
     (void)state;
     rpb_packed packed = checked_pack(NULL, 0, 0);
     assert_memory_equal(packed.floats, ((float[8]){0, 0, 1, 0}), 8 * sizeof(float));
-    rpb_packed_release(&packed);
+    rpb_packed_destroy(&packed);
 }
 
 static void nodes_enclose_records_and_records_their_sources(void **state)
 {
     (void)state;
     const rpb_occluder awkward[] = {
-        rpb_box_occluder(V(0.1f, -0.1f, 0.1f), V(-0.1f, 0.1f, -0.1f), MATTE),
-        rpb_sphere_occluder(V(0.1f, -0.3f, 0.7f), 0.45f, MATTE),
-        rpb_sphere_occluder(V(0, 1000.1f, 0), 0.45f, MATTE)};
+        rpb_occluder_box(V(0.1f, -0.1f, 0.1f), V(-0.1f, 0.1f, -0.1f), MATTE),
+        rpb_occluder_sphere(V(0.1f, -0.3f, 0.7f), 0.45f, MATTE),
+        rpb_occluder_sphere(V(0, 1000.1f, 0), 0.45f, MATTE)};
     for (size_t i = 0; i < COUNT_OF(awkward); i++)
         assert_packs_faithfully(&awkward[i], 1);
     rng random = {6};
@@ -66,10 +66,10 @@ static void lopsided_and_coincident_scenes_keep_leaves_small(void **state)
     (void)state;
     rpb_occluder balls[240];
     for (int i = 0; i < 240; i++)
-        balls[i] = rpb_sphere_occluder(V(ldexpf(1, i - 120), 0, 0), ldexpf(0.1f, i - 120), MATTE);
+        balls[i] = rpb_occluder_sphere(V(ldexpf(1, i - 120), 0, 0), ldexpf(0.1f, i - 120), MATTE);
     assert_packs_faithfully(balls, COUNT_OF(balls));
     for (int i = 0; i < 240; i++)
-        balls[i] = rpb_sphere_occluder(V(0, 0, 2), 1, MATTE);
+        balls[i] = rpb_occluder_sphere(V(0, 0, 2), 1, MATTE);
     assert_packs_faithfully(balls, COUNT_OF(balls));
 }
 
@@ -93,7 +93,7 @@ static void walking_the_packed_scene_agrees_with_the_tracer(void **state)
     }
     assert_true(hits > 1000);
     rpb_tracer_destroy(tracer);
-    rpb_packed_release(&packed);
+    rpb_packed_destroy(&packed);
     free(occluders);
 }
 
@@ -114,7 +114,7 @@ static void assert_refused(const rpb_occluder *occluders, size_t count, float to
 static void what_floats_cannot_hold_is_refused_with_a_reason(void **state)
 {
     (void)state;
-    rpb_occluder ball = rpb_sphere_occluder(WHITE, 1, MATTE), bad[8];
+    rpb_occluder ball = rpb_occluder_sphere(WHITE, 1, MATTE), bad[8];
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         bad[i] = ball;
     bad[0].points[0].z = NAN;
@@ -123,11 +123,11 @@ static void what_floats_cannot_hold_is_refused_with_a_reason(void **state)
     bad[3].material.emissive.x = INFINITY;
     bad[4].material.specular = NAN;
     bad[5].material.shininess = INFINITY;
-    bad[6] = rpb_box_occluder(WHITE, V(0, NAN, 0), MATTE);
-    bad[7] = rpb_triangle_occluder(WHITE, V(0, 1, 0), V(0, 0, -INFINITY), MATTE);
+    bad[6] = rpb_occluder_box(WHITE, V(0, NAN, 0), MATTE);
+    bad[7] = rpb_occluder_triangle(WHITE, V(0, 1, 0), V(0, 0, -INFINITY), MATTE);
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_refused(&bad[i], 1, 0, RPB_ERROR_NOT_FINITE);
-    rpb_occluder huge = rpb_sphere_occluder(V(3e38f, 0, 0), 1e38f, MATTE);
+    rpb_occluder huge = rpb_occluder_sphere(V(3e38f, 0, 0), 1e38f, MATTE);
     assert_refused(&huge, 1, 0, RPB_ERROR_LIMIT);
     assert_refused(&ball, 1, 0.3f, RPB_ERROR_ARGUMENT);
     assert_refused(&ball, 1, 1e-6f, RPB_ERROR_ARGUMENT);
@@ -153,12 +153,12 @@ static void too_many_triangles_are_refused_with_a_reason(void **state)
 static void the_frame_array_holds_the_camera_and_the_lights(void **state)
 {
     (void)state;
-    rpb_light spot = rpb_spot_light(V(7, 8, 9), V(0, -2, 0), V(0.5f, 0.25f, 1), 6, 60);
+    rpb_light spot = rpb_light_spot(V(7, 8, 9), V(0, -2, 0), V(0.5f, 0.25f, 1), 6, 60);
     spot.falloff = 3;
-    rpb_lighting lighting = rpb_lighting_of(&spot, 1, V(4, 5, 6));
+    rpb_lighting lighting = rpb_lighting_from(&spot, 1, V(4, 5, 6));
     lighting.bias = 0.5f;
     lighting.reach = 70;
-    rpb_frame frame = rpb_frame_of(V(1, 2, 3), V(1, 2, -3), 200, 100, &lighting);
+    rpb_frame frame = rpb_frame_from(V(1, 2, 3), V(1, 2, -3), 200, 100, &lighting);
     frame.up = V(0, 2, 1);
     const double expected[][4] = {{1, 2, 3, 1 / sqrt(3)}, {0, 0, -1, 2},      {1, 0, 0, 200},
                                   {0, 1, 0, 100},         {0.1, 0.1, 0.1, 1}, {4, 5, 6, 4},

@@ -53,11 +53,11 @@ static void an_empty_scene_shows_the_ambient_colour(void **state)
 {
     (void)state;
     rpb_tracer *tracer = tracer_of(NULL, 0);
-    rpb_lighting lighting = rpb_lighting_of(NULL, 0, WHITE);
+    rpb_lighting lighting = rpb_lighting_from(NULL, 0, WHITE);
     lighting.ambient = V(0.2f, 0.4f, 0.6f);
     rpb_trace_ray ray = rpb_trace_ray_from(WHITE, WHITE);
     assert_vector_near(rpb_trace(tracer, &ray, &lighting), lighting.ambient, 0);
-    rpb_frame frame = rpb_frame_of(WHITE, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
+    rpb_frame frame = rpb_frame_from(WHITE, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
     assert_ok(rpb_frame_fit(&frame, &lighting, tracer));
     picture pixels;
     render(tracer, &frame, pixels);
@@ -71,8 +71,8 @@ static void pixels_are_the_mean_of_their_sample_rays(void **state)
     rng random = {4};
     rpb_light lights[3];
     rpb_tracer *tracer = busy_scene(&random, lights);
-    rpb_lighting lighting = rpb_lighting_of(lights, 3, V(2, 3, 8));
-    rpb_frame frame = rpb_frame_of(V(3, 2, 8), V(0, 0, 0), WIDTH, HEIGHT, &lighting);
+    rpb_lighting lighting = rpb_lighting_from(lights, 3, V(2, 3, 8));
+    rpb_frame frame = rpb_frame_from(V(3, 2, 8), V(0, 0, 0), WIDTH, HEIGHT, &lighting);
     frame.up = V(1, 3, 0);
     frame.near_distance = 5;
     frame.far_distance = 11;
@@ -101,8 +101,8 @@ static void any_tiling_gives_the_same_pixels_in_every_view(void **state)
     rng random = {5};
     rpb_light lights[3];
     rpb_tracer *tracer = busy_scene(&random, lights);
-    rpb_lighting lighting = rpb_lighting_of(lights, 3, V(3, 2, 8));
-    rpb_frame frame = rpb_frame_of(lighting.eye, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
+    rpb_lighting lighting = rpb_lighting_from(lights, 3, V(3, 2, 8));
+    rpb_frame frame = rpb_frame_from(lighting.eye, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
     for (uint32_t i = 0; i < 20; i++) {
         frame.view = (rpb_view)(i % 5);
         frame.samples_per_axis = 1 + i / 5;
@@ -130,9 +130,9 @@ typedef struct swatches {
 // Two boxes that mirror each other, the left with id 7, part 0 and layers 2; and one farther off.
 static swatches view_of_boxes(rpb_view view, uint64_t id, uint32_t part, uint32_t layers)
 {
-    rpb_occluder boxes[] = {rpb_box_occluder(V(-9, -1, 0), V(-1, 1, 1), MATTE),
-                            rpb_box_occluder(V(-1, -1, -5), V(1, 1, -4), MATTE),
-                            rpb_box_occluder(V(1, -1, 0), V(9, 1, 1), MATTE)};
+    rpb_occluder boxes[] = {rpb_occluder_box(V(-9, -1, 0), V(-1, 1, 1), MATTE),
+                            rpb_occluder_box(V(-1, -1, -5), V(1, 1, -4), MATTE),
+                            rpb_occluder_box(V(1, -1, 0), V(9, 1, 1), MATTE)};
     boxes[0].id = 7;
     boxes[0].layers = 2;
     boxes[1].layers = 0;
@@ -140,8 +140,8 @@ static swatches view_of_boxes(rpb_view view, uint64_t id, uint32_t part, uint32_
     boxes[2].part = part;
     boxes[2].layers = layers;
     rpb_tracer *tracer = tracer_of(boxes, 3);
-    rpb_lighting lighting = rpb_lighting_of(NULL, 0, V(0, 0, 8));
-    rpb_frame frame = rpb_frame_of(lighting.eye, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
+    rpb_lighting lighting = rpb_lighting_from(NULL, 0, V(0, 0, 8));
+    rpb_frame frame = rpb_frame_from(lighting.eye, V(0, 0, 0), WIDTH, HEIGHT, &lighting);
     frame.view = view;
     picture pixels;
     render(tracer, &frame, pixels);
@@ -180,10 +180,10 @@ static void bad_frames_are_refused_with_a_reason_and_draw_nothing(void **state)
 {
     (void)state;
     rpb_tracer *tracer = tracer_of(NULL, 0);
-    rpb_light light = rpb_point_light(V(NAN, 0, 0), WHITE, 1);
-    rpb_lighting lighting = rpb_lighting_of(NULL, 0, WHITE),
-                 broken = rpb_lighting_of(&light, 1, WHITE);
-    rpb_frame good = rpb_frame_of(V(0, 0, 5), V(0, 0, 0), 1, 1, &lighting), bad[16];
+    rpb_light light = rpb_light_point(V(NAN, 0, 0), WHITE, 1);
+    rpb_lighting lighting = rpb_lighting_from(NULL, 0, WHITE),
+                 broken = rpb_lighting_from(&light, 1, WHITE);
+    rpb_frame good = rpb_frame_from(V(0, 0, 5), V(0, 0, 0), 1, 1, &lighting), bad[16];
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         bad[i] = good;
     bad[0].samples_per_axis = 0;
@@ -229,17 +229,17 @@ static size_t lit_in_a_room(float size, uint64_t seed, bool lamp_inside)
     write_ball(1, corners);
     rpb_occluder occluders[] = {
         shape_occluder(make_mesh(corners, 12), placed(centre, seed, V(size, size, size))),
-        rpb_sphere_occluder(vec3_along(centre, V(0.2f, 0, 0), size), size / 20, MATTE)};
+        rpb_occluder_sphere(vec3_along(centre, V(0.2f, 0, 0), size), size / 20, MATTE)};
     occluders[0].material.specular = lamp_inside ? 0 : 0.5f;
     rpb_tracer *tracer = tracer_of(occluders, 2);
     rpb_shape_release(occluders[0].shape);
-    rpb_light lights[] = {rpb_point_light(centre, WHITE, 1),
-                          rpb_point_light(vec3_along(centre, WHITE, 2 * size), WHITE, 1),
-                          rpb_directional_light(V(-1, 2, -0.5f), WHITE)};
+    rpb_light lights[] = {rpb_light_point(centre, WHITE, 1),
+                          rpb_light_point(vec3_along(centre, WHITE, 2 * size), WHITE, 1),
+                          rpb_light_directional(V(-1, 2, -0.5f), WHITE)};
     lights[0].falloff = lights[1].falloff = 0;
-    rpb_lighting lighting = rpb_lighting_of(lights + !lamp_inside, 2, centre);
+    rpb_lighting lighting = rpb_lighting_from(lights + !lamp_inside, 2, centre);
     lighting.ambient = V(0, 0, 0);
-    rpb_frame frame = rpb_frame_of(centre, occluders[1].points[0], WIDTH, HEIGHT, &lighting);
+    rpb_frame frame = rpb_frame_from(centre, occluders[1].points[0], WIDTH, HEIGHT, &lighting);
     frame.fov_degrees = 110;
     frame.samples_per_axis = lamp_inside ? 1 : 2;
     assert_ok(rpb_frame_fit(&frame, &lighting, tracer));

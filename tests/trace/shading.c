@@ -16,8 +16,8 @@ static vector reflected(const rpb_material *material, vector normal, vector ligh
 {
     double facing = dot(normal, light);
     vector lambert = scaled(widen(material->albedo), facing);
-    if (material->kind == RPB_LAMBERT) return lambert;
-    if (material->kind == RPB_PHONG) {
+    if (material->kind == RPB_MATERIAL_LAMBERT) return lambert;
+    if (material->kind == RPB_MATERIAL_PHONG) {
         double aligned = fmax(0, dot(minus(scaled(normal, 2 * facing), light), eye));
         return along(lambert, widen(WHITE), material->specular * pow(aligned, material->shininess));
     }
@@ -30,13 +30,13 @@ static vector shaded(const stage *scene, vector at, vector normal, const rpb_mat
     vector sum = along(widen(scene->lighting.ambient), widen(material->emissive), 1);
     for (size_t i = 0; i < scene->lighting.light_count; i++) {
         const rpb_light *light = &scene->lighting.lights[i];
-        bool distant = light->kind == RPB_DIRECTIONAL_LIGHT;
+        bool distant = light->type == RPB_LIGHT_DIRECTIONAL;
         vector way = distant ? widen(light->direction) : minus(widen(light->position), at);
         double d = length(way), power = light->intensity;
         way = unit(way);
         if (!distant) power /= 1 + light->falloff * pow(fmax(d, 0.001), 2);
         if (power <= 0 || dot(normal, way) <= 0) continue;
-        if (light->kind == RPB_SPOT_LIGHT &&
+        if (light->type == RPB_LIGHT_SPOT &&
             dot(way, unit(widen(light->direction))) > -light->spot_cosine)
             continue;
         rpb_trace_ray shadow = rpb_trace_ray_from(narrow(along(at, normal, 0.001)), narrow(way));
@@ -65,7 +65,7 @@ static vector traced(const stage *scene, rpb_trace_ray ray, uint32_t limit)
 
 static rpb_lighting without_ambient(const rpb_light *lights, size_t count, rpb_vec3 eye)
 {
-    rpb_lighting lighting = rpb_lighting_of(lights, count, eye);
+    rpb_lighting lighting = rpb_lighting_from(lights, count, eye);
     lighting.ambient = ORIGIN;
     return lighting;
 }
@@ -80,20 +80,20 @@ static float brightness(rpb_light light, rpb_material material, rpb_vec3 eye)
 static void lights_and_materials_give_the_worked_numbers(void **state)
 {
     (void)state;
-    rpb_material white = rpb_material_of(WHITE), grey = MATTE;
-    assert_near(brightness(rpb_point_light(V(0, 0, 1e-4f), WHITE, 1), white, UP), 1, 2e-6);
-    assert_near(brightness(rpb_point_light(UP, WHITE, 1), white, UP), 0.5, 1e-6);
-    assert_near(brightness(rpb_point_light(V(0, 0, 2), WHITE, 1), white, UP), 0.2, 1e-6);
-    assert_near(brightness(rpb_point_light(ORIGIN, WHITE, 1), white, UP), 0, 0);
-    assert_near(brightness(rpb_point_light(UP, WHITE, -1), white, UP), 0, 0);
-    assert_near(brightness(rpb_spot_light(UP, V(1, 0, -1), WHITE, 1, 46), white, UP), 0.5, 1e-6);
-    assert_near(brightness(rpb_spot_light(UP, V(1, 0, -1), WHITE, 1, 44), white, UP), 0, 0);
-    white.kind = RPB_PBR;
-    assert_near(brightness(rpb_directional_light(UP, WHITE), white, UP), 0.0784, 1e-6);
-    rpb_light sun = rpb_directional_light(V(0.6f, 0, 0.8f), WHITE);
+    rpb_material white = rpb_material_from(WHITE), grey = MATTE;
+    assert_near(brightness(rpb_light_point(V(0, 0, 1e-4f), WHITE, 1), white, UP), 1, 2e-6);
+    assert_near(brightness(rpb_light_point(UP, WHITE, 1), white, UP), 0.5, 1e-6);
+    assert_near(brightness(rpb_light_point(V(0, 0, 2), WHITE, 1), white, UP), 0.2, 1e-6);
+    assert_near(brightness(rpb_light_point(ORIGIN, WHITE, 1), white, UP), 0, 0);
+    assert_near(brightness(rpb_light_point(UP, WHITE, -1), white, UP), 0, 0);
+    assert_near(brightness(rpb_light_spot(UP, V(1, 0, -1), WHITE, 1, 46), white, UP), 0.5, 1e-6);
+    assert_near(brightness(rpb_light_spot(UP, V(1, 0, -1), WHITE, 1, 44), white, UP), 0, 0);
+    white.kind = RPB_MATERIAL_PBR;
+    assert_near(brightness(rpb_light_directional(UP, WHITE), white, UP), 0.0784, 1e-6);
+    rpb_light sun = rpb_light_directional(V(0.6f, 0, 0.8f), WHITE);
     grey.specular = 1;
     assert_near(brightness(sun, grey, V(-6, 0, 8)), 0.5 * 0.8, 1e-6);
-    grey.kind = RPB_PHONG;
+    grey.kind = RPB_MATERIAL_PHONG;
     assert_near(brightness(sun, grey, V(-6, 0, 8)), 0.5 * 0.8 + 1, 1e-5);
 }
 
@@ -104,7 +104,7 @@ static void every_material_under_every_light_follows_the_formulas(void **state)
     for (int i = 0; i < 5000; i++) {
         rpb_light lights[3];
         random_lights(&random, lights);
-        stage scene = {.lighting = rpb_lighting_of(lights, 3, rng_vec3(&random, -6, 6))};
+        stage scene = {.lighting = rpb_lighting_from(lights, 3, rng_vec3(&random, -6, 6))};
         rpb_material material = random_material(&random);
         rpb_vec3 at = rng_vec3(&random, -3, 3), normal = rng_direction(&random);
         vector expected = shaded(&scene, widen(at), widen(normal), &material);
@@ -120,7 +120,7 @@ static void shadows_and_bounces_follow_the_formulas(void **state)
     rng random = {3};
     rpb_light lights[3];
     random_lights(&random, lights);
-    stage scene = {random_occluders(&random, 60, 4), 60, rpb_lighting_of(lights, 3, V(1, 7, 2))};
+    stage scene = {random_occluders(&random, 60, 4), 60, rpb_lighting_from(lights, 3, V(1, 7, 2))};
     rpb_tracer *tracer = tracer_of(scene.occluders, scene.count);
     size_t strays = 0, bounced = 0;
     for (uint32_t i = 0; i < 5000; i++) {
@@ -141,8 +141,8 @@ static void shadows_and_bounces_follow_the_formulas(void **state)
 static void a_black_mirror_shows_only_what_is_behind_the_eye(void **state)
 {
     (void)state;
-    rpb_occluder balls[] = {rpb_sphere_occluder(ORIGIN, 1, rpb_material_of(ORIGIN)),
-                            rpb_sphere_occluder(V(0, 0, 15), 1, rpb_material_of(ORIGIN))};
+    rpb_occluder balls[] = {rpb_occluder_sphere(ORIGIN, 1, rpb_material_from(ORIGIN)),
+                            rpb_occluder_sphere(V(0, 0, 15), 1, rpb_material_from(ORIGIN))};
     balls[0].material.emissive = V(1, 0, 0);
     balls[1].material.emissive = V(0, 1, 0);
     rpb_lighting lighting = without_ambient(NULL, 0, UP);
@@ -164,7 +164,7 @@ static void a_black_mirror_shows_only_what_is_behind_the_eye(void **state)
 static void throughput_halves_at_each_bounce_until_the_depth_runs_out(void **state)
 {
     (void)state;
-    rpb_occluder room = rpb_box_occluder(V(-1, -1, -1), WHITE, MATTE);
+    rpb_occluder room = rpb_occluder_box(V(-1, -1, -1), WHITE, MATTE);
     room.material.emissive = V(1, 0, 0);
     room.material.specular = 0.5f;
     rpb_tracer *tracer = tracer_of(&room, 1);
@@ -185,10 +185,10 @@ static void a_sphere_shadows_only_where_its_surface_is_crossed(void **state)
 {
     (void)state;
     const float cases[][3] = {{0.5f, 1, 0}, {5, 1, 0}, {-1, 1, 1}, {11, 1, 1}, {5, 20, 1}};
-    rpb_light lights[] = {rpb_point_light(V(0, 0, 10), WHITE, 101),
-                          rpb_directional_light(UP, WHITE)};
+    rpb_light lights[] = {rpb_light_point(V(0, 0, 10), WHITE, 101),
+                          rpb_light_directional(UP, WHITE)};
     rpb_lighting lighting = without_ambient(lights, 2, UP);
-    rpb_material white = rpb_material_of(WHITE);
+    rpb_material white = rpb_material_from(WHITE);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rpb_shadow_sphere sphere = {V(0, 0, cases[i][0]), cases[i][1]};
         assert_near(rpb_soft_shadow_factor(ORIGIN, V(0, 0, 10), &sphere, 1), cases[i][2], 0);
@@ -201,23 +201,23 @@ static void shadow_spheres_pass_through_box_corners_and_shadow_in_their_mode(voi
 {
     (void)state;
     const rpb_occluder occluders[] = {
-        rpb_triangle_occluder(ORIGIN, V(1, 0, 0), UP, rpb_material_of(WHITE)),
-        rpb_sphere_occluder(V(0.25f, 5, 0.25f), 1, MATTE)};
+        rpb_occluder_triangle(ORIGIN, V(1, 0, 0), UP, rpb_material_from(WHITE)),
+        rpb_occluder_sphere(V(0.25f, 5, 0.25f), 1, MATTE)};
     rpb_tracer *tracer = tracer_of(occluders, 2);
     size_t count;
     const rpb_shadow_sphere *spheres = rpb_tracer_shadow_spheres(tracer, &count);
     assert_int_equal(count, 2);
-    assert_vec3_near(spheres[0].centre, 0.5, 0, 0.5, 1e-6);
+    assert_vec3_near(spheres[0].center, 0.5, 0, 0.5, 1e-6);
     assert_near(spheres[0].radius, sqrt(0.5), 1e-6);
     assert_near(spheres[1].radius, sqrt(3), 1e-6);
 
     const struct {
         rpb_light light;
         bool lit[2];
-    } cases[] = {{rpb_point_light(V(0.25f, 10, 0.25f), WHITE, 50), {false, false}},
-                 {rpb_point_light(V(3, 10, 0.25f), WHITE, 50), {true, false}},
-                 {rpb_point_light(V(9, 10, 0.25f), WHITE, 50), {true, true}},
-                 {rpb_directional_light(V(0, 1, 0), WHITE), {false, true}}};
+    } cases[] = {{rpb_light_point(V(0.25f, 10, 0.25f), WHITE, 50), {false, false}},
+                 {rpb_light_point(V(3, 10, 0.25f), WHITE, 50), {true, false}},
+                 {rpb_light_point(V(9, 10, 0.25f), WHITE, 50), {true, true}},
+                 {rpb_light_directional(V(0, 1, 0), WHITE), {false, true}}};
     rpb_trace_ray ray = rpb_trace_ray_from(V(0.25f, 1, 0.25f), V(0, -1, 0));
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
         rpb_lighting lighting = without_ambient(&cases[i / 2].light, 1, ray.origin);

@@ -46,10 +46,10 @@ rpb_occluder record_at(const rpb_packed *packed, size_t record)
         s[i] = record_slot(packed, record, i);
     rpb_material material = {
         (rpb_material_kind)whole(s[1].w), s[5].xyz, s[6].xyz, s[5].w, s[6].w, {0}};
-    rpb_occluder read = rpb_triangle_occluder(s[2].xyz, s[3].xyz, s[4].xyz, material);
+    rpb_occluder read = rpb_occluder_triangle(s[2].xyz, s[3].xyz, s[4].xyz, material);
     assert_in_range(whole(s[0].w), 0, 2);
-    if (s[0].w == 0) read = rpb_sphere_occluder(s[0].xyz, s[1].xyz.x, material);
-    if (s[0].w == 1) read = rpb_box_occluder(s[0].xyz, s[1].xyz, material);
+    if (s[0].w == 0) read = rpb_occluder_sphere(s[0].xyz, s[1].xyz.x, material);
+    if (s[0].w == 1) read = rpb_occluder_box(s[0].xyz, s[1].xyz, material);
     if (s[0].w == 0) assert_true(s[1].xyz.y == 0 && s[1].xyz.z == 0);
     if (s[0].w == 2) assert_true(length(widen(s[0].xyz)) + length(widen(s[1].xyz)) == 0);
     assert_true(s[3].w == 0 && s[4].w == 0 && s[7].w == 0 && length(widen(s[7].xyz)) == 0);
@@ -59,8 +59,8 @@ rpb_occluder record_at(const rpb_packed *packed, size_t record)
 
 static void assert_encloses(node box, const rpb_occluder *record)
 {
-    double radius = record->kind == RPB_OCCLUDER_SPHERE ? record->radius : 0;
-    for (int i = 0; i <= (int)record->kind; i++) {
+    double radius = record->type == RPB_OCCLUDER_SPHERE ? record->radius : 0;
+    for (int i = 0; i <= (int)record->type; i++) {
         vector below = minus(widen(record->points[i]), widen(box.lower));
         vector above = minus(widen(box.upper), widen(record->points[i]));
         assert_true(below.x >= radius && below.y >= radius && below.z >= radius);
@@ -122,7 +122,7 @@ exact_hit walk(const rpb_packed *packed, const rpb_trace_ray *ray)
     for (size_t n = 0; n < whole(packed->floats[0]);) {
         node box = node_at(packed, n);
         // A node may be flat, which a box that can be hit may not.
-        rpb_occluder bounds = rpb_box_occluder(box.lower, box.upper, MATTE);
+        rpb_occluder bounds = rpb_occluder_box(box.lower, box.upper, MATTE);
         rpb_vec3 *top = &bounds.points[1];
         *top = V(nextafterf(top->x, INFINITY), nextafterf(top->y, INFINITY),
                  nextafterf(top->z, INFINITY));
