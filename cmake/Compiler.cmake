@@ -29,6 +29,10 @@ function(rayprobe_configure target)
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
   # GCC 12's straight-line vectoriser fuses regardless, and drops roundings to float.
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+  # Before version 16, Clang miscompiles some WebAssembly vectors that are filled from memory.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32 AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+    target_compile_options(${target} PRIVATE -fno-vectorize -fno-slp-vectorize)
+  endif()
   # Hidden visibility does not reach C++'s standard templates, or other people's static libraries.
   get_target_property(type ${target} TYPE)
   if(type STREQUAL SHARED_LIBRARY AND APPLE)

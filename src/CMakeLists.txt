@@ -50,6 +50,7 @@ add_library(rayprobe
   query/kernel_avx512.c
   query/kernel_neon.c
   query/kernel_scalar.c
+  query/kernel_simd128.c
   query/kernel_sse2.c
   query/piece.c
   query/point.c

@@ -20,9 +20,10 @@ typedef enum rpb_isa {
     RPB_ISA_AVX2 = 3,
     RPB_ISA_AVX512 = 4,
     RPB_ISA_NEON = 5,
+    RPB_ISA_SIMD128 = 6, ///< WebAssembly's.
 } rpb_isa;
 
-/// "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL past the last.
+/// "best", "scalar", "sse2", "avx2", "avx512", "neon" or "simd128"; NULL past the last.
 RPB_API const char *rpb_isa_name(rpb_isa isa);
 
 typedef struct rpb_world_options {

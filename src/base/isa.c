@@ -7,7 +7,8 @@
 
 const char *rpb_isa_name(rpb_isa isa)
 {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"best",   "scalar", "sse2",   "avx2",
+                                        "avx512", "neon",   "simd128"};
     return (size_t)isa < sizeof names / sizeof *names ? names[isa] : NULL;
 }
 
@@ -54,13 +55,14 @@ static bool is_available(rpb_isa isa)
     return isa == RPB_ISA_SCALAR || (isa == RPB_ISA_SSE2 && RPB_X86_KERNELS) ||
            (isa == RPB_ISA_AVX2 && has_avx2()) ||
            (isa == RPB_ISA_AVX512 && has_avx2() && has_avx512()) ||
-           (isa == RPB_ISA_NEON && RPB_NEON_KERNEL);
+           (isa == RPB_ISA_NEON && RPB_NEON_KERNEL) ||
+           (isa == RPB_ISA_SIMD128 && RPB_SIMD128_KERNEL);
 }
 
 rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen)
 {
     if (!rpb_isa_name(wanted)) return RPB_ERROR_ARGUMENT;
-    *chosen = wanted == RPB_ISA_BEST ? RPB_ISA_NEON : wanted;
+    *chosen = wanted == RPB_ISA_BEST ? RPB_ISA_SIMD128 : wanted;
     while (wanted == RPB_ISA_BEST && !is_available(*chosen))
         *chosen = (rpb_isa)(*chosen - 1);
     return is_available(*chosen) ? RPB_OK : RPB_ERROR_UNSUPPORTED;

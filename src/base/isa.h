@@ -16,6 +16,12 @@
 #define RPB_NEON_KERNEL 0
 #endif
 
+#ifdef __wasm_simd128__
+#define RPB_SIMD128_KERNEL 1
+#else
+#define RPB_SIMD128_KERNEL 0
+#endif
+
 // Resolves RPB_ISA_BEST, or checks that the one wanted can be used.
 rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen);
 

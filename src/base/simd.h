@@ -16,6 +16,8 @@
 #include "base/simd4_sse2.h"
 #elif !defined(RPB_SIMD_SCALAR) && RPB_NEON_KERNEL
 #include "base/simd4_neon.h"
+#elif !defined(RPB_SIMD_SCALAR) && RPB_SIMD128_KERNEL
+#include "base/simd4_wasm.h"
 #else
 #include "base/simd4_scalar.h"
 #endif

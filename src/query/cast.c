@@ -20,6 +20,8 @@ const rpb_kernel *rpb_kernel_for(const rpb_world **world, const rpb_cast_options
     if ((*world)->isa == RPB_ISA_SSE2) return &rpb_kernel_sse2;
 #elif RPB_NEON_KERNEL
     if ((*world)->isa == RPB_ISA_NEON) return &rpb_kernel_neon;
+#elif RPB_SIMD128_KERNEL
+    if ((*world)->isa == RPB_ISA_SIMD128) return &rpb_kernel_simd128;
 #endif
     return &rpb_kernel_scalar;
 }

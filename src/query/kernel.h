@@ -31,7 +31,7 @@ typedef struct rpb_kernel {
 } rpb_kernel;
 
 extern const rpb_kernel rpb_kernel_scalar, rpb_kernel_sse2, rpb_kernel_avx2, rpb_kernel_avx512,
-    rpb_kernel_neon;
+    rpb_kernel_neon, rpb_kernel_simd128;
 
 // A world's kernel. A NULL world becomes an empty one, and so does any under options that make no
 // sense; NULL options become the defaults.

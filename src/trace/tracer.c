@@ -118,7 +118,7 @@ static rpb_status make_collider(const rpb_tracer *tracer, size_t *next, rpb_coll
     case RPB_OCCLUDER_TRIANGLE:
         while (*next < tracer->count && tracer->occluders[*next].type == RPB_OCCLUDER_TRIANGLE)
             ++*next;
-        return make_mesh(allocator, first, *next - collider->id, &collider->shape);
+        return make_mesh(allocator, first, *next - (size_t)collider->id, &collider->shape);
     default:
         collider->shape = rpb_shape_retain(first->shape);
         collider->transform = first->transform;
