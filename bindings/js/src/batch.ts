@@ -1,0 +1,117 @@
+// Batches of rays and of hits, as typed arrays that belong to JavaScript and need no disposing.
+import { type Hit, HitFlag, type Id, type Vec3 } from './types.js'
+import type { Address } from './wasm/exports.js'
+import type { Ids } from './wasm/ids.js'
+import * as C from './wasm/layout.js'
+import { heap } from './wasm/memory.js'
+
+/** One value for all the rays, or an array with one for each. */
+export type PerRay<T> = T | ArrayLike<T>
+
+/** The fields of a Ray, for many. `Float32Array`s are the quickest, but any arrays will do. */
+export interface RayBatch<I extends Id = number> {
+  /** x, y and z of each in turn; or just three numbers, for rays that all start there. */
+  origins: ArrayLike<number>
+  /** x, y and z of each in turn; or just three numbers, for rays that are all parallel. */
+  directions: ArrayLike<number>
+  minDistance?: PerRay<number>
+  maxDistance?: PerRay<number>
+  mask?: PerRay<number>
+  ignoreId?: PerRay<I>
+}
+
+function vectorAt(values: Float32Array, index: number): Vec3 {
+  const at = 3 * index
+  return { x: values[at] as number, y: values[at + 1] as number, z: values[at + 2] as number }
+}
+
+/** The fields of a Hit, for many. A miss has an infinite distance, and is otherwise zeros. */
+export class HitBatch<I extends Id = number> {
+  readonly length: number
+  /** How many are not misses. */
+  hitCount = 0
+  readonly ids: I extends bigint ? BigUint64Array : Float64Array
+  readonly parts: Uint32Array
+  /** `HitFlag` bits. */
+  readonly flags: Uint8Array
+  readonly distances: Float32Array
+  /** Three numbers each. */
+  readonly positions: Float32Array
+  /** Three numbers each. */
+  readonly normals: Float32Array
+  /** -1 for a solid or a miss. */
+  readonly triangles: Int32Array
+  /** Two numbers each: `u` and `v`. */
+  readonly weights: Float32Array
+
+  private constructor(length: number, ids: Ids<I>) {
+    this.length = length
+    this.ids = new ids.ArrayType(length) as HitBatch<I>['ids']
+    this.parts = new Uint32Array(length)
+    this.flags = new Uint8Array(length)
+    this.distances = new Float32Array(length)
+    this.positions = new Float32Array(3 * length)
+    this.normals = new Float32Array(3 * length)
+    this.triangles = new Int32Array(length)
+    this.weights = new Float32Array(2 * length)
+  }
+
+  /** @internal `old` itself if it fits, and else a new one. */
+  static reuse<I extends Id>(length: number, ids: Ids<I>, old?: HitBatch<I>): HitBatch<I> {
+    const fits = old instanceof HitBatch && old.length === length
+    const batch = fits && old.ids instanceof ids.ArrayType ? old : new HitBatch(length, ids)
+    batch.hitCount = 0
+    return batch
+  }
+
+  /** One of them as an object; null for a miss or an index out of range. */
+  get(index: number): Hit<I> | null {
+    const flags = this.flags[index] ?? HitFlag.miss
+    if (flags & HitFlag.miss) return null
+    return {
+      id: this.ids[index] as I,
+      part: this.parts[index] as number,
+      distance: this.distances[index] as number,
+      position: vectorAt(this.positions, index),
+      normal: vectorAt(this.normals, index),
+      triangle: this.triangles[index] as number,
+      u: this.weights[2 * index] as number,
+      v: this.weights[2 * index + 1] as number,
+      depth: 0,
+      isBackFace: (flags & HitFlag.backFace) !== 0,
+      isInside: (flags & HitFlag.inside) !== 0,
+      isExit: (flags & HitFlag.exit) !== 0,
+      isOverlap: false
+    }
+  }
+
+  /** @internal Takes `count` rpb_hits, as those from index `first` on. */
+  fill(first: number, hits: Address, count: number, codec: Ids<I>): void {
+    const { uints, floats } = heap()
+    const { ids, parts, flags, distances, positions, normals, triangles, weights } = this
+    const { part, position, distance, normal, triangle, u, v, sizeof } = C.hit
+    let misses = 0
+    for (let i = first, at = hits; i < first + count; i++, at += sizeof) {
+      const flag = uints[(at + C.hit.flags) >> 2] as number
+      misses += flag & HitFlag.miss
+      flags[i] = flag
+      ids[i] = codec.get(at + C.hit.id)
+      parts[i] = uints[(at + part) >> 2] as number
+      distances[i] = floats[(at + distance) >> 2] as number
+      triangles[i] = uints[(at + triangle) >> 2] as number
+      weights[2 * i] = floats[(at + u) >> 2] as number
+      weights[2 * i + 1] = floats[(at + v) >> 2] as number
+      for (let axis = 0; axis < 3; axis++) {
+        positions[3 * i + axis] = floats[((at + position) >> 2) + axis] as number
+        normals[3 * i + axis] = floats[((at + normal) >> 2) + axis] as number
+      }
+    }
+    this.hitCount += count - misses
+  }
+}
+
+/** Every hit of a batch. Ray `i` has those from `offsets[i]` up to `offsets[i + 1]`. */
+export interface AllHits<I extends Id = number> {
+  hits: HitBatch<I>
+  offsets: Uint32Array
+}

@@ -1,0 +1,30 @@
+// rayprobe: what a ray hits. The C library as WebAssembly, with the same answers to the bit.
+import { getString } from './wasm/memory.js'
+import { wasm } from './wasm/module.js'
+
+export { type AllHits, HitBatch, type PerRay, type RayBatch } from './batch.js'
+export { Camera, type LookAtDesc, type MatricesDesc, type Viewport } from './camera.js'
+export { clipToBounds, clipToBox, type Span } from './clip.js'
+export { type ErrorCode, RayprobeError } from './errors.js'
+export { Boom, type BoomOptions, type BoomPose } from './grab/boom.js'
+export { Grab } from './grab/grab.js'
+export { type Holder, holderExit } from './grab/holder.js'
+export type { GrabButton, GrabOptions, GrabView, Hold, Prop } from './grab/types.js'
+export { History, type HistoryInfo, type HistoryOptions } from './history.js'
+export { type ColliderInfo, type Marquee, type ReadonlyWorld, Snapshot } from './readonly-world.js'
+export type { Resource } from './resource.js'
+export { glsl, wgsl } from './shaders.js'
+export { type MeshDesc, type Probe, Shape, type ShapeInfo, type ShapeType } from './shape.js'
+export type { Color, Frame, Light } from './trace/frame.js'
+export {
+  type Material, type Occluder, type PackedScene, type PackOptions, type Surface, type Tile, Tracer
+} from './trace/tracer.js'
+export {
+  type Bounds, type FullRay, type Hit, HitFlag, type Id, type Key, type KeyLike, type QuatLike,
+  type QueryOptions, type Ray, type Transform, type Vec2, type Vec2Like, type Vec3, type Vec3Like
+} from './types.js'
+export { memoryInUse } from './wasm/call.js'
+export { type Collider, type MoveBatch, World } from './world.js'
+
+/** The C library's version, as "major.minor.patch". */
+export const version: string = getString(wasm.rpb_version())

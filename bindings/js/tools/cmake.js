@@ -1,0 +1,39 @@
+// Builds targets of wasm/CMakeLists.txt. All that it prints goes to standard error, since
+// `npm pack` names its tarball on standard output.
+import { spawnSync } from 'node:child_process'
+import { availableParallelism } from 'node:os'
+import { fileURLToPath } from 'node:url'
+
+/** A path from the repository's root. */
+export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url))
+
+const EXIT_SKIPPED = 77
+const folder = inRepository('build-wasm')
+
+function run(program, ...args) {
+  const { status, error, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' })
+  if (status === 0) return
+  throw new Error(`${program} ${args.join(' ')} failed:\n${error?.message ?? (stderr || stdout)}`)
+}
+
+function needToolchain() {
+  if (process.env.WASI_SDK_PATH) return
+  if (process.env.PACKAGES !== 'no') {
+    spawnSync(inRepository('scripts/install-packages'), ['wasm'], { stdio: ['inherit', 2, 2] })
+  }
+  if (spawnSync('wasm-ld', ['--version']).status === 0) return
+  console.error('Building WebAssembly needs Clang, LLD and wasi-libc, or WASI_SDK_PATH to be set.')
+  process.exit(EXIT_SKIPPED)
+}
+
+/** Brings a target up to date, and returns the path of its .wasm file. */
+export function buildWasm(target) {
+  needToolchain()
+  run(
+    'cmake', '-S', inRepository('bindings/js/wasm'), '-B', folder, '-DCMAKE_BUILD_TYPE=Release',
+    `-DCMAKE_TOOLCHAIN_FILE=${inRepository('cmake/WasmToolchain.cmake')}`,
+    `-DRAYPROBE_WERROR=${process.env.CI ? 'ON' : 'OFF'}`
+  )
+  run('cmake', '--build', folder, '--target', target, '--parallel', `${availableParallelism()}`)
+  return `${folder}/${target}.wasm`
+}

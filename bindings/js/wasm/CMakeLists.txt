@@ -1,0 +1,35 @@
+# The core as a WebAssembly module, for tools/cmake.js. It needs cmake/WasmToolchain.cmake.
+cmake_minimum_required(VERSION 3.21)
+project(rayprobe-wasm LANGUAGES C)
+
+set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+add_subdirectory(${root} rayprobe EXCLUDE_FROM_ALL)
+
+# The module exports just the functions that the TypeScript declares.
+set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/../src/wasm/exports.ts)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${declarations})
+file(STRINGS ${declarations} exports REGEX "^  [a-z0-9_]+\\(")
+list(TRANSFORM exports REPLACE "^  ([a-z0-9_]+)\\(.*" "LINKER:--export=\\1")
+
+# With the stack first, running out of it traps, where it would otherwise overwrite data.
+set(stack LINKER:--stack-first LINKER:-z,stack-size=1048576)
+
+add_executable(module glue.c)
+rayprobe_configure(module)
+target_link_libraries(module PRIVATE rayprobe)
+# Under 2 GiB, every address is a positive 32-bit integer in JavaScript.
+target_link_options(module PRIVATE -mexec-model=reactor ${exports} ${stack}
+  LINKER:--import-undefined LINKER:--max-memory=2147418112 LINKER:--strip-debug
+  LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free)
+
+# The native builds' checks of one answer, as WASI programs over the same library.
+add_executable(hash EXCLUDE_FROM_ALL
+  ${root}/tests/portable/main.c ${root}/tests/portable/answers.c ${root}/tests/portable/stage.c)
+add_executable(simd EXCLUDE_FROM_ALL ${root}/tests/unit/simd.c ${root}/tests/unit/simd_main.c)
+target_include_directories(simd PRIVATE ${root}/src ${root}/tests)
+foreach(check hash simd)
+  rayprobe_configure(${check})
+  target_link_libraries(${check} PRIVATE rayprobe)
+  target_link_options(${check} PRIVATE ${stack})
+endforeach()
+set_target_properties(module hash simd PROPERTIES SUFFIX .wasm)
