@@ -1,4 +1,12 @@
 # Runs the npm package's tests against this build's program. Without npm they are skipped.
-add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/npm-run test)
-set_tests_properties(js PROPERTIES
-  ENVIRONMENT RAYPROBE_BIN=$<TARGET_FILE:rayprobe-cli> SKIP_RETURN_CODE 77 TIMEOUT 600)
+function(rayprobe_add_npm_test name script)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/npm-run ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT RAYPROBE_BIN=$<TARGET_FILE:rayprobe-cli>
+    SKIP_RETURN_CODE 77 TIMEOUT 900 RESOURCE_LOCK npm-package COST 100)
+endfunction()
+
+rayprobe_add_npm_test(js-dcl test:dcl)
+# The sanitizers cannot see into WebAssembly.
+if(NOT RAYPROBE_SANITIZE)
+  rayprobe_add_npm_test(js-library test:library)
+endif()

@@ -12,7 +12,7 @@ export { type Holder, holderExit } from './grab/holder.js'
 export type { GrabButton, GrabOptions, GrabView, Hold, Prop } from './grab/types.js'
 export { History, type HistoryInfo, type HistoryOptions } from './history.js'
 export { type ColliderInfo, type Marquee, type ReadonlyWorld, Snapshot } from './readonly-world.js'
-export type { Resource } from './resource.js'
+export { memoryInUse, type Resource } from './resource.js'
 export { glsl, wgsl } from './shaders.js'
 export { type MeshDesc, type Probe, Shape, type ShapeInfo, type ShapeType } from './shape.js'
 export type { Color, Frame, Light } from './trace/frame.js'
@@ -23,7 +23,6 @@ export {
   type Bounds, type FullRay, type Hit, HitFlag, type Id, type Key, type KeyLike, type QuatLike,
   type QueryOptions, type Ray, type Transform, type Vec2, type Vec2Like, type Vec3, type Vec3Like
 } from './types.js'
-export { memoryInUse } from './wasm/call.js'
 export { type Collider, type MoveBatch, World } from './world.js'
 
 /** The C library's version, as "major.minor.patch". */

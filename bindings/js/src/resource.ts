@@ -4,6 +4,7 @@ import { RayprobeError } from './errors.js'
 import { call, checkIdle, hasFailed, reserve } from './wasm/call.js'
 import type { Address, Status } from './wasm/exports.js'
 import { getUint } from './wasm/memory.js'
+import { wasm } from './wasm/module.js'
 import { type Causes, check } from './wasm/status.js'
 
 /** @internal A C object, with the means to free it. */
@@ -52,6 +53,13 @@ export abstract class Resource {
   [Symbol.dispose](): void {
     this.dispose()
   }
+}
+
+const idleBytes = wasm.bytes_in_use()
+
+/** The bytes of WebAssembly memory that the package's live objects hold. */
+export function memoryInUse(): number {
+  return wasm.bytes_in_use() - idleBytes
 }
 
 /** @internal Runs a C function that writes a new object's address to its last argument. */

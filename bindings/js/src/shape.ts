@@ -11,8 +11,8 @@ import {
 import { callbacks, wasm } from './wasm/module.js'
 import { type Causes, check } from './wasm/status.js'
 import {
-  array, callable, float, getBounds, getVec3, object, options, refuse, setTransform, setVec3, uint,
-  vec3
+  array, callable, float, getBounds, getVec3, numbers, object, options, refuse, setTransform,
+  setVec3, uint, vec3
 } from './wasm/values.js'
 
 export type ShapeType =
@@ -78,10 +78,9 @@ callbacks.support = (context, direction, point): void => {
 
 /** Copies points into scratch memory, and sets three fields that follow each other in a desc. */
 function setPoints(at: Address, points: ArrayLike<number>, stride: number, name: string): number {
-  const { length } = array(points, name)
+  const { length } = numbers(points, name)
   if (uint(stride, 'stride') < 3) refuse('stride', 'at least 3', stride)
   if (stride === 3 && length % 3 !== 0) refuse(name, 'x, y and z of each in turn', points)
-  if (length > 0 && typeof points[0] !== 'number') refuse(name, 'a flat array of numbers', points)
   const copy = reserve(4, length)
   heap().floats.subarray(copy >> 2, (copy >> 2) + length).set(points)
   const count = length < 3 ? 0 : Math.floor((length - 3) / stride) + 1

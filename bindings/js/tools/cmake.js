@@ -7,6 +7,9 @@ import { fileURLToPath } from 'node:url'
 /** A path from the repository's root. */
 export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url))
 
+/** The native command line, which tests compare with. */
+export const PROGRAM = process.env.RAYPROBE_BIN ?? inRepository('build/rayprobe')
+
 const EXIT_SKIPPED = 77
 const folder = inRepository('build-wasm')
 

@@ -68,7 +68,8 @@ export class Boom extends Resource {
     options?: Omit<QueryOptions<I>, 'mask'>
   ): BoomPose {
     worldAddress(world)
-    if (options && 'mask' in options) refuse('mask', "among the boom's own options", options.mask)
+    const { mask } = (options ?? {}) as QueryOptions<I>
+    if (mask !== undefined) refuse('mask', "among the boom's own options", mask)
     return query(world.ids, options, (q) => {
       const pose = reserveZeroed(C.boom_pose)
       const at = putHolder(holder, q.ids)

@@ -104,10 +104,3 @@ export function callBack(allowed: Allowance, work: () => unknown): boolean {
     allowance = outer
   }
 }
-
-/** The bytes of WebAssembly memory that the package's live objects hold. */
-export function memoryInUse(): number {
-  return wasm.bytes_in_use() - idleBytes
-}
-
-const idleBytes = wasm.bytes_in_use()

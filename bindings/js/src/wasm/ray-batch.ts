@@ -8,7 +8,7 @@ import * as C from './layout.js'
 import { heap, setDouble, setFloat, setUint } from './memory.js'
 import { wasm } from './module.js'
 import { checkRay, type Query, RAY_IGNORE_ID } from './query.js'
-import { ALL_LAYERS, array, bits, limit, options, refuse } from './values.js'
+import { ALL_LAYERS, array, bits, limit, numbers, options, refuse } from './values.js'
 
 // A multiple of the 32 rays that the library may cast as a packet.
 const PART = 1024
@@ -18,8 +18,7 @@ const FIELDS = ['origins', 'directions', 'minDistance', 'maxDistance', 'mask', '
 type Column = (at: Address, index: number) => void
 
 function vectorCount(values: ArrayLike<number>, name: string): number {
-  const isFlat = array(values, name).length === 0 || typeof values[0] === 'number'
-  if (!isFlat || values.length % 3 !== 0) refuse(name, 'x, y and z of each in turn', values)
+  if (numbers(values, name).length % 3 !== 0) refuse(name, 'x, y and z of each in turn', values)
   return values.length / 3
 }
 

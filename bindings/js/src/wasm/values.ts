@@ -30,6 +30,15 @@ export function array<T extends ArrayLike<unknown>>(value: T, name: string): T {
   return isArray && value.length >= 0 ? value : refuse(name, 'an array', value)
 }
 
+/** A flat array of numbers. Those of a typed array are not looked at. */
+export function numbers(values: ArrayLike<number>, name: string): ArrayLike<number> {
+  const { length } = array(values, name)
+  for (let i = 0; i < (ArrayBuffer.isView(values) ? Math.min(length, 1) : length); i++) {
+    if (typeof values[i] !== 'number') refuse(`${name}[${i}]`, 'a number', values[i])
+  }
+  return values
+}
+
 export function callable<T>(value: T, name: string): T {
   return typeof value === 'function' ? value : refuse(name, 'a function', value)
 }

@@ -1,9 +1,7 @@
 // The real @dcl/ecs, its wire codec, and hosts that last for one test.
-import { mkdtempSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { connect } from 'rayprobe/dcl'
+import { temporaryFolder } from './folder.js'
 
 // Node cannot load its ES modules, which import folders.
 const require = createRequire(import.meta.url)
@@ -20,12 +18,6 @@ const BOUND = [
 ]
 
 export const v = (x, y, z) => ({ x, y, z })
-
-export function temporaryFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'rayprobe-'))
-  t.after(() => rmSync(folder, { recursive: true }))
-  return folder
-}
 
 /** An engine on a host of its own. After `step`, it has the results of what it has written. */
 export async function connected(t, folder = temporaryFolder(t), engine = ecs.Engine()) {

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { Host } from 'rayprobe/dcl'
-import { EXAMPLE } from '../tools/bundle.js'
-import { seeded } from './support/random.js'
-import { components, decode, ecs, encode, readBatch, v, writeBatch } from './support/sdk.js'
+import { EXAMPLE } from '../../tools/bundle.js'
+import { seeded } from '../support/random.js'
+import { components, decode, ecs, encode, readBatch, v, writeBatch } from '../support/sdk.js'
 
 const hex = (bytes) => bytes && Buffer.from(bytes).toString('hex')
 

@@ -5,10 +5,10 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
-import { bundle, EXAMPLE } from '../tools/bundle.js'
-import { temporaryFolder } from './support/sdk.js'
+import { bundle, EXAMPLE } from '../../tools/bundle.js'
+import { temporaryFolder } from '../support/folder.js'
 
-const COMMAND = fileURLToPath(new URL('../bin/rayprobe-dcl.js', import.meta.url))
+const COMMAND = fileURLToPath(new URL('../../bin/rayprobe-dcl.js', import.meta.url))
 
 function expectRun(args, status, pattern) {
   const run = spawnSync(process.execPath, [COMMAND, ...args], { encoding: 'utf8' })

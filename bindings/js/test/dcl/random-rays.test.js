@@ -1,9 +1,9 @@
 // Random scenes, encoded by the SDK, against an independent calculation.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { along, entry, length, toLocal, toWorld, unit, ZERO } from './support/geometry.js'
-import { seeded } from './support/random.js'
-import { connected } from './support/sdk.js'
+import { along, entry, length, toLocal, toWorld, unit, ZERO } from '../support/geometry.js'
+import { seeded } from '../support/random.js'
+import { connected } from '../support/sdk.js'
 
 // A tenth of a millimetre, in a scene tens of metres wide that the host keeps in floats.
 const TOLERANCE = 1e-4

@@ -3,8 +3,9 @@ import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { Host } from 'rayprobe/dcl'
-import { encodeFrame, FrameReader } from '../dist/dcl/frames.js'
-import { connected, ecs, temporaryFolder, v } from './support/sdk.js'
+import { encodeFrame, FrameReader } from '../../dist/dcl/frames.js'
+import { temporaryFolder } from '../support/folder.js'
+import { connected, ecs, v } from '../support/sdk.js'
 
 test('the player, the camera and the canvas reach the reserved entities', async (t) => {
   const { host, step, bound } = await connected(t)

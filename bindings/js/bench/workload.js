@@ -1,0 +1,39 @@
+// The benchmark's mesh and rays.
+import { BufferGeometry, Float32BufferAttribute, Triangle, Vector3 } from 'three'
+import { seeded } from '../test/support/random.js'
+
+/** One indexed geometry of all of an OBJ file's faces. three's own loader would drop the index. */
+export function parseObj(text) {
+  const [positions, indices] = [[], []]
+  for (const line of text.split('\n')) {
+    const [word, ...rest] = line.trim().split(/\s+/)
+    if (word === 'v') positions.push(...rest.slice(0, 3).map(Number))
+    if (word !== 'f') continue
+    const corners = rest.map((corner) => parseInt(corner))
+    const [first, ...others] = corners.map((n) => (n < 0 ? positions.length / 3 + n : n - 1))
+    for (let i = 1; i < others.length; i++) indices.push(first, others[i - 1], others[i])
+  }
+  if (indices.length === 0) throw new Error('The file has no faces of the OBJ format.')
+  const attribute = new Float32BufferAttribute(positions, 3)
+  return new BufferGeometry().setAttribute('position', attribute).setIndex(indices)
+}
+
+/** Cosine bounces off random triangles, as in the C benchmark's incoherent rows. */
+export function bounces(geometry, count) {
+  const random = seeded(1)
+  const [origins, directions] = [new Float32Array(3 * count), new Float32Array(3 * count)]
+  geometry.computeBoundingBox()
+  const lift = 5.55e-5 * geometry.boundingBox.getSize(new Vector3()).length()
+  for (let i = 0; i < count; ) {
+    const first = 3 * random.below(geometry.index.count / 3)
+    const corners = geometry.index.array.subarray(first, first + 3)
+    const triangle = new Triangle()
+    triangle.setFromAttributeAndIndices(geometry.attributes.position, ...corners)
+    const normal = triangle.getNormal(new Vector3())
+    const scatter = new Vector3().copy(random.vector(-1, 1))
+    if (normal.length() === 0 || scatter.length() > 1) continue
+    triangle.getMidpoint(new Vector3()).addScaledVector(normal, lift).toArray(origins, 3 * i)
+    scatter.normalize().add(normal).normalize().toArray(directions, 3 * i++)
+  }
+  return { origins, directions }
+}
