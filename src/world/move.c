@@ -40,6 +40,7 @@ RPB_INLINE bool find_moved(const rpb_world *world, const rpb_move *move, finder 
     return last->ref != RPB_NO_REF;
 }
 
+// rpb_transform_is_finite, four numbers at a time.
 RPB_INLINE bool is_finite(const rpb_transform *t)
 {
     rpb_f4 zero = rpb_f4_splat(0), poison = zero;

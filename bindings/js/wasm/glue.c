@@ -56,7 +56,6 @@ static void *counted(void *block)
 }
 
 // The linker's --wrap sends every call here, and sets these names.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_aligned_alloc(size_t alignment, size_t size);
@@ -77,4 +76,3 @@ void __wrap_free(void *block)
     in_use -= malloc_usable_size(block);
     __real_free(block);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
