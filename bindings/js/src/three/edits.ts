@@ -1,0 +1,39 @@
+// Gathers one update's edits, so that the world gets each kind in one batch.
+import type { Collider, Key, Shape, World } from '../index.js'
+
+/** The numbers of a matrix, without its last row. */
+export const MATRIX_SIZE = 12
+
+export class Edits {
+  readonly added: Collider[] = []
+  readonly removed: Key[] = []
+  readonly newShapes: (Key & { shape: Shape })[] = []
+  readonly newLayers: (Key & { layers: number })[] = []
+  readonly #ids: number[] = []
+  readonly #parts: number[] = []
+  #matrices = new Float32Array(0)
+
+  /** Copies the matrix. */
+  move(id: number, part: number, matrix: Float32Array): void {
+    const at = this.#ids.length * MATRIX_SIZE
+    if (at === this.#matrices.length) {
+      const grown = new Float32Array(2 * at + MATRIX_SIZE)
+      grown.set(this.#matrices)
+      this.#matrices = grown
+    }
+    this.#matrices.set(matrix, at)
+    this.#ids.push(id)
+    this.#parts.push(part)
+  }
+
+  applyTo(world: World): void {
+    if (this.removed.length > 0) world.removeBatch(this.removed)
+    for (const edit of this.newShapes) world.setShape(edit, edit.shape)
+    for (const edit of this.newLayers) world.setLayers(edit, edit.layers)
+    if (this.#ids.length > 0) {
+      const matrices = this.#matrices.subarray(0, this.#ids.length * MATRIX_SIZE)
+      world.moveBatch({ ids: this.#ids, parts: this.#parts, matrices })
+    }
+    if (this.added.length > 0) world.addBatch(this.added)
+  }
+}
