@@ -4,6 +4,7 @@ project(rayprobe VERSION 1.0.0 LANGUAGES C DESCRIPTION "Tells a 3D world what a 
 # Inside another project, only the core is built unless more is asked for.
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" RAYPROBE_IS_TOP_LEVEL)
 option(RAYPROBE_IO "Build librayprobe-io and the command line" ${RAYPROBE_IS_TOP_LEVEL})
+option(RAYPROBE_INSTALL "Build both forms of each library, and install" ${RAYPROBE_IS_TOP_LEVEL})
 option(RAYPROBE_TESTS "Build the tests and examples" OFF)
 option(RAYPROBE_BENCH "Build the benchmark, which needs Embree" OFF)
 option(RAYPROBE_FUZZ "Build the fuzzers, which need Clang and libFuzzer" OFF)
@@ -18,14 +19,24 @@ if(RAYPROBE_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Compiler.cmake)
+include(cmake/Library.cmake)
 
-include(GNUInstallDirs)
-install(DIRECTORY shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/rayprobe)
+# The same variable as the installed package sets.
+set(rayprobe_SHADER_DIR ${PROJECT_SOURCE_DIR}/shaders CACHE INTERNAL "The folder of the shaders")
+
+# Builds the libraries and the command, and no test.
+add_custom_target(rayprobe-products)
 
 add_subdirectory(src)
 if(RAYPROBE_IO)
   add_subdirectory(src/io)
   add_subdirectory(cli)
+endif()
+if(RAYPROBE_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(RAYPROBE_INSTALL AND RAYPROBE_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
 endif()
 if(RAYPROBE_BENCH)
   add_subdirectory(bench)

@@ -40,17 +40,18 @@ rayprobe_configure(rayprobe-commands)
 target_include_directories(rayprobe-commands PUBLIC . ../src)
 target_compile_definitions(rayprobe-commands
   PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(rayprobe-commands PUBLIC rayprobe-io PRIVATE PkgConfig::JANSSON Threads::Threads)
-
-# Ray files are read with the readers' tools for text and shapes, which a shared library hides.
-if(BUILD_SHARED_LIBS)
-  target_sources(rayprobe-commands PRIVATE
-    ../src/io/encoding.c ../src/io/file.c ../src/io/json.c ../src/io/number.c ../src/io/reader.c
-    ../src/io/scene_fields.c ../src/io/scene_shape.c)
-endif()
+# Static, so that the program runs wherever it is put. It also uses tools that a shared form hides.
+target_link_libraries(rayprobe-commands
+  PUBLIC rayprobe::io-static PRIVATE PkgConfig::JANSSON Threads::Threads)
 
 add_executable(rayprobe-cli main.c)
 rayprobe_configure(rayprobe-cli)
 target_link_libraries(rayprobe-cli PRIVATE rayprobe-commands PkgConfig::JANSSON)
 set_target_properties(rayprobe-cli PROPERTIES
   OUTPUT_NAME rayprobe RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(rayprobe-products rayprobe-cli)
+
+# --version names the decoders that the readers were compiled with.
+get_target_property(decoders rayprobe-io COMPILE_DEFINITIONS)
+list(FILTER decoders INCLUDE REGEX "^RPB_HAS_")
+target_compile_definitions(rayprobe-cli PRIVATE ${decoders})

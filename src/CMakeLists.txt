@@ -109,12 +109,14 @@ add_library(rayprobe
   dcl/tween.c
   dcl/tween_fields.c
   dcl/wire.c)
-add_library(rayprobe::rayprobe ALIAS rayprobe)
 rayprobe_configure(rayprobe)
-target_include_directories(rayprobe PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-set_target_properties(rayprobe PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
+target_include_directories(rayprobe PRIVATE .)
+rayprobe_publish(rayprobe rayprobe)
 if(NOT WIN32)
-  target_link_libraries(rayprobe PUBLIC m)
+  rayprobe_forms(forms rayprobe)
+  foreach(form ${forms})
+    target_link_libraries(${form} PUBLIC m)
+  endforeach()
 endif()
 
 # Only these files may go beyond SSE2, and each runs only once the processor is known to allow it.

@@ -34,14 +34,26 @@ add_library(rayprobe-io
   reader.c
   stl.c
   text.c)
-add_library(rayprobe::io ALIAS rayprobe-io)
 rayprobe_configure(rayprobe-io)
 target_include_directories(rayprobe-io PRIVATE ..)
 target_compile_definitions(rayprobe-io
   PRIVATE $<$<COMPILE_LANGUAGE:C>:_XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64>)
-target_link_libraries(rayprobe-io PUBLIC rayprobe PRIVATE PkgConfig::JANSSON PkgConfig::LIBPNG)
-set_target_properties(rayprobe-io PROPERTIES DEFINE_SYMBOL RPB_BUILDING_SHARED)
+
+# What the library links: as this build does it, and for cmake/Install.cmake by name and as flags.
+set(libraries PkgConfig::JANSSON PkgConfig::LIBPNG)
+list(GET LIBPNG_LIBRARIES 0 png_name)
+set(library_names jansson ${png_name})
+set(static_flags ${JANSSON_STATIC_LDFLAGS} ${LIBPNG_STATIC_LDFLAGS})
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/decoders.cmake)
-include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake)
 include(${CMAKE_CURRENT_SOURCE_DIR}/dcl.cmake)
+
+rayprobe_publish(rayprobe-io io ALSO ${shim})
+rayprobe_forms(forms rayprobe-io)
+foreach(form ${forms})
+  get_target_property(kind ${form} RAYPROBE_KIND)
+  # The installed package looks for these libraries again, on the machine where it is used.
+  target_link_libraries(${form}
+    PUBLIC rayprobe::rayprobe-${kind} PRIVATE "$<BUILD_INTERFACE:${libraries}>")
+endforeach()

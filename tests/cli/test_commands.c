@@ -123,7 +123,38 @@ static void every_command_has_help_with_an_example(void **state)
     assert_contains(run_quietly("--help", NULL), "Example:\n  rayprobe cast ");
     assert_contains(run_quietly("cast --help", NULL), "Examples:\n  rayprobe cast ");
     assert_contains(run_quietly("help info", NULL), "Examples:\n  rayprobe info ");
-    assert_contains(run_quietly("--version", NULL), rpb_version());
+}
+
+// Whether the program refuses a model for want of the decoder that one of its extensions needs.
+static bool lacks_decoder(const char *extension)
+{
+    char model[1024];
+    snprintf(model, sizeof model,
+             "{'asset': {'version': '2.0'}, 'extensionsRequired': ['%s'], 'nodes': [{'mesh': 0}],"
+             " 'meshes': [{'primitives': [{'attributes': {'POSITION': %d},"
+             "                             'extensions': {'%s': {}}}]}],"
+             " 'accessors': [{'componentType': 5126, 'count': 3, 'type': 'VEC3', 'bufferView': 0},"
+             "               {'componentType': 5126, 'count': 3, 'type': 'VEC3'}],"
+             " 'bufferViews': [{'buffer': 0, 'byteLength': 36, 'extensions': {'%s': {}}}],"
+             " 'buffers': [{'byteLength': 36}]}",
+             extension, strstr(extension, "draco") != NULL, extension, extension);
+    write_text("packed.gltf", model);
+    return strstr(run("info packed.gltf", NULL).err, "built without it") != NULL;
+}
+
+static void version_names_the_kernel_and_the_optional_readers(void **state)
+{
+    (void)state;
+    char expected[256];
+    snprintf(expected, sizeof expected,
+             "rayprobe %d.%d.%d\nkernel: scalar\nDraco reader: %s\nmeshopt reader: %s\n",
+             RPB_VERSION_MAJOR, RPB_VERSION_MINOR, RPB_VERSION_PATCH,
+             lacks_decoder("KHR_draco_mesh_compression") ? "no" : "yes",
+             lacks_decoder("EXT_meshopt_compression") ? "no" : "yes");
+    setenv("RAYPROBE_ISA", "scalar", 1);
+    const char *version = run_quietly("--version", NULL);
+    unsetenv("RAYPROBE_ISA");
+    assert_string_equal(version, expected);
 }
 
 static void names_stay_text(void **state)
@@ -229,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_rays_own_fields_override_the_options),
         cmocka_unit_test(mistakes_get_their_status_and_cause),
         cmocka_unit_test(every_command_has_help_with_an_example),
+        cmocka_unit_test(version_names_the_kernel_and_the_optional_readers),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(info_counts_each_placement_and_skips_unused_vertices),
         cmocka_unit_test(bounds_are_tight_around_turned_shapes),
