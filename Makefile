@@ -1,11 +1,15 @@
 # The everyday commands, over CMake. Each installs the packages it lacks, unless PACKAGES=no.
 #
-#   make         builds build/rayprobe
+#   make         builds build/rayprobe and the libraries
+#   make install installs them, as in PREFIX=~/.local; `make deb` builds a Debian package
 #   make demo    casts rays at the example scene, and renders it as build/courtyard.png
 #   make test    runs the tests; ARGS go to ctest, as in ARGS='-R scene'
 #   make bench   races the peers; ARGS go to the benchmark, as in ARGS='--mesh level.obj'
 #   make fuzz    fuzzes each target for SECONDS, as in SECONDS=600 TARGETS='obj api'
 #   make lint    checks the format and runs the linters; `make format` mends the format
+#
+#   make test-install    builds an outside project against the library, in every way offered
+#   make record-api      adds new public declarations to the record that the tests hold us to
 #
 # On x86-64 Linux, these check that other builds give the same answers:
 #
@@ -23,18 +27,18 @@ configure = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
 .PHONY: all demo test bench fuzz lint format clean
-.PHONY: test-portable test-windows
+.PHONY: install deb record-api test-install test-portable test-windows
 .NOTPARALLEL:
 
 all:
 	@$(need) build
 	@$(configure)
-	@$(compile) --target rayprobe-cli
+	@$(compile) --target rayprobe-products
 
 demo:
 	@$(need) build codecs
 	@$(configure)
-	@$(compile) --target rayprobe-cli
+	@$(compile) --target rayprobe-products
 	$(BUILD)/rayprobe info examples/courtyard.json
 	$(BUILD)/rayprobe cast examples/courtyard.json examples/rays.jsonl
 	$(BUILD)/rayprobe cast examples/courtyard.json --from -6,1.25,0 --to 6,1.25,0 --query all
@@ -45,6 +49,24 @@ test:
 	@$(configure) -DRAYPROBE_TESTS=ON
 	@$(compile)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(PREFIX)")
+
+deb:
+	@$(need) build codecs deb
+	@$(configure)
+	@$(compile) --target rayprobe-products
+	cd $(BUILD) && cpack
+
+test-install: all
+	@$(need) deb git
+	JOBS=$(JOBS) scripts/test-install $(BUILD) $(ARGS)
+
+record-api: all
+	@$(need) api node wasm
+	scripts/npm-run build
+	node scripts/api/main.mjs --record --program $(BUILD)/rayprobe $(ARGS) c commands shaders npm
 
 test-portable:
 	@$(need) build cross

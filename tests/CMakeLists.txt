@@ -43,6 +43,11 @@ if(RAYPROBE_IO)
   rayprobe_add_doc_example(commands docs/commands.md LIBRARIES rayprobe-io)
   add_subdirectory(io)
   add_subdirectory(cli)
+  add_subdirectory(compatibility)
+  # scripts/test-install builds these. This target only tells the linter how they compile.
+  add_library(rayprobe-test-outside OBJECT EXCLUDE_FROM_ALL install/core.c install/io.c)
+  rayprobe_configure(rayprobe-test-outside)
+  target_link_libraries(rayprobe-test-outside PRIVATE rayprobe-io)
   # The sanitizers cannot see into a shader, and would report on the graphics driver.
   if(NOT RAYPROBE_SANITIZE)
     add_subdirectory(gpu)
