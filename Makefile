@@ -45,7 +45,7 @@ demo:
 	$(BUILD)/rayprobe render examples/courtyard.json -o $(BUILD)/courtyard.png --samples 16
 
 test:
-	@$(need) build codecs test embree node
+	@$(need) build codecs test embree node api wasm
 	@$(configure) -DRAYPROBE_TESTS=ON
 	@$(compile)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
