@@ -69,6 +69,15 @@ static rpb_vec2 point_of(given_pair pair)
     return (rpb_vec2){pair.x, pair.y};
 }
 
+// As for rpb_pick, a point outside the viewport misses.
+static bool is_in_view(const pick_settings *settings)
+{
+    rpb_vec2 at = point_of(settings->at);
+    float lost = settings->pixels == RPB_PIXELS_INDEXED ? 1 : 0;
+    return at.x >= 0 && at.y >= 0 && at.x <= settings->size.x - lost &&
+           at.y <= settings->size.y - lost;
+}
+
 // Makes the camera and the ray of --at, or says why not.
 static bool aim(const pick_settings *settings, rpb_camera *camera, rpb_ray *ray)
 {
@@ -88,7 +97,7 @@ static bool aim(const pick_settings *settings, rpb_camera *camera, rpb_ray *ray)
         report_error("bad camera: the target is at the eye, or --up lies along the view");
     else if (status != RPB_OK)
         report_error("bad camera: %s", rpb_status_text(status));
-    ray->mask = settings->mask;
+    ray->mask = is_in_view(settings) ? settings->mask : 0;
     return status == RPB_OK;
 }
 

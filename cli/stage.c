@@ -48,7 +48,7 @@ static int exit_status(const char *subject, rpb_status status)
 int stage_open(stage *self, const scene_settings *settings)
 {
     *self = (stage){0};
-    rpb_world_options options = {0};
+    rpb_tracer_options options = {0};
     int status = choose_isa(&options.isa);
     if (status == EXIT_DONE) status = read_scene(settings, &self->scene);
     if (status != EXIT_DONE) return status;
@@ -69,7 +69,7 @@ static rpb_status trace_world(const rpb_world *world, rpb_tracer **tracer)
         if (collider.layers) occluders[shown++] = rpb_occluder_collider(&collider, clay);
     }
     if (shown == 0) report_warning("the scene as saved has no collider on any layer");
-    rpb_world_options options = {.isa = rpb_world_isa(world)};
+    rpb_tracer_options options = {.isa = rpb_world_isa(world)};
     rpb_status status = rpb_tracer_create(occluders, shown, &options, tracer);
     free(occluders);
     free(keys);

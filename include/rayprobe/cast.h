@@ -26,7 +26,7 @@ typedef struct rpb_ray {
     uint32_t flags;     ///< rpb_ray_flag bits.
     uint64_t ignore_id; ///< Usually the shooter. Read only with RPB_RAY_IGNORE_ID.
     double time;        ///< Read only by the queries of history.h.
-    uint64_t reserved;
+    uint64_t reserved;  ///< Never read without a flag that a later release adds.
 } rpb_ray;
 
 /// An unbounded ray that sees every layer.

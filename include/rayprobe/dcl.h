@@ -196,6 +196,7 @@ typedef struct rpb_dcl_finding {
     uint32_t entity;
     uint32_t layers;
     const char *mesh_name; ///< Until the next frame; NULL unless it is part of a model.
+    uint64_t reserved[2];
 } rpb_dcl_finding;
 
 /// Lists every collider that a ray's line meets ahead of its origin, nearest first, and says what a

@@ -1,7 +1,7 @@
 // A model as plain data: meshes, the tree of nodes that places them, and clips that move the nodes.
 //
 // The readers of io.h make these, and so can a program with a loader of its own. Axes are the
-// file's: right-handed, with Y up.
+// file's: right-handed, with Y up. Leave each `reserved` field zero.
 #ifndef RAYPROBE_MODEL_H
 #define RAYPROBE_MODEL_H
 
@@ -15,6 +15,7 @@ typedef struct rpb_model_surface {
     uint32_t first_triangle;
     uint32_t triangle_count;
     float color[4]; ///< The base colour, as linear RGBA; white where the file gives none.
+    uint32_t reserved[2];
 } rpb_model_surface;
 
 /// Its triangles are in file order, those with no area too. It has none if the file gave it only
@@ -27,6 +28,7 @@ typedef struct rpb_model_mesh {
     size_t triangle_count;
     const rpb_model_surface *surfaces; ///< In order, covering every triangle.
     size_t surface_count;
+    uint64_t reserved[4];
 } rpb_model_mesh;
 
 typedef struct rpb_model_node {
@@ -39,6 +41,7 @@ typedef struct rpb_model_node {
     rpb_quat rotation;       ///< to replace. The identity's, if the file gave a matrix.
     rpb_vec3 scale;
     bool is_skinned; ///< A skeleton bends its mesh, which is given here as it was bound.
+    uint64_t reserved[2];
 } rpb_model_node;
 
 /// What a channel replaces in its node.
@@ -66,6 +69,7 @@ typedef struct rpb_model_channel {
     /// Finite. A value is three floats, or a rotation's x, y, z and w. Each key has one value, or
     /// for a spline three: the tangent coming in, the value, and the tangent going out.
     const float *values;
+    uint64_t reserved[2];
 } rpb_model_channel;
 
 typedef struct rpb_model_clip {
@@ -73,6 +77,7 @@ typedef struct rpb_model_clip {
     float duration;   ///< Seconds from 0 to its last key.
     const rpb_model_channel *channels;
     size_t channel_count; ///< May be 0, as when the clip only changes a mesh's shape.
+    uint64_t reserved[2];
 } rpb_model_clip;
 
 typedef struct rpb_model {

@@ -48,8 +48,8 @@ RPB_API const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t
 /// Makes a tracer of the scene's colliders and materials, or sets `*tracer` to NULL. Its occluders
 /// are in the file's order, with a model's parts by number. It may outlive the scene.
 /// @param options NULL for the defaults.
-RPB_API rpb_status rpb_scene_create_tracer(const rpb_scene *scene, const rpb_world_options *options,
-                                           rpb_tracer **tracer);
+RPB_API rpb_status rpb_scene_create_tracer(const rpb_scene *scene,
+                                           const rpb_tracer_options *options, rpb_tracer **tracer);
 
 /// A picture's size, and what to change in a scene's camera. NULL and 0 change nothing.
 typedef struct rpb_shot {

@@ -60,10 +60,15 @@ RPB_API rpb_occluder rpb_occluder_triangle(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c,
 RPB_API rpb_occluder rpb_occluder_collider(const rpb_collider_desc *collider,
                                            rpb_material material);
 
+typedef struct rpb_tracer_options {
+    uint32_t struct_size;
+    const rpb_allocator *allocator; ///< NULL for the C library's.
+    rpb_isa isa;                    ///< As for a world.
+} rpb_tracer_options;
+
 /// Builds a scene from a copy of some occluders, which may be none; or sets `*tracer` to NULL.
-/// @param options For its world; NULL for the defaults.
 RPB_API rpb_status rpb_tracer_create(const rpb_occluder *occluders, size_t count,
-                                     const rpb_world_options *options, rpb_tracer **tracer);
+                                     const rpb_tracer_options *options, rpb_tracer **tracer);
 
 /// NULL is allowed.
 RPB_API void rpb_tracer_destroy(rpb_tracer *tracer);
@@ -196,7 +201,8 @@ typedef struct rpb_frame {
     const rpb_lighting *lighting;
 } rpb_frame;
 
-/// With Y up, a field of 60 degrees, a range of 0.1 to 1000, one sample and four bounces.
+/// With a field of 60 degrees, a range of 0.1 to 1000, one sample and four bounces. Up is +Y; or,
+/// looking straight down or up, -Z or +Z.
 RPB_API rpb_frame rpb_frame_from(rpb_vec3 eye, rpb_vec3 target, uint32_t width, uint32_t height,
                                  const rpb_lighting *lighting);
 

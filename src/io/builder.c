@@ -48,7 +48,8 @@ rpb_status rpb_builder_end_surface(rpb_builder *builder, const float color[4])
     if (triangles == mesh->triangle_count) return RPB_OK;
     rpb_model_surface surface = {(uint32_t)mesh->triangle_count,
                                  (uint32_t)(triangles - mesh->triangle_count),
-                                 {color[0], color[1], color[2], color[3]}};
+                                 {color[0], color[1], color[2], color[3]},
+                                 {0}};
     RPB_APPEND(builder->reader, builder->storage.surfaces, surface);
     mesh->triangle_count = triangles;
     mesh->surface_count++;

@@ -112,7 +112,7 @@ rpb_status rpb_scene_frame(const rpb_scene *scene, const rpb_tracer *tracer, con
                           ? rpb_widen(camera.target)
                           : rpb_scale(rpb_add(rpb_widen(box.min), rpb_widen(box.max)), 0.5);
     *frame = rpb_frame_from(camera.eye, camera.target, shot->width, shot->height, NULL);
-    if (camera.has_up) frame->up = camera.up;
+    frame->up = camera.has_up ? camera.up : (rpb_vec3){0, 1, 0};
     if (camera.fov_degrees != 0) frame->fov_degrees = camera.fov_degrees;
     if (camera.has_eye)
         aim_from_eye(&camera, centre, frame);

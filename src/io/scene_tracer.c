@@ -25,7 +25,7 @@ static void list_occluders(const rpb_scene *scene, const rpb_scene_entry **order
     }
 }
 
-rpb_status rpb_scene_create_tracer(const rpb_scene *scene, const rpb_world_options *options,
+rpb_status rpb_scene_create_tracer(const rpb_scene *scene, const rpb_tracer_options *options,
                                    rpb_tracer **tracer)
 {
     if (tracer) *tracer = NULL;

@@ -189,16 +189,20 @@ static rpb_status furnish(rpb_tracer *tracer, const rpb_occluder *occluders)
 }
 
 rpb_status rpb_tracer_create(const rpb_occluder *occluders, size_t count,
-                             const rpb_world_options *options, rpb_tracer **tracer)
+                             const rpb_tracer_options *options, rpb_tracer **tracer)
 {
     if (!tracer) return RPB_ERROR_NULL;
     *tracer = NULL;
     if (!occluders && count > 0) return RPB_ERROR_NULL;
     if (count > RPB_MAX_TRIANGLES) return RPB_ERROR_LIMIT;
+    static const rpb_tracer_options defaults = {0};
     rpb_tracer made = {.count = count};
-    rpb_status status = rpb_world_create(options, &made.world);
-    if (status == RPB_OK)
-        status = rpb_allocator_choose(options ? options->allocator : NULL, &made.allocator);
+    if (!options) options = &defaults;
+    rpb_status status = rpb_struct_check(options, sizeof *options);
+    if (status != RPB_OK) return status;
+    status = rpb_world_create(
+        &(rpb_world_options){.allocator = options->allocator, .isa = options->isa}, &made.world);
+    if (status == RPB_OK) status = rpb_allocator_choose(options->allocator, &made.allocator);
     if (status == RPB_OK) *tracer = rpb_allocate(&made.allocator, 1, sizeof made);
     if (!*tracer) {
         rpb_world_destroy(made.world);

@@ -84,9 +84,12 @@ rpb_lighting rpb_lighting_from(const rpb_light *lights, size_t count, rpb_vec3 e
 rpb_frame rpb_frame_from(rpb_vec3 eye, rpb_vec3 target, uint32_t width, uint32_t height,
                          const rpb_lighting *lighting)
 {
+    rpb_vec3 forward = rpb_narrow(rpb_sub(rpb_widen(target), rpb_widen(eye)));
+    bool is_vertical = hypotf(forward.x, forward.z) < 1e-5f * fabsf(forward.y);
     return (rpb_frame){.eye = eye,
-                       .forward = rpb_narrow(rpb_sub(rpb_widen(target), rpb_widen(eye))),
-                       .up = {0, 1, 0},
+                       .forward = forward,
+                       .up = is_vertical ? (rpb_vec3){0, 0, copysignf(1, forward.y)}
+                                         : (rpb_vec3){0, 1, 0},
                        .fov_degrees = 60,
                        .width = width,
                        .height = height,

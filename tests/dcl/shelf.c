@@ -19,10 +19,10 @@ static const rpb_vec3 corners[] = {{-0.5f, -0.5f, 0}, {0.5f, -0.5f, 0},  {0.5f, 
                                    {-0.5f, 0.5f, 0},  {-0.5f, -0.5f, 1}, {0.5f, -0.5f, 1},
                                    {0.5f, 0.5f, 1},   {-0.5f, 0.5f, 1}};
 static const uint32_t indices[] = {0, 2, 1, 0, 3, 2, 4, 6, 5, 4, 7, 6};
-static const rpb_model_surface surfaces[] = {{0, 2, {1, 1, 1, 1}}, {2, 2, {1, 0, 0, 1}}};
+static const rpb_model_surface surfaces[] = {{0, 2, {1, 1, 1, 1}, {0}}, {2, 2, {1, 0, 0, 1}, {0}}};
 static const rpb_model_mesh meshes[] = {
-    {"square", corners, 4, indices, 2, surfaces, 1},
-    {"mesh_collider", corners, 8, indices, 4, surfaces, 2},
+    {"square", corners, 4, indices, 2, surfaces, 1, {0}},
+    {"mesh_collider", corners, 8, indices, 4, surfaces, 2, {0}},
 };
 
 static const rpb_model_node wall[] = {{NODE("wall_collider", NONE, 0, 0, 2, 0, 1)}};
@@ -46,10 +46,11 @@ static const rpb_model_node lift[] = {{NODE("frame", NONE, NONE, NONE, 0, 0, 1)}
                                       {NODE("lift_collider", 0, 0, 0, 0, 0, 1)}};
 static const float times[] = {0, 2}, away[] = {0, 0, 0, 0, 0, 8}, aside[] = {0, 0, 0, 8, 0, 0};
 static const rpb_model_channel channels[] = {
-    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, away},
-    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, aside},
+    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, away, {0}},
+    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, aside, {0}},
 };
-static const rpb_model_clip clips[] = {{"away", 2, &channels[0], 1}, {"aside", 2, &channels[1], 1}};
+static const rpb_model_clip clips[] = {{"away", 2, &channels[0], 1, {0}},
+                                       {"aside", 2, &channels[1], 1, {0}}};
 
 static const struct {
     const char *path;

@@ -15,7 +15,7 @@ static void ball_support(void *context, const double direction[3], double point[
 // The first three are colliders.
 static rpb_occluder *mixed_occluders(rng *random)
 {
-    static const rpb_model_surface red = {0, 1, {1, 0, 0, 1}};
+    static const rpb_model_surface red = {0, 1, {1, 0, 0, 1}, {0}};
     rpb_occluder *occluders = random_occluders(random, COUNT, 3);
     rpb_shape *ball;
     assert_ok(rpb_shape_convex(&(rpb_convex_desc){.support = ball_support}, &ball));
@@ -41,7 +41,7 @@ static void tracing_and_rendering_never_allocate(void **state)
     rpb_occluder *occluders = mixed_occluders(&random);
     test_allocator counter;
     test_allocator_init(&counter);
-    rpb_world_options options = {.allocator = &counter.allocator};
+    rpb_tracer_options options = {.allocator = &counter.allocator};
     rpb_tracer *tracer;
     assert_ok(rpb_tracer_create(occluders, COUNT, &options, &tracer));
     free_mixed(occluders);
@@ -79,7 +79,7 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
         test_allocator counter;
         test_allocator_init(&counter);
         counter.fail_from = 1 + failed_creates + failed_packs;
-        rpb_world_options options = {.allocator = &counter.allocator};
+        rpb_tracer_options options = {.allocator = &counter.allocator};
         rpb_tracer *tracer;
         rpb_packed packed = {0};
         status = rpb_tracer_create(occluders, COUNT, &options, &tracer);
