@@ -33,7 +33,7 @@ export class HitBatch<I extends Id = number> {
   readonly ids: I extends bigint ? BigUint64Array : Float64Array
   readonly parts: Uint32Array
   /** `HitFlag` bits. */
-  readonly flags: Uint8Array
+  readonly flags: Uint32Array
   readonly distances: Float32Array
   /** Three numbers each. */
   readonly positions: Float32Array
@@ -48,7 +48,7 @@ export class HitBatch<I extends Id = number> {
     this.length = length
     this.ids = new ids.ArrayType(length) as HitBatch<I>['ids']
     this.parts = new Uint32Array(length)
-    this.flags = new Uint8Array(length)
+    this.flags = new Uint32Array(length)
     this.distances = new Float32Array(length)
     this.positions = new Float32Array(3 * length)
     this.normals = new Float32Array(3 * length)

@@ -10,8 +10,8 @@ import { wasm } from './wasm/module.js'
 import { getRay } from './wasm/query.js'
 import { type Causes, check, codeOf } from './wasm/status.js'
 import {
-  choice, float, getVec3, keysOf, object, options, refuse, setFloats, setLimits, setVec3, vec2,
-  vec3
+  choice, float, getVec3, keysOf, nonZero, object, options, refuse, setFloats, setLimits, setVec3,
+  vec2, vec3
 } from './wasm/values.js'
 
 /** The rectangle of the screen that a camera draws to. A DOMRect is one. */
@@ -103,6 +103,7 @@ export class Camera {
       setVec3(at + C.camera_desc.eye, eye, 'eye')
       setVec3(at + C.camera_desc.target, target, 'target')
       if (up !== undefined) setVec3(at + C.camera_desc.up, up, 'up')
+      nonZero(desc.farDepth, 'farDepth')
       setLimits(at, desc, LENS)
       return wasm.rpb_camera_look_at(at, camera)
     }

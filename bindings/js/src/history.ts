@@ -13,7 +13,7 @@ import { wasm } from './wasm/module.js'
 import { oneHit, putRay, type Query, query } from './wasm/query.js'
 import { castAny, castClosest, RaySource } from './wasm/ray-batch.js'
 import { check, codeOf } from './wasm/status.js'
-import { limit, options, refuse, uint } from './wasm/values.js'
+import { limit, nonZero, options, refuse, uint } from './wasm/values.js'
 import { World } from './world.js'
 
 /** The oldest ticks are dropped to keep within both limits. The newest is always kept. */
@@ -34,10 +34,11 @@ export interface HistoryInfo {
 }
 
 function putOptions(given: HistoryOptions): Address {
-  const { maxTicks = 0, maxMemory = 0 } = options(given, ['maxTicks', 'maxMemory'])
+  const { maxTicks, maxMemory } = options(given, ['maxTicks', 'maxMemory'])
   const at = reserveZeroed(C.history_options)
-  setUint(at + C.history_options.max_ticks, uint(maxTicks, 'maxTicks'))
-  setUint(at + C.history_options.max_memory, uint(maxMemory, 'maxMemory'))
+  setUint(at + C.history_options.max_ticks, uint(nonZero(maxTicks, 'maxTicks') ?? 0, 'maxTicks'))
+  const bytes = uint(nonZero(maxMemory, 'maxMemory') ?? 0, 'maxMemory')
+  setUint(at + C.history_options.max_memory, bytes)
   return at
 }
 

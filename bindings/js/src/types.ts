@@ -103,8 +103,8 @@ export interface QueryOptions<I extends Id = number> {
   /** Passes through every part of these. */
   ignoredIds?: ArrayLike<I>
   /**
-   * Whether a collider takes part. It is called in no set order, and also for colliders that the
-   * query turns out to miss. It may query, but not edit. `rayIndex` is 0 outside a batch.
+   * Whether a collider takes part. It must be pure: it is called in no set order, perhaps more than
+   * once, and also for colliders that the query turns out to miss. `rayIndex` is 0 outside a batch.
    */
   predicate?: (id: I, part: number, rayIndex: number) => boolean
   /** A solid that the ray starts in is skipped (the default), or hit at the start or the exit. */

@@ -86,6 +86,7 @@ test("a callback's mistakes reach the caller, and leave the controller usable", 
   body.velocity = undefined
   assertRefused(() => grab.press(view, 'key'), 'argument', /the prop's velocity/)
   body.velocity = [0, 0, 0]
+  assertRefused(() => setUp(t, {}, { throw_speed: 1 }), 'argument', /no option "throw_speed"/)
   assertRefused(() => grab.press(view, 'e'), 'argument', /button must be one of/)
   assertRefused(() => grab.press({ ...view, forward: [0, 0, 0] }, 'key'), 'zero-direction')
   grab.press(view, 'key')

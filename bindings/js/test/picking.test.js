@@ -53,6 +53,7 @@ test('a camera that cannot be is refused with the cause', (t) => {
   const lookAt = (change) => () => Camera.lookAt({ ...SIDE_ON, ...change })
   assertRefused(lookAt({ fovDegrees: undefined }), 'argument', /fovDegrees/)
   assertRefused(lookAt({ target: SIDE_ON.eye }), 'zero-direction', /target is at the eye/)
+  assertRefused(lookAt({ farDepth: 0 }), 'argument', /farDepth/)
   assertRefused(lookAt({ viewport: { width: 1 } }), 'argument', /viewport.height/)
   assertRefused(() => threeBalls(t).pick(new PerspectiveCamera(), [0, 0]), 'argument', /Camera/)
 })

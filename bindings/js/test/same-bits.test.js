@@ -99,8 +99,8 @@ test('the package sweeps as the native command line does', needsProgram, (t) => 
   })
   const native = nativeAnswers(t, colliders, rays, 'all')
   assert.ok(native.flat().length > 200)
-  rays.forEach((ray, i) => {
-    const probe = { shape: owned(t, shapeOf(ray.shape)), rotation: ray.shape.rotation }
+  rays.forEach(({ shape, ...ray }, i) => {
+    const probe = { shape: owned(t, shapeOf(shape)), rotation: shape.rotation }
     const hits = world.sweepAll(probe, ray)
     assertSameHits(hits, native[i])
     assert.deepEqual(world.sweep(probe, ray), hits[0] ?? null)

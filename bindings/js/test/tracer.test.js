@@ -60,6 +60,11 @@ test('a picture is the same whole or in tiles', (t) => {
   assertNear(tracer.render({ ...frame, view: 'normals' }).subarray(0, 3), [128, 128, 255], 1)
 })
 
+test('a frame may look straight down, with -Z up', (t) => {
+  const frame = { eye: [0, 4, 0], target: [0, 0, 0], width: 2, height: 2 }
+  assertNear(tracerOf(t, colliders).packFrame(frame).subarray(12, 15), [0, 0, -1], 0)
+})
+
 test('what cannot be drawn or packed is refused with the cause', (t) => {
   const tracer = tracerOf(t, colliders)
   const frame = { ...camera, width: 4, height: 4 }

@@ -10,7 +10,9 @@ import * as C from '../wasm/layout.js'
 import { setFloat, setUint } from '../wasm/memory.js'
 import { wasm } from '../wasm/module.js'
 import { check } from '../wasm/status.js'
-import { bits, callable, choice, float, object, setLimits, setVec3 } from '../wasm/values.js'
+import {
+  bits, callable, choice, float, keysOf, object, options as checkOptions, setLimits, setVec3
+} from '../wasm/values.js'
 import { getHold, withEngine } from './engine.js'
 import { putHolder } from './holder.js'
 import type { GrabButton, GrabOptions, GrabView, Hold } from './types.js'
@@ -28,9 +30,15 @@ const OPTIONAL_CALLBACKS = [
   ['findTarget', C.grab_desc.find_target],
   ['holdPoint', C.grab_desc.hold_point]
 ] as const
+const FIELDS = [
+  'world', 'mask', ...keysOf(SIZES), 'getProp', 'setVelocity',
+  ...OPTIONAL_CALLBACKS.map(([name]) => name)
+] as const
 
 function putOptions<I extends Id>(options: GrabOptions<I>, world?: ReadonlyWorld<I>): Address {
   const { mask } = options
+  // An instance of a class has fields of its own.
+  if (Object.getPrototypeOf(options) === Object.prototype) checkOptions(options, FIELDS)
   if (!world && !options.cast) throw new RayprobeError('argument', 'a Grab needs a world or a cast')
   const at = reserve(C.grab_desc.sizeof)
   wasm.rpb_grab_defaults(at)

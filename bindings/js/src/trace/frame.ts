@@ -7,7 +7,7 @@ import { getString, getUint, setUint } from '../wasm/memory.js'
 import { wasm } from '../wasm/module.js'
 import { check, codeOf, forEachIndex } from '../wasm/status.js'
 import {
-  array, choice, float, object, options, setLimits, setVec3, uint, vec3
+  array, choice, float, nonZero, object, options, setLimits, setVec3, uint, vec3
 } from '../wasm/values.js'
 
 /** `[r, g, b]`, or `{r, g, b}` as three.js has it. */
@@ -52,7 +52,7 @@ export interface Frame {
   height: number
   /** Default none. */
   lights?: readonly Light[]
-  /** Added to every surface, and what a ray that misses sees. Default 0.1. */
+  /** Added to every surface, and what a ray that misses sees. Default [0.1, 0.1, 0.1]. */
   ambient?: Color
   /** From 1, the default, to 4. */
   samplesPerAxis?: number
@@ -136,6 +136,7 @@ export function putFrame(frame: Frame, tracer: Address): Address {
     nearDistance: C.frame.near_distance,
     farDistance: C.frame.far_distance
   })
+  for (const name of ['bias', 'reach'] as const) nonZero(frame[name], name)
   setLimits(lighting, frame, { bias: C.lighting.bias, reach: C.lighting.reach })
   checkWithReason('the frame', (reason) => wasm.rpb_frame_check(at, reason))
   return at

@@ -17,7 +17,7 @@ import { channelsOf, checkWithReason, type Color, type Frame, putFrame } from '.
 export interface Material {
   /** Default 'lambert'. */
   kind?: 'lambert' | 'phong' | 'pbr'
-  /** Default 0.8. */
+  /** Default [0.8, 0.8, 0.8]. */
   albedo?: Color
   emissive?: Color
   /** Phong's highlight; and for every kind, how much of a mirror it is. Default 0. */

@@ -8,13 +8,16 @@ import { getFloat, getUint, setBool, setFloat, setUint } from './memory.js'
 import { callbacks, wasm } from './module.js'
 import { check } from './status.js'
 import {
-  ALL_LAYERS, array, bits, callable, choice, float, getVec3, limit, object, options, setVec3
+  ALL_LAYERS, array, bits, callable, choice, float, getVec3, limit, options, setVec3
 } from './values.js'
 
 export const RAY_IGNORE_ID = 1
 
 const OPTIONS = [
   'mask', 'ignoredIds', 'predicate', 'inside', 'cullBackFaces', 'skipOverlaps'
+] as const
+const RAY_FIELDS = [
+  'origin', 'direction', 'minDistance', 'maxDistance', 'mask', 'ignoreId'
 ] as const
 const INSIDE_RULES = ['skip', 'start', 'exit'] as const
 const RAY_CAUSES = { range: 'it must have 0 <= minDistance <= maxDistance' }
@@ -89,7 +92,7 @@ export function putRay<I extends Id>(
   ray: Ray<I>,
   { ids, mask }: Pick<Query<I>, 'ids' | 'mask'>
 ): Address {
-  const { minDistance = 0, maxDistance = Infinity, ignoreId } = object(ray, 'the ray')
+  const { minDistance = 0, maxDistance = Infinity, ignoreId } = options(ray, RAY_FIELDS, 'the ray')
   const at = reserveZeroed(C.ray)
   setVec3(at + C.ray.origin, ray.origin, 'origin')
   setVec3(at + C.ray.direction, ray.direction, 'direction')

@@ -14,7 +14,8 @@ function show(value: unknown): string {
   if (typeof value === 'bigint') return `${value}n`
   if (typeof value === 'function') return 'a function'
   if (typeof value !== 'object' || value === null) return String(value)
-  return 'length' in value ? `an array of ${String(value.length)}` : 'an object'
+  const { length } = value as { length?: unknown }
+  return typeof length === 'number' ? `an array of ${length}` : 'an object'
 }
 
 export function refuse(name: string, wanted: string, value: unknown): never {
@@ -62,6 +63,11 @@ export function uint(value: unknown, name: string): number {
   return refuse(name, 'a whole number from 0 to 2^32 - 1', value)
 }
 
+/** For a field that the C library would take as not given if it were 0. */
+export function nonZero<T extends number | undefined>(value: T, name: string): T {
+  return value === 0 ? refuse(name, 'left out or other than 0', value) : value
+}
+
 /** 32 bits, which JavaScript's operators give as a negative number if the top one is set. */
 export function bits(value: unknown, name: string): number {
   if (typeof value === 'number' && (value >>> 0 === value || (value | 0) === value)) return value
@@ -77,8 +83,12 @@ export function choice<T>(value: T | undefined, names: readonly T[], name: strin
 export const keysOf = <T extends object>(table: T): (keyof T)[] => Object.keys(table) as (keyof T)[]
 
 /** Refuses a misspelt or misplaced option, which would otherwise do nothing unnoticed. */
-export function options<T extends object>(given: T, known: readonly (keyof T)[]): T {
-  for (const key in object(given, 'the options')) {
+export function options<T extends object>(
+  given: T,
+  known: readonly (keyof T)[],
+  name = 'the options'
+): T {
+  for (const key in object(given, name)) {
     if (known.includes(key)) continue
     const message = `there is no option ${show(key)}; there are ${known.join(', ')}`
     throw new RayprobeError('argument', message)
@@ -181,6 +191,13 @@ export function compose(at: Address, parts: Address): void {
   wasm.rpb_transform_from(at, parts + position, parts + rotation, parts + scale)
 }
 
+// A transform may be part of a user's own object, so only these other fields are refused.
+const MISTAKES = new Map([
+  ['translation', 'position'], ['pos', 'position'], ['x', 'position'], ['0', 'position'],
+  ['quaternion', 'rotation'], ['orientation', 'rotation'], ['rot', 'rotation'],
+  ['elements', 'matrix'], ['matrixWorld', 'matrix'], ['transform', 'matrix'], ['layer', 'layers']
+])
+
 /** `parts` is scratch memory of an rpb_transform's size, which a loop can use again and again. */
 export function setTransform(
   at: Address,
@@ -188,6 +205,11 @@ export function setTransform(
   parts = reserve(C.transform.sizeof)
 ): void {
   const { position, rotation, scale, matrix } = object(transform, 'the transform')
+  for (const key in transform) {
+    const meant = MISTAKES.get(key)
+    if (!meant || meant in transform || (matrix && meant !== 'layers')) continue
+    throw new RayprobeError('argument', `there is no field ${show(key)}; did you mean ${meant}?`)
+  }
   if (matrix !== undefined) {
     if (position !== undefined || rotation !== undefined || scale !== undefined) {
       throw new RayprobeError('argument', 'a matrix cannot go with a position, rotation or scale')
@@ -195,10 +217,6 @@ export function setTransform(
     const size = matrix?.length
     if (size !== 16 && size !== 12) refuse('the matrix', 'an array of 16 or 12', matrix)
     return setMatrix(at, matrix, 0, size)
-  }
-  if ('x' in transform || 'length' in transform || 'elements' in transform) {
-    // A bare vector or matrix has none of the fields, and would pass for the identity.
-    if (position === undefined) refuse('the transform', '{position} or {matrix}', transform)
   }
   resetParts(parts)
   if (position !== undefined) setVec3(parts + PARTS.position, position, 'position')
