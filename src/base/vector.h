@@ -140,6 +140,13 @@ static inline rpb_dvec rpb_rescale(rpb_dvec v)
     return rpb_scale(v, rpb_power_of_two(-rpb_exponent_of(rpb_largest(v))));
 }
 
+// Whether rpb_rescale can take a vector, which is then neither zero nor lost to overflow.
+static inline bool rpb_has_direction(rpb_dvec v)
+{
+    double size = fabs(v.x) + fabs(v.y) + fabs(v.z);
+    return size > 0 && size < 0x1p1023;
+}
+
 static inline double rpb_axis_of(rpb_dvec v, int axis)
 {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;

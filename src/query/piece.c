@@ -26,13 +26,15 @@ static void find_weights(const rpb_convex *triangle, rpb_dvec point, rpb_hit *hi
 rpb_hit rpb_contact_hit(const rpb_piece *piece, const rpb_contact *contact, rpb_dvec origin)
 {
     double magnitude = rpb_largest(origin) + rpb_largest(contact->point) + piece->convex.size;
+    // Sizes far beyond the promised range can overflow even doubles, and leave no normal.
+    rpb_dvec normal = rpb_has_direction(contact->normal) ? contact->normal : (rpb_dvec){0, 1, 0};
     rpb_hit hit = {.id = piece->record->id,
                    .part = piece->record->part,
                    .position = tidy(rpb_add(origin, contact->point), 16 * magnitude),
-                   .normal = tidy(contact->normal, 0x1p20),
+                   .normal = tidy(normal, 0x1p20),
                    .triangle = piece->triangle};
     if (piece->triangle == RPB_NO_TRIANGLE) return hit;
-    if (rpb_dot(contact->normal, piece->front) < -0x1p-30) hit.flags = RPB_HIT_BACK_FACE;
+    if (rpb_dot(normal, piece->front) < -0x1p-30) hit.flags = RPB_HIT_BACK_FACE;
     find_weights(&piece->convex, contact->point, &hit);
     return hit;
 }

@@ -69,7 +69,7 @@ static bool find_tetrahedron(polytope *p, rpb_dvec hint)
 static bool add_face(polytope *p, int a, int b, int c)
 {
     const rpb_dvec *v = p->vertices;
-    rpb_dvec normal = rpb_cross(rpb_sub(v[b], v[a]), rpb_sub(v[c], v[a]));
+    rpb_dvec normal = rpb_rescale(rpb_cross(rpb_sub(v[b], v[a]), rpb_sub(v[c], v[a])));
     double length = rpb_length(normal);
     if (p->face_count == MOST_FACES || !(length > 0)) return false;
     normal = rpb_scale(normal, 1 / length);

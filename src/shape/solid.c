@@ -27,11 +27,12 @@ RPB_INLINE double head_start(const rpb_shape *shape, const rpb_local_ray *ray)
 }
 
 // Where there is no normal, as inside a solid or on a sphere of radius zero, it is against the ray.
+// So it is where scales far beyond the promised range have made it overflow.
 static inline void finish(rpb_crossing *crossing, double t, float distance, uint32_t flags,
                           rpb_dvec normal, const rpb_line *line)
 {
     normal =
-        rpb_largest(normal) > 0 ? rpb_rescale(normal) : rpb_scale(rpb_widen(line->direction), -1);
+        rpb_has_direction(normal) ? rpb_rescale(normal) : rpb_scale(rpb_widen(line->direction), -1);
     *crossing = (rpb_crossing){.normal = {normal.x, normal.y, normal.z},
                                .t = t,
                                .weight = 1,
