@@ -21,7 +21,11 @@
 #ifdef __GNUC__
 #define RPB_NOINLINE static __attribute__((noinline))
 #define RPB_RARELY(condition) __builtin_expect(!!(condition), 0)
+#ifdef __wasm__
+#define RPB_PREFETCH(address) ((void)*(const volatile char *)(address))
+#else
 #define RPB_PREFETCH(address) __builtin_prefetch(address)
+#endif
 // Keeps a pointer in one register, where the compiler would work it out again for each field.
 #define RPB_PIN(pointer) __asm__("" : "+r"(pointer))
 #else
@@ -35,9 +39,14 @@
 // Starts fetching cache lines. That cannot fault, so they need not be in any object.
 RPB_INLINE void rpb_fetch_lines(const void *base, size_t offset, size_t count)
 {
+    uintptr_t first = (uintptr_t)base + offset;
+#ifdef __wasm__
+    // It has no prefetch. A load that nothing waits for does nearly as well, but can trap.
+    if (first >= (__builtin_wasm_memory_size(0) << 16) - 64 * count) first = 0;
+#endif
     RPB_UNROLL
     for (size_t line = 0; line < count; line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        RPB_PREFETCH((const void *)((uintptr_t)base + offset + 64 * line));
+        RPB_PREFETCH((const void *)(first + 64 * line));
 }
 
 static inline uint64_t rpb_reverse_bytes(uint64_t bytes)
