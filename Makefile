@@ -8,6 +8,8 @@
 #   make fuzz    fuzzes each target for SECONDS, as in SECONDS=600 TARGETS='obj api'
 #   make lint    checks the format and runs the linters; `make format` mends the format
 #
+#   make playground      serves a page to try it on, at localhost
+#   make test-playground drives that page in headless Chromium
 #   make test-install    builds an outside project against the library, in every way offered
 #   make record-api      adds new public declarations to the record that the tests hold us to
 #
@@ -27,7 +29,7 @@ configure = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
 .PHONY: all demo test bench fuzz lint format clean
-.PHONY: install deb record-api test-install test-portable test-windows
+.PHONY: install deb playground record-api test-install test-playground test-portable test-windows
 .NOTPARALLEL:
 
 all:
@@ -67,6 +69,17 @@ record-api: all
 	@$(need) api node wasm
 	scripts/npm-run build
 	node scripts/api/main.mjs --record --program $(BUILD)/rayprobe $(ARGS) c commands shaders npm
+
+playground:
+	@$(need) node wasm
+	@scripts/npm-run build
+	@scripts/npm-run start playground
+
+# Status 77 is a skip.
+test-playground:
+	@$(need) node wasm shaders
+	@scripts/npm-run build
+	scripts/npm-run test playground || test $$? = 77
 
 test-portable:
 	@$(need) build cross

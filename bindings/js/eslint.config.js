@@ -14,6 +14,10 @@ export default [
   },
   { files: ['tests/gpu/page.js'], languageOptions: { globals: globals.browser } },
   {
+    files: ['playground/test/**'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } }
+  },
+  {
     files: ['**/*.ts', '**/*.tsx'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }]

@@ -1,0 +1,53 @@
+// Plays in first person. The player starts at z = 7, facing a crate on a table at z = 4.7.
+import assert from 'node:assert/strict'
+import { it } from 'node:test'
+
+export function testGrab(visit) {
+  async function liftCrate() {
+    await visit.sees('target', 'Red crate')
+    await visit.page.keyboard.press('e')
+    await visit.sees('held', 'Red crate')
+    await visit.sees('prop-position', (x, y, z) => y > 1.2 && z > 5.2)
+  }
+
+  it('grabs with E, looks by dragging, and drops with the right button', async () => {
+    const { mouse } = visit.page
+    await visit.mode('grab')
+    await liftCrate()
+    const [x, y] = await visit.middle()
+    await mouse.move(x - 170, y)
+    await mouse.down()
+    await mouse.move(x + 170, y)
+    await mouse.up()
+    await visit.sees('prop-position', (x) => x > 1.1)
+    assert.equal(await visit.text('held'), 'Red crate')
+    await mouse.click(x, y, { button: 'right' })
+    await visit.sees('action', 'Dropped')
+    await visit.sees('prop-position', (x, y) => y < 0.5)
+  })
+
+  it('resets the props, and throws with the left button, with the pointer locked', async () => {
+    const { mouse } = visit.page
+    await visit.click('#reset')
+    await mouse.click(...(await visit.middle()))
+    await visit.sees('look', /Esc frees it/)
+    await liftCrate()
+    await mouse.down()
+    await mouse.up()
+    await visit.sees('action', 'Thrown at 12.0 m/s')
+    assert.equal(await visit.text('held'), 'Nothing')
+    await visit.sees('prop-position', (x, y, z) => z < 3.5)
+    await visit.page.evaluate(() => document.exitPointerLock())
+    await visit.sees('look', /drag/)
+  })
+
+  it('walks, and slides along a wall that it cannot pass', async () => {
+    const { keyboard } = visit.page
+    for (const key of 'sd') await keyboard.down(key)
+    await visit.sees('player-position', (x) => x > 2)
+    for (const key of 'sd') await keyboard.up(key)
+    // The wall is at z = 8, and the player's radius is 0.35.
+    const [, , z] = await visit.numbers('player-position')
+    assert.ok(z > 7.5 && z <= 7.65, `the player is at z = ${z}`)
+  })
+}

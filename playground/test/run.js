@@ -1,0 +1,26 @@
+// Drives the built page in one visit, and checks what it shows.
+import { after, afterEach, before, describe } from 'node:test'
+import assert from 'node:assert/strict'
+import { findChromium, Visit } from './browser.js'
+import { testFiles } from './files.js'
+import { testGrab } from './grab.js'
+import { testPick } from './pick.js'
+import { testSwarm } from './swarm.js'
+import { testTrace } from './trace.js'
+
+const EXIT_SKIPPED = 77
+
+if (!findChromium()) {
+  console.error(
+    "There is no chromium. Run 'scripts/install-packages shaders', or set RAYPROBE_CHROMIUM."
+  )
+  process.exit(process.env.RAYPROBE_REQUIRE_SHADERS ? 1 : EXIT_SKIPPED)
+}
+
+describe('the playground', () => {
+  const visit = new Visit()
+  before(() => visit.open({ width: 360, height: 450 }))
+  after(() => visit.close())
+  afterEach(() => assert.deepEqual(visit.problems.splice(0), []))
+  for (const addTests of [testPick, testGrab, testFiles, testTrace, testSwarm]) addTests(visit)
+})
