@@ -35,7 +35,8 @@ const GOOD = [
   ['far.OBJ', obj(MARKUP, cube(FAR)), MARKUP, FAR, 2],
   ['tiny.stl', textStl('Grain of sand', cube(ORIGIN, 2e-9)), 'Grain of sand', ORIGIN, 2e-9],
   [`${MARKUP}.Stl`, binaryStl(cube(ORIGIN, 2e20)), `${MARKUP}.Stl`, ORIGIN, 2e20],
-  ['text.ply', textPly(cube()), 'text.ply', ORIGIN, 2],
+  ['wide.obj', Buffer.from(`\ufeff${obj('Würfel', cube())}`, 'utf16le'), 'Würfel', ORIGIN, 2],
+  ['text.ply', `\ufeff${textPly(cube())}`, 'text.ply', ORIGIN, 2],
   ['binary.ply', binaryPly(cube(FAR)), 'binary.ply', FAR, 2],
   ['textured.glb', glb(cube(), TEXTURED), 'Lid.001 [a/b]', [5, 0, 0], 4],
   ['skinned.glb', glb(cube(), SKINNED), 'Skin', [0, 9, 0], 2],
@@ -85,6 +86,15 @@ export function testFiles(visit) {
       assert.match(await visit.text('hit-triangle'), /^1[01]$/)
       assert.equal(await visit.page.locator('img').count(), 1)
     }
+  })
+
+  it('leaves open the notch of a concave face', async () => {
+    const outline = ['0 0', '3 0', '3 3', '2.5 3', '2.5 0.5', '0.5 0.5', '0.5 3', '0 3']
+    await visit.drop('u.obj', `${outline.map((xy) => `v ${xy} 0\n`).join('')}f 1 2 3 4 5 6 7 8`)
+    await visit.sees('scene-size', '1 part · 6 triangles')
+    await visit.sees('hit-name', 'u.obj')
+    await visit.page.mouse.click(...(await visit.middle()))
+    await visit.sees('hit-name', 'Nothing')
   })
 
   it('names a broken file and the cause, and keeps the scene', async () => {

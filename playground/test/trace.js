@@ -30,17 +30,22 @@ export function testTrace(visit) {
     assert.ok(worst <= 12, `the pictures differ by up to ${worst} of 255`)
   })
 
-  it('falls back from WebGPU, and says when a scene is too large for the device', async () => {
+  it('falls back on WebGL2 where there is no WebGPU', async () => {
+    await visit.page.evaluate(() => void (navigator.gpu.requestAdapter = async () => null))
+    await visit.click('#backends [value=WebGPU]')
+    await visit.sees('fallback', /no adapter/)
+    await visit.sees('backend', 'WebGL2')
+  })
+
+  it('says when a scene is too large for the device', async () => {
     await visit.page.evaluate(() => {
-      navigator.gpu.requestAdapter = async () => null
       const { prototype } = WebGL2RenderingContext
       const { getParameter } = prototype
       prototype.getParameter = function (name) {
-        return name === this.MAX_TEXTURE_SIZE ? 16 : getParameter.call(this, name)
+        return name === this.MAX_TEXTURE_SIZE ? 4 : getParameter.call(this, name)
       }
     })
-    await visit.click('#backends [value=WebGPU]')
-    await visit.sees('fallback', /no adapter/)
+    await visit.click('#backends [value=WebGL2]')
     await visit.sees('message-text', /too large for this device/)
   })
 }

@@ -1,5 +1,7 @@
 // Reads Wavefront OBJ. Each object or group is a part.
-import { addPolygon, ONLY_POINTS, type Part, partsOfSoups, readVertex, type Soup } from './part.js'
+import {
+  addPolygon, decodeText, ONLY_POINTS, type Part, partsOfSoups, readVertex, type Soup
+} from './part.js'
 
 function readFace(words: string[], vertexCount: number, line: number): number[] {
   if (words.length < 3) throw new Error(`line ${line} has a face that is cut short`)
@@ -14,7 +16,7 @@ function readFace(words: string[], vertexCount: number, line: number): number[] 
 }
 
 export function readObj(data: ArrayBuffer): Part[] {
-  const lines = new TextDecoder().decode(data).split(/\r\n?|\n/)
+  const lines = decodeText(data).split(/\r\n?|\n/)
   const vertices: number[] = []
   const colors: number[] = []
   const faces: { soup: Soup; face: number[]; line: number }[] = []

@@ -2,6 +2,7 @@
 import * as THREE from 'three'
 import { PALETTE } from '../level/palette.js'
 import { makeMaterial } from '../level/thing.js'
+import { triangulate } from './polygon.js'
 
 /** A geometry with its own origin and size, and the matrix that puts it back. */
 export interface Piece {
@@ -42,14 +43,12 @@ export function makePiece(vertices: ArrayLike<number>): Piece {
   return { geometry, matrix: new THREE.Matrix4().makeScale(size, size, size).setPosition(center) }
 }
 
-/** Adds a polygon as a fan. Its corners index `vertices`, and `colors` if that is as long. */
+/** Adds a polygon. Its corners index `vertices`, and `colors` if that is as long. */
 export function addPolygon(soup: Soup, face: number[], vertices: number[], colors: number[]): void {
-  for (let i = 2; i < face.length; i++) {
-    for (const corner of [face[0], face[i - 1], face[i]] as number[]) {
-      for (let at = 3 * corner; at < 3 * corner + 3; at++) {
-        soup.corners.push(vertices[at] as number)
-        if (colors.length === vertices.length) soup.colors.push(colors[at] as number)
-      }
+  for (const corner of triangulate(face, vertices)) {
+    for (let at = 3 * corner; at < 3 * corner + 3; at++) {
+      soup.corners.push(vertices[at] as number)
+      if (colors.length === vertices.length) soup.colors.push(colors[at] as number)
     }
   }
 }
@@ -71,6 +70,14 @@ export function partsOfSoups(soups: Soup[]): Part[] {
       const material = makeMaterial({ color, vertexColors, side: THREE.DoubleSide })
       return { name, material, ...piece }
     })
+}
+
+/** UTF-8, or UTF-16 with a byte order mark, as some Windows programs save it. */
+export function decodeText(data: ArrayBuffer): string {
+  const [first, second] = new Uint8Array(data)
+  if (first === 0xff && second === 0xfe) return new TextDecoder('utf-16le').decode(data)
+  if (first === 0xfe && second === 0xff) return new TextDecoder('utf-16be').decode(data)
+  return new TextDecoder().decode(data)
 }
 
 /** Three finite numbers, from `words[first]` on. */

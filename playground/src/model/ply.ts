@@ -77,9 +77,11 @@ function readRow({ properties }: Element, read: Read): Map<string, number[]> {
 
 export function readPly(data: ArrayBuffer): Part[] {
   const start = new TextDecoder('latin1').decode(data.slice(0, 1 << 16))
-  if (!/^ply\s/.test(start)) throw new Error('it is not PLY, as it does not start with "ply"')
+  if (!/^(\xef\xbb\xbf)?ply\s/.test(start)) {
+    throw new Error('it is not PLY, as it does not start with "ply"')
+  }
   // A binary body may start with a line feed, so the first line tells how lines end.
-  const ending = start.startsWith('ply\r\n') ? '\r?\n' : '[\r\n]'
+  const ending = /^\S*\r\n/.test(start) ? '\r?\n' : '[\r\n]'
   const header = new RegExp(`^[^]*?[\r\n]end_header *${ending}`).exec(start)?.[0]
   if (!header) throw new Error('it is cut short, within its header')
 

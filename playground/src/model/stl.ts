@@ -1,5 +1,5 @@
 // Reads STL, binary or ASCII. Each solid is a part.
-import { type Part, partsOfSoups, readVertex, type Soup } from './part.js'
+import { decodeText, type Part, partsOfSoups, readVertex, type Soup } from './part.js'
 
 const HEADER_BYTES = 84
 const FACET_BYTES = 50
@@ -46,8 +46,8 @@ function readText(text: string): Soup[] {
 
 export function readStl(data: ArrayBuffer): Part[] {
   // A binary header may start with "solid" too, but its count of triangles has a zero byte.
-  const start = new TextDecoder().decode(data.slice(0, HEADER_BYTES))
+  const start = decodeText(data.slice(0, HEADER_BYTES))
   const isText = /^\s*solid/i.test(start) && !start.includes('\0')
-  const soups = isText ? readText(new TextDecoder().decode(data)) : readBinary(new DataView(data))
+  const soups = isText ? readText(decodeText(data)) : readBinary(new DataView(data))
   return partsOfSoups(soups)
 }
