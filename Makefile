@@ -103,7 +103,7 @@ fuzz:
 	    -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1 \
 	    -DRAYPROBE_DRACO=OFF
 	@$(compile) --target fuzzers
-	JOBS=$(JOBS) scripts/fuzz $(BUILD) $(SECONDS) $(TARGETS)
+	JOBS=$(JOBS) SEED=$(SEED) scripts/fuzz $(BUILD) $(SECONDS) $(TARGETS)
 
 lint:
 	@$(need) build codecs test embree bullet node lint
