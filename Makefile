@@ -106,7 +106,7 @@ fuzz:
 	JOBS=$(JOBS) SEED=$(SEED) scripts/fuzz $(BUILD) $(SECONDS) $(TARGETS)
 
 lint:
-	@$(need) build codecs test embree bullet node lint
+	@$(need) build codecs test embree bullet node wasm lint
 	@$(configure) -DRAYPROBE_TESTS=ON -DRAYPROBE_BENCH=ON
 	scripts/lint $(BUILD)
 
