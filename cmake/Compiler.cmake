@@ -13,8 +13,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     string(APPEND RAYPROBE_AVX2_FLAGS " -Wa,-muse-unaligned-vector-move")
   endif()
+  # This tuning keeps even copies out of 512-bit registers, whose use slows some processors' clocks.
   set(RAYPROBE_AVX512_FLAGS
-    "${RAYPROBE_AVX2_FLAGS} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=256")
+    "${RAYPROBE_AVX2_FLAGS} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mtune=skylake-avx512")
 endif()
 
 function(rayprobe_configure target)
