@@ -3,10 +3,11 @@
 //
 //   rpb_f4  a point or a box corner           These only pick candidates and shape trees, so a
 //   rpb_f8  a node's or a leaf's eight lanes  multiply-add may be fused or not.
-//   rpb_d3  a vector of doubles               This reaches results, so it never fuses or reorders.
+//   rpb_d3  a vector of doubles               These reach results, so they never fuse or
+//   rpb_dn  a double for each of a few rays   reorder.
 //
 // To add an instruction set, write its rpb_f4 after simd4_scalar.h, which states each contract.
-// The other two types then follow, unless the set has better ones of its own.
+// The other types then follow, unless the set has better ones of its own.
 #ifndef RPB_BASE_SIMD_H
 #define RPB_BASE_SIMD_H
 
@@ -25,9 +26,11 @@
 #if !defined(RPB_SIMD_SCALAR) && defined(__AVX2__)
 #include "base/simd3_avx2.h"
 #include "base/simd8_avx2.h"
+#include "base/simdn_avx2.h"
 #else
 #include "base/simd3_scalar.h"
 #include "base/simd8_pair.h"
+#include "base/simdn_scalar.h"
 #endif
 
 // The largest of x, y and z, in each of those three lanes.

@@ -38,6 +38,11 @@ RPB_INLINE rpb_f8 rpb_f8_mul(rpb_f8 a, rpb_f8 b)
     return _mm256_mul_ps(a, b);
 }
 
+RPB_INLINE rpb_f8 rpb_f8_div(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_div_ps(a, b);
+}
+
 RPB_INLINE rpb_f8 rpb_f8_min(rpb_f8 a, rpb_f8 b)
 {
     return _mm256_min_ps(a, b);
@@ -51,6 +56,11 @@ RPB_INLINE rpb_f8 rpb_f8_max(rpb_f8 a, rpb_f8 b)
 RPB_INLINE rpb_f8 rpb_f8_abs(rpb_f8 v)
 {
     return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), v);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_with_sign(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_or_ps(a, _mm256_and_ps(_mm256_set1_ps(-0.0f), b));
 }
 
 RPB_INLINE rpb_f8 rpb_f8_mul_add(rpb_f8 a, rpb_f8 b, rpb_f8 c)

@@ -39,6 +39,11 @@ RPB_INLINE rpb_f8 rpb_f8_mul(rpb_f8 a, rpb_f8 b)
     return (rpb_f8){rpb_f4_mul(a.low, b.low), rpb_f4_mul(a.high, b.high)};
 }
 
+RPB_INLINE rpb_f8 rpb_f8_div(rpb_f8 a, rpb_f8 b)
+{
+    return (rpb_f8){rpb_f4_div(a.low, b.low), rpb_f4_div(a.high, b.high)};
+}
+
 RPB_INLINE rpb_f8 rpb_f8_min(rpb_f8 a, rpb_f8 b)
 {
     return (rpb_f8){rpb_f4_min(a.low, b.low), rpb_f4_min(a.high, b.high)};
@@ -52,6 +57,11 @@ RPB_INLINE rpb_f8 rpb_f8_max(rpb_f8 a, rpb_f8 b)
 RPB_INLINE rpb_f8 rpb_f8_abs(rpb_f8 v)
 {
     return (rpb_f8){rpb_f4_abs(v.low), rpb_f4_abs(v.high)};
+}
+
+RPB_INLINE rpb_f8 rpb_f8_with_sign(rpb_f8 a, rpb_f8 b)
+{
+    return (rpb_f8){rpb_f4_with_sign(a.low, b.low), rpb_f4_with_sign(a.high, b.high)};
 }
 
 // a * b + c

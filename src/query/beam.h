@@ -122,6 +122,39 @@ RPB_INLINE vectors vectors_cross(vectors a, vectors b)
                      rpb_f8_mul_sub(a.x, b.y, rpb_f8_mul(a.y, b.x))};
 }
 
+// Eight of a beam's directions, from `i` on, along one axis of a collider's space.
+RPB_INLINE rpb_f8 local_directions(const beam *b, size_t i, const rpb_record *record, size_t axis)
+{
+    const float *m = record->inverse + axis;
+    return vectors_dot(
+        vectors_splat(m[0], m[3], m[6]),
+        vectors_load(b->directions[0] + i, b->directions[1] + i, b->directions[2] + i));
+}
+
+// may_touch_solid, as a bit for each ray. `local` has their origin and slack in the solid's space.
+RPB_INLINE uint32_t rays_at_solid(const beam *b, const rpb_record *record, rough_ray local,
+                                  const float mins[BEAM_RAYS], const float maxes[BEAM_RAYS])
+{
+    float origin[4], slack[4];
+    rpb_f4_store(origin, local.origin);
+    rpb_f4_store(slack, local.slack);
+    uint32_t touching = 0;
+    for (size_t i = 0; i < BEAM_RAYS; i += 8) {
+        box_spans spans = {rpb_f8_load(mins + i), rpb_f8_load(maxes + i)};
+        RPB_UNROLL
+        for (size_t axis = 0; axis < 3; axis++) {
+            rpb_f8 direction = local_directions(b, i, record, axis);
+            rpb_f8 inverse = rpb_f8_div(rpb_f8_splat(1), direction);
+            rpb_f8 ahead = rpb_f8_with_sign(rpb_f8_splat(slack[axis]), direction);
+            rpb_f8 middle = rpb_f8_splat(-origin[axis]);
+            spans.enter = rpb_f8_max(rpb_f8_mul(rpb_f8_sub(middle, ahead), inverse), spans.enter);
+            spans.leave = rpb_f8_min(rpb_f8_mul(rpb_f8_add(middle, ahead), inverse), spans.leave);
+        }
+        touching |= rpb_f8_at_most(spans.enter, spans.leave) << i;
+    }
+    return touching;
+}
+
 // A leaf's triangles as they are seen from a beam's origin. The volumes of triangle.h are the dot
 // products of a direction with `u`, `v` and `slope`.
 typedef struct leaf_view {

@@ -47,16 +47,21 @@ static inline const rpb_cast_options *rpb_usable_options(const rpb_cast_options 
 }
 
 // Whether a collider whose layers match is also free of the ray's and the options' exclusions.
-RPB_INLINE bool rpb_search_admits(const rpb_search *search, const rpb_cast_options *options,
-                                  const rpb_record *record)
+RPB_INLINE bool rpb_ray_admits(const rpb_ray *ray, size_t index, const rpb_cast_options *options,
+                               const rpb_record *record)
 {
     if (record->placement == RPB_PLACED_NOWHERE) return false;
-    if ((search->ray->flags & RPB_RAY_IGNORE_ID) && search->ray->ignore_id == record->id)
-        return false;
+    if ((ray->flags & RPB_RAY_IGNORE_ID) && ray->ignore_id == record->id) return false;
     for (size_t i = 0; i < options->ignored_count; i++)
         if (options->ignored_ids[i] == record->id) return false;
     return !options->predicate ||
-           options->predicate(options->context, search->index, record->id, record->part);
+           options->predicate(options->context, index, record->id, record->part);
+}
+
+RPB_INLINE bool rpb_search_admits(const rpb_search *search, const rpb_cast_options *options,
+                                  const rpb_record *record)
+{
+    return rpb_ray_admits(search->ray, search->index, options, record);
 }
 
 // The crossing is within the line's range, so it is no farther than the best.
@@ -113,31 +118,48 @@ RPB_INLINE void rpb_search_triangle(rpb_search *search, const rpb_cast_options *
     rpb_search_consider(search, record, leaf->triangles[lane], &crossing);
 }
 
-RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *crossing,
-                                    float distance, rpb_key key, uint32_t triangle, rpb_hit *hit)
+RPB_INLINE rpb_f4 rpb_unit_normal(rpb_d3 normal)
+{
+    return rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal))));
+}
+
+// These two write a hit between them. Each stores a vector with a fourth lane, which the next field
+// then overwrites.
+RPB_INLINE void rpb_report_point(rpb_d3 origin, rpb_d3 direction, const rpb_crossing *crossing,
+                                 float distance, rpb_hit *hit)
 {
     // Where origin + t * direction cancels to zero it leaves rounding noise, which a float would
     // show as 1e-17. Passing through a number 256 times the origin rounds that away.
-    rpb_d3 origin = rpb_d3_read(&line->origin), coarse = rpb_d3_scale(origin, 256);
-    rpb_d3 point = rpb_d3_add(origin, rpb_d3_scale(rpb_d3_read(&line->direction), crossing->t));
+    rpb_d3 coarse = rpb_d3_scale(origin, 256);
+    rpb_d3 point = rpb_d3_add(origin, rpb_d3_scale(direction, crossing->t));
     rpb_f4 position = rpb_d3_narrow(rpb_d3_sub(rpb_d3_add(point, coarse), coarse));
     rpb_f4 huge = rpb_f4_splat(FLT_MAX); // A shape can reach beyond it.
-    rpb_d3 normal = rpb_d3_load(crossing->normal);
     double share = 1 / crossing->weight;
-
-    // Each vector is stored with a fourth lane, which the next field then overwrites.
     rpb_f4_store(&hit->position, rpb_f4_max(rpb_f4_min(position, huge), rpb_f4_splat(-FLT_MAX)));
     hit->distance = distance;
-    rpb_f4_store(&hit->normal,
-                 rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal)))));
-    hit->triangle = triangle;
-    hit->id = key.id;
-    hit->part = key.part;
-    hit->flags = crossing->flags;
     hit->u = (float)(crossing->u * share) + 0.0f;
     hit->v = (float)(crossing->v * share) + 0.0f;
     hit->depth = 0;
     hit->reserved = 0;
+}
+
+RPB_INLINE void rpb_report_face(rpb_key key, uint32_t triangle, uint32_t flags, rpb_f4 normal,
+                                rpb_hit *hit)
+{
+    rpb_f4_store(&hit->normal, normal);
+    hit->triangle = triangle;
+    hit->id = key.id;
+    hit->part = key.part;
+    hit->flags = flags;
+}
+
+RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *crossing,
+                                    float distance, rpb_key key, uint32_t triangle, rpb_hit *hit)
+{
+    rpb_f4 normal = rpb_unit_normal(rpb_d3_load(crossing->normal));
+    rpb_report_point(rpb_d3_read(&line->origin), rpb_d3_read(&line->direction), crossing, distance,
+                     hit);
+    rpb_report_face(key, triangle, crossing->flags, normal, hit);
 }
 
 RPB_INLINE rpb_hit rpb_miss(void)

@@ -112,6 +112,71 @@ static void no_ray_leaks_at_the_corners_of_a_slightly_sheared_ball(void **state)
     rpb_shape_release(ball);
 }
 
+// A sheet of squares at z = 1, from -0.1 to 0.1. Returns how many corners it wrote.
+static size_t write_sheet(size_t cells, rpb_vec3 *corners)
+{
+    static const float steps[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    size_t count = 0;
+    for (size_t row = 0; row < cells; row++)
+        for (size_t column = 0; column < cells; column++)
+            for (size_t i = 0; i < 6; i++)
+                corners[count++] = V(((float)column + steps[i][0]) / (float)cells * 0.2f - 0.1f,
+                                     ((float)row + steps[i][1]) / (float)cells * 0.2f - 0.1f, 1);
+    return count;
+}
+
+// Sheets lie exactly on one another, or a float's last bit apart, and some are mirrored.
+static void ties_and_near_ties_in_a_packet_go_as_they_do_alone(void **state)
+{
+    (void)state;
+    rpb_vec3 corners[6 * 3 * 3];
+    rng random = {1};
+    for (int round = 0; round < 200; round++) {
+        rpb_world *world = make_world();
+        for (uint32_t part = 0; part < 4; part++) {
+            size_t count = write_sheet(1 + rng_below(&random, 3), corners);
+            rpb_transform place = rpb_translation(0, 0, 0x1p-23f * (float)rng_below(&random, 2));
+            if (rng_below(&random, 2)) place.x.x = -1;
+            give_shape(world, rng_below(&random, 3), part, make_mesh(corners, count / 3), place);
+        }
+        rpb_ray rays[FAN_RAYS];
+        for (size_t i = 0; i < FAN_RAYS; i++) {
+            rpb_vec3 aside = rng_vec3(&random, -0.09f, 0.09f);
+            rays[i] = rpb_ray_from(V(0, 0, 0), V(aside.x, i % 5 ? aside.y : aside.x, 1));
+            if (i % 7 == 0) rays[i].min_distance = cast_with(world, rays[i], NULL).distance;
+        }
+        assert_int_equal(check_fan(world, rays, NULL), FAN_RAYS);
+        check_fan(world, rays, &(rpb_cast_options){.cull_back_faces = true});
+        rpb_world_destroy(world);
+    }
+}
+
+static void each_kind_of_invalid_ray_in_a_packet_is_a_miss(void **state)
+{
+    (void)state;
+    const rpb_ray good = rpb_ray_from(V(0.1f, 0.2f, 0), V(0, 0, 1));
+    rpb_ray bad[9];
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        bad[i] = good;
+    bad[0].direction.z = 0;
+    bad[1].direction.z = INFINITY;
+    bad[2].origin.z = -INFINITY;
+    bad[3].min_distance = -1;
+    bad[4].min_distance = INFINITY;
+    bad[5].min_distance = NAN;
+    bad[6].max_distance = NAN;
+    bad[7].max_distance = -1;
+    bad[8].flags = 1u << 31;
+    rpb_world *world = world_of(make_square(), rpb_translation(0, 0, 1));
+    for (size_t kind = 0; kind < COUNT_OF(bad); kind++) {
+        rpb_ray rays[FAN_RAYS];
+        for (size_t i = 0; i < FAN_RAYS; i++)
+            rays[i] = i == 3 * kind + 1 ? bad[kind] : good;
+        assert_int_equal(check_fan(world, rays, NULL), FAN_RAYS - 1);
+    }
+    rpb_world_destroy(world);
+}
+
 static bool is_own_number(void *context, size_t ray_index, uint64_t id, uint32_t part)
 {
     (void)context;
@@ -149,6 +214,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fans_in_random_scenes_match_lone_rays),
         cmocka_unit_test(no_ray_leaks_at_the_corners_of_a_slightly_sheared_ball),
+        cmocka_unit_test(ties_and_near_ties_in_a_packet_go_as_they_do_alone),
+        cmocka_unit_test(each_kind_of_invalid_ray_in_a_packet_is_a_miss),
         cmocka_unit_test(stray_and_invalid_rays_among_packets_keep_their_places),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

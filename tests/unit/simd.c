@@ -64,6 +64,11 @@ static void check_pair(float a, float b, uint32_t lane)
     check(rpb_f4_less(u, v) == (uint32_t)(a < b) << lane);
     check(rpb_f4_at_most(u, v) == (a <= b ? 15 : 15 ^ 1u << lane));
 
+    float quotients[8], signed_sizes[8];
+    rpb_f8 eight_a = rpb_f8_splat(left[lane]), eight_b = rpb_f8_splat(right[lane]);
+    rpb_f8_store(quotients, rpb_f8_div(eight_a, eight_b));
+    rpb_f8_store(signed_sizes, rpb_f8_with_sign(rpb_f8_abs(eight_a), eight_b));
+
     const struct {
         rpb_f4 found;
         float expected;
@@ -77,6 +82,8 @@ static void check_pair(float a, float b, uint32_t lane)
         {rpb_f4_sqrt(u), sqrtf(a)},
         {rpb_f4_abs(u), fabsf(a)},
         {rpb_f4_with_sign(rpb_f4_abs(u), v), copysignf(a, b)},
+        {rpb_f4_load(quotients + 4 * (lane % 2)), a / b},
+        {rpb_f4_load(signed_sizes + 4 * (lane % 2)), copysignf(a, b)},
     };
     for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
         float e = results[i].expected;
@@ -150,6 +157,42 @@ static void doubles_round_as_plain_c_does(void)
     }
 }
 
+// Lane 0 gets `a` and `b`, and each further lane a third of the one before.
+static void check_lanes_of_doubles(double a, double b, uint32_t lanes)
+{
+    double left[RPB_DN_LANES], right[RPB_DN_LANES], found[RPB_DN_LANES];
+    for (size_t i = 0; i < RPB_DN_LANES; i++) {
+        left[i] = i ? left[i - 1] / 3 : a;
+        right[i] = i ? right[i - 1] / 3 : b;
+    }
+    rpb_dn u = rpb_dn_load(left), v = rpb_dn_load(right);
+    float narrowed[RPB_DN_LANES];
+    rpb_dn_narrow(narrowed, u);
+    const rpb_dn results[] = {rpb_dn_add(u, v), rpb_dn_sub(u, v),       rpb_dn_mul(u, v),
+                              rpb_dn_div(u, v), rpb_dn_min(u, v),       rpb_dn_sqrt(u),
+                              rpb_dn_round(u),  rpb_dn_widen(narrowed), rpb_dn_choose(lanes, u, v)};
+    for (size_t i = 0; i < RPB_DN_LANES; i++) {
+        double x = left[i], y = right[i], rounded = opaque((float)x);
+        const double expected[] = {x + y,   x - y,         x * y,
+                                   x / y,   x < y ? x : y, sqrt(x),
+                                   rounded, rounded,       lanes >> i & 1 ? x : y};
+        for (size_t k = 0; k < sizeof results / sizeof *results; k++) {
+            rpb_dn_store(found, results[k]);
+            check(isnan(expected[k]) ? isnan(found[i]) : !memcmp(found + i, expected + k, 8));
+        }
+        check((rpb_dn_less(u, v) >> i & 1) == (x < y));
+        check((rpb_dn_at_most(u, v) >> i & 1) == (x <= y));
+    }
+}
+
+static void lanes_of_doubles_behave_as_in_plain_c(void)
+{
+    static const float values[] = {0.0f, -0.0f, 1, -3, 0.1f, FLT_TRUE_MIN, INFINITY, NAN};
+    enum { COUNT = sizeof values / sizeof *values };
+    for (uint32_t i = 0; i < COUNT * COUNT; i++)
+        check_lanes_of_doubles(opaque(values[i / COUNT]) / 7.0, opaque(values[i % COUNT]) / 7.0, i);
+}
+
 // Each root lies just below the midpoint of two doubles, where rounding twice would go wrong.
 static void square_roots_are_rounded_once(void)
 {
@@ -166,6 +209,7 @@ RPB_NOINLINE void run_tests(void)
     lanes_go_where_their_names_say();
     conversions_round_as_casts_do();
     doubles_round_as_plain_c_does();
+    lanes_of_doubles_behave_as_in_plain_c();
     square_roots_are_rounded_once();
 }
 
