@@ -1,4 +1,5 @@
-// Eight floats in AVX2 with FMA. The contracts are in simd8_pair.h and simd4_scalar.h.
+// Eight floats in AVX2 with FMA, and AVX-512 where it has a shorter way. The contracts are in
+// simd8_pair.h and simd4_scalar.h.
 #ifndef RPB_BASE_SIMD8_AVX2_H
 #define RPB_BASE_SIMD8_AVX2_H
 
@@ -58,6 +59,16 @@ RPB_INLINE rpb_f8 rpb_f8_abs(rpb_f8 v)
     return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), v);
 }
 
+RPB_INLINE rpb_f8 rpb_f8_largest(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+#ifdef __AVX512DQ__
+    enum { GREATER_MAGNITUDE = 0xB };
+    return _mm256_range_ps(_mm256_range_ps(a, b, GREATER_MAGNITUDE), c, GREATER_MAGNITUDE);
+#else
+    return rpb_f8_max(rpb_f8_max(rpb_f8_abs(a), rpb_f8_abs(b)), rpb_f8_abs(c));
+#endif
+}
+
 RPB_INLINE rpb_f8 rpb_f8_with_sign(rpb_f8 a, rpb_f8 b)
 {
     return _mm256_or_ps(a, _mm256_and_ps(_mm256_set1_ps(-0.0f), b));
@@ -75,12 +86,20 @@ RPB_INLINE rpb_f8 rpb_f8_mul_sub(rpb_f8 a, rpb_f8 b, rpb_f8 c)
 
 RPB_INLINE uint32_t rpb_f8_less(rpb_f8 a, rpb_f8 b)
 {
+#ifdef __AVX512VL__
+    return _mm256_cmp_ps_mask(a, b, _CMP_LT_OQ);
+#else
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+#endif
 }
 
 RPB_INLINE uint32_t rpb_f8_at_most(rpb_f8 a, rpb_f8 b)
 {
+#ifdef __AVX512VL__
+    return _mm256_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#else
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+#endif
 }
 
 RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)

@@ -59,6 +59,12 @@ RPB_INLINE rpb_f8 rpb_f8_abs(rpb_f8 v)
     return (rpb_f8){rpb_f4_abs(v.low), rpb_f4_abs(v.high)};
 }
 
+// The greatest magnitude. A NaN may be passed over, unless all three are.
+RPB_INLINE rpb_f8 rpb_f8_largest(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+    return rpb_f8_max(rpb_f8_max(rpb_f8_abs(a), rpb_f8_abs(b)), rpb_f8_abs(c));
+}
+
 RPB_INLINE rpb_f8 rpb_f8_with_sign(rpb_f8 a, rpb_f8 b)
 {
     return (rpb_f8){rpb_f4_with_sign(a.low, b.low), rpb_f4_with_sign(a.high, b.high)};

@@ -107,7 +107,7 @@ RPB_INLINE vectors vectors_abs(vectors v)
 
 RPB_INLINE rpb_f8 vectors_largest(vectors v)
 {
-    return rpb_f8_max3(rpb_f8_abs(v.x), rpb_f8_abs(v.y), rpb_f8_abs(v.z));
+    return rpb_f8_largest(v.x, v.y, v.z);
 }
 
 RPB_INLINE rpb_f8 vectors_dot(vectors a, vectors b)

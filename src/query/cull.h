@@ -172,7 +172,7 @@ RPB_INLINE sheared_leaf shear_leaf(const rpb_leaf *leaf, const leaf_aim *aim)
 
 RPB_INLINE rpb_f8 largest_of(const rpb_f8 values[3])
 {
-    return rpb_f8_max3(rpb_f8_abs(values[0]), rpb_f8_abs(values[1]), rpb_f8_abs(values[2]));
+    return rpb_f8_largest(values[0], values[1], values[2]);
 }
 
 // A bit for each of a leaf's triangles.

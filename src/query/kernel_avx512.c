@@ -1,5 +1,6 @@
 // The traversal in AVX-512: the AVX2 wrappers, which are as wide as a node, with twice the
-// registers and with broadcasts folded into their operations. The build gives this file the flags.
+// registers, masks, and broadcasts folded into their operations. The build gives this file the
+// flags.
 #include "base/isa.h"
 
 #if RPB_X86_KERNELS

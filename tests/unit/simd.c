@@ -51,6 +51,7 @@ static void min_and_max_give_the_second_on_nan(void)
     rpb_f8 bad = rpb_f8_splat(opaque(NAN)), one = rpb_f8_splat(1);
     check(rpb_f8_at_most(rpb_f8_min(bad, one), rpb_f8_max(bad, one)) == 0xFF);
     check(rpb_f8_at_most(rpb_f8_min(one, bad), one) == 0);
+    check(rpb_f8_at_most(rpb_f8_largest(bad, bad, bad), rpb_f8_splat(INFINITY)) == 0);
     check((rpb_f8_less(bad, one) | rpb_f8_less(one, bad)) == 0);
 }
 
@@ -114,6 +115,13 @@ static void lanes_go_where_their_names_say(void)
     check_lanes(rpb_f4_pick(v, (const uint32_t[]){2, 2, 0, 1}), 3, 3, 1, -2);
     check(rpb_f4_x(rpb_f4_max3(v)) == 3 && rpb_f4_x(rpb_f4_min3(v)) == -2);
     check(rpb_f4_bit(v, 31) == 0xA);
+
+    const float sizes[10] = {1, -2, 0, -7, 3, 0, 0, -INFINITY, 2, 1};
+    float largest[8];
+    rpb_f8_store(largest, rpb_f8_largest(rpb_f8_load(sizes), rpb_f8_load(sizes + 1),
+                                         rpb_f8_load(sizes + 2)));
+    check_lanes(rpb_f4_load(largest), 2, 7, 7, 7);
+    check_lanes(rpb_f4_load(largest + 4), 3, INFINITY, INFINITY, INFINITY);
 
     rpb_f4 rows[3];
     rpb_f4_transpose((const rpb_f4[]){v, lanes_of(4, 5, 6, 7), lanes_of(9, 16, 25, 0)}, rows);
