@@ -10,6 +10,9 @@
 #if !defined(NDEBUG) || defined(RPB_SIMD_SCALAR) || defined(RPB_SANITIZED)
 #define RPB_INLINE static inline
 #define RPB_UNROLL
+#elif defined(__clang__)
+#define RPB_INLINE static inline __attribute__((always_inline))
+#define RPB_UNROLL // It unrolls short loops by itself, but not once it has been given a count.
 #elif defined(__GNUC__)
 #define RPB_INLINE static inline __attribute__((always_inline))
 #define RPB_UNROLL _Pragma("GCC unroll 8")

@@ -29,7 +29,7 @@ typedef struct box_aim {
 // A ray set up for the shear of Woop, Benthin and Wald 2013, "Watertight Ray/Triangle
 // Intersection", after which it runs from the origin along the third axis.
 typedef struct leaf_aim {
-    float origin[3]; // By the axes of `planes`.
+    float origin[3]; // By the axes of `planes`; the third is times the third slope.
     float slack;
     float slope[3];    // The direction over `depth_rate`; the third is 1 or -1.
     float depth_rate;  // Depth gained for each unit of distance.
@@ -144,6 +144,7 @@ RPB_INLINE void aim_at_leaves(leaf_aim *aim, rough_ray ray)
     memcpy(aim->planes, planes[choice], sizeof aim->planes);
     rpb_f4_store(aim->origin, rpb_f4_pick(ray.origin, axes[choice]));
     rpb_f4_store(aim->slope, rpb_f4_pick(slope, axes[choice]));
+    aim->origin[2] *= aim->slope[2]; // Done at each leaf, Clang would multiply stray denormals too.
     aim->depth_rate = rpb_f4_x(fastest);
     aim->slack = 2 * rpb_f4_x(rpb_f4_max3(ray.slack));
 }
@@ -155,8 +156,7 @@ typedef struct sheared_leaf {
 RPB_INLINE sheared_leaf shear_leaf(const rpb_leaf *leaf, const leaf_aim *aim)
 {
     sheared_leaf s;
-    rpb_f8 sign = rpb_f8_splat(aim->slope[2]),
-           start = rpb_f8_mul(rpb_f8_splat(aim->origin[2]), sign);
+    rpb_f8 sign = rpb_f8_splat(aim->slope[2]), start = rpb_f8_splat(aim->origin[2]);
     RPB_UNROLL
     for (int i = 0; i < 3; i++) {
         const char *corner = (const char *)leaf->corners[i];
