@@ -54,7 +54,14 @@ RPB_INLINE void rpb_fetch_lines(const void *base, size_t offset, size_t count)
 
 static inline uint64_t rpb_reverse_bytes(uint64_t bytes)
 {
-#ifdef __GNUC__
+#ifdef __wasm_simd128__
+    // WebAssembly can reverse the bytes of a vector, but not of an integer.
+    typedef uint8_t octets __attribute__((vector_size(16)));
+    typedef uint64_t words __attribute__((vector_size(16)));
+    octets v = (octets)(words){bytes, bytes};
+    return ((words)__builtin_shufflevector(v, v, 7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9,
+                                           8))[0];
+#elif defined(__GNUC__)
     return __builtin_bswap64(bytes);
 #else
     return _byteswap_uint64(bytes);

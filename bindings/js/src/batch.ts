@@ -20,6 +20,17 @@ export interface RayBatch<I extends Id = number> {
   ignoreId?: PerRay<I>
 }
 
+/** The layout of an rpb_hit, in words of four bytes. */
+const WORDS = Object.fromEntries(
+  Object.entries(C.hit).map(([field, offset]) => [field, offset >> 2])
+) as Record<keyof typeof C.hit, number>
+
+function copyVector(source: Float32Array, from: number, target: Float32Array, to: number): void {
+  target[to] = source[from] as number
+  target[to + 1] = source[from + 1] as number
+  target[to + 2] = source[from + 2] as number
+}
+
 function vectorAt(values: Float32Array, index: number): Vec3 {
   const at = 3 * index
   return { x: values[at] as number, y: values[at + 1] as number, z: values[at + 2] as number }
@@ -89,22 +100,19 @@ export class HitBatch<I extends Id = number> {
   fill(first: number, hits: Address, count: number, codec: Ids<I>): void {
     const { uints, floats } = heap()
     const { ids, parts, flags, distances, positions, normals, triangles, weights } = this
-    const { part, position, distance, normal, triangle, u, v, sizeof } = C.hit
     let misses = 0
-    for (let i = first, at = hits; i < first + count; i++, at += sizeof) {
-      const flag = uints[(at + C.hit.flags) >> 2] as number
+    for (let i = first, at = hits >> 2; i < first + count; i++, at += WORDS.sizeof) {
+      const flag = uints[at + WORDS.flags] as number
       misses += flag & HitFlag.miss
       flags[i] = flag
-      ids[i] = codec.get(at + C.hit.id)
-      parts[i] = uints[(at + part) >> 2] as number
-      distances[i] = floats[(at + distance) >> 2] as number
-      triangles[i] = uints[(at + triangle) >> 2] as number
-      weights[2 * i] = floats[(at + u) >> 2] as number
-      weights[2 * i + 1] = floats[(at + v) >> 2] as number
-      for (let axis = 0; axis < 3; axis++) {
-        positions[3 * i + axis] = floats[((at + position) >> 2) + axis] as number
-        normals[3 * i + axis] = floats[((at + normal) >> 2) + axis] as number
-      }
+      ids[i] = codec.join(uints[at + WORDS.id] as number, uints[at + WORDS.id + 1] as number)
+      parts[i] = uints[at + WORDS.part] as number
+      distances[i] = floats[at + WORDS.distance] as number
+      triangles[i] = uints[at + WORDS.triangle] as number
+      weights[2 * i] = floats[at + WORDS.u] as number
+      weights[2 * i + 1] = floats[at + WORDS.v] as number
+      copyVector(floats, at + WORDS.position, positions, 3 * i)
+      copyVector(floats, at + WORDS.normal, normals, 3 * i)
     }
     this.hitCount += count - misses
   }

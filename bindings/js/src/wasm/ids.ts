@@ -10,6 +10,8 @@ const WORD = 2 ** 32
 export interface Ids<I extends Id> {
   readonly ArrayType: Float64ArrayConstructor | BigUint64ArrayConstructor
   get(at: Address): I
+  /** From its two halves. */
+  join(low: number, high: number): I
   set(at: Address, id: I, name: string): void
   /** From an argument that C code gave a callback. */
   fromArgument(id: bigint): I
@@ -30,7 +32,8 @@ function big(id: unknown, name: string): bigint {
 
 export const numberIds: Ids<number> = {
   ArrayType: Float64Array,
-  get: (at) => getUint(at) + getUint(at + 4) * WORD,
+  get: (at) => numberIds.join(getUint(at), getUint(at + 4)),
+  join: (low, high) => low + high * WORD,
   set(at, id, name) {
     setUint(at, small(id, name))
     setUint(at + 4, id / WORD)
@@ -41,7 +44,8 @@ export const numberIds: Ids<number> = {
 
 export const bigIds: Ids<bigint> = {
   ArrayType: BigUint64Array,
-  get: (at) => BigInt(getUint(at)) | (BigInt(getUint(at + 4)) << 32n),
+  get: (at) => bigIds.join(getUint(at), getUint(at + 4)),
+  join: (low, high) => BigInt(low) | (BigInt(high) << 32n),
   set(at, id, name) {
     setUint(at, Number(BigInt.asUintN(32, big(id, name))))
     setUint(at + 4, Number(id >> 32n))
