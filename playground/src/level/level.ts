@@ -1,5 +1,5 @@
 // A scene: its things, kept in step in a rayprobe world and a three.js group.
-import { World } from 'rayprobe'
+import { type Hit, World } from 'rayprobe'
 import * as THREE from 'three'
 import type { Viewpoint } from '../stage.js'
 import { disposeThings, type Thing } from './thing.js'
@@ -129,6 +129,18 @@ export class Level {
   /** Where a thing is now. */
   matrixOf(id: number): THREE.Matrix4 {
     return new THREE.Matrix4().fromArray(this.world.get(id).matrix)
+  }
+
+  /** Of the triangle that a hit is on, where it is now. */
+  cornersOf({ id, triangle }: Hit): THREE.Vector3[] {
+    const { geometry } = this.thing(id)
+    const matrix = this.matrixOf(id)
+    return [0, 1, 2].map((corner) => {
+      const at = 3 * triangle + corner
+      return new THREE.Vector3()
+        .fromBufferAttribute(geometry.getAttribute('position'), geometry.index?.getX(at) ?? at)
+        .applyMatrix4(matrix)
+    })
   }
 
   /** Draws a prop somewhere. Its collider is the caller's to move. */

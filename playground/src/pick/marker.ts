@@ -74,13 +74,6 @@ export class Marker {
     const matrix = level.matrixOf(hit.id)
     Object.assign(this.#glow, { geometry, matrix, matrixWorldNeedsUpdate: true })
     this.#triangle.visible = hit.triangle >= 0
-    if (hit.triangle < 0) return
-    const corners = [0, 1, 2].map((corner) => {
-      const at = 3 * hit.triangle + corner
-      return new THREE.Vector3()
-        .fromBufferAttribute(geometry.getAttribute('position'), geometry.index?.getX(at) ?? at)
-        .applyMatrix4(matrix)
-    })
-    this.#triangle.geometry.setFromPoints(corners)
+    if (hit.triangle >= 0) this.#triangle.geometry.setFromPoints(level.cornersOf(hit))
   }
 }

@@ -108,8 +108,13 @@ function watchPointer(
 function firstRay({ stage, level }: Session): FullRay {
   const { eye } = stage.viewpoint
   const { world, focus, mask } = level
-  const nearest = world.findClosest(focus, Infinity, { mask })?.position ?? focus
-  const direction = new THREE.Vector3().subVectors(nearest, eye).normalize()
+  const nearest = world.findClosest(focus, Infinity, { mask })
+  const target = new THREE.Vector3().copy(nearest?.position ?? focus)
+  // The nearest point is often on an edge, which a ray could pass by.
+  if (nearest && nearest.triangle >= 0) {
+    new THREE.Triangle(...level.cornersOf(nearest)).getMidpoint(target)
+  }
+  const direction = target.sub(eye).normalize()
   return { origin: eye, direction, minDistance: 0, maxDistance: Infinity }
 }
 
