@@ -53,7 +53,7 @@ function(rayprobe_configure target)
   endif()
   if(RAYPROBE_SANITIZE)
     target_compile_options(${target} PRIVATE
-      -fsanitize=${RAYPROBE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+      -fsanitize=${RAYPROBE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     target_compile_definitions(${target} PRIVATE RPB_SANITIZED)
     target_link_options(${target} PUBLIC -fsanitize=${RAYPROBE_SANITIZE})
   endif()
