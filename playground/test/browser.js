@@ -1,34 +1,15 @@
 // Serves the built page, opens it in headless Chromium, and drives it as a visitor would.
 import assert from 'node:assert/strict'
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { chromium } from 'playwright-core'
 import { preview } from 'vite'
-
-// The first three draw in software, and the rest keep the browser off the network.
-const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync'
-]
+import { findChromium, FLAGS } from '../../tests/gpu/chromium.js'
 
 /** How long a condition may take to come true. Only a failure waits this long. */
 const PATIENCE = 60_000
-
-export function findChromium() {
-  if (process.env.RAYPROBE_CHROMIUM) return process.env.RAYPROBE_CHROMIUM
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
-    .find(existsSync)
-}
 
 export class Visit {
   /** Console errors, uncaught exceptions, and requests that leave the page's server. */

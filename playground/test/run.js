@@ -1,7 +1,8 @@
 // Drives the built page in one visit, and checks what it shows.
 import { after, afterEach, before, describe } from 'node:test'
 import assert from 'node:assert/strict'
-import { findChromium, Visit } from './browser.js'
+import { findChromium } from '../../tests/gpu/chromium.js'
+import { Visit } from './browser.js'
 import { testFiles } from './files.js'
 import { testGrab } from './grab.js'
 import { testPick } from './pick.js'

@@ -2,31 +2,11 @@
 //
 // It writes a line that names the adapter, and then the pixels for each request that it reads. A
 // request is five 32-bit words (kind, width, height, and two sizes in bytes), a scene and an input.
-import { existsSync, readFileSync, readSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { readFileSync, readSync } from 'node:fs'
 import { chromium } from 'playwright-core'
+import { findChromium, FLAGS } from './chromium.js'
 
 const EXIT_SKIPPED = 77
-
-// The first two pick WebGPU's software adapter, and the rest keep the browser off the network.
-const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync'
-]
-
-function findChromium() {
-  if (process.env.RAYPROBE_CHROMIUM) return process.env.RAYPROBE_CHROMIUM
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
-    .find(existsSync)
-}
 
 // Null at the end of the input.
 function readBytes(count) {
