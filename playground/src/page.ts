@@ -3,6 +3,9 @@ import type { Vec3 } from 'rayprobe'
 
 export const NONE = '–'
 
+/** A press that moves more pixels than this is a drag. */
+export const CLICK_SLOP = 5
+
 export function element<E extends HTMLElement = HTMLElement>(id: string): E {
   const found = document.getElementById(id)
   if (!found) throw new Error(`the page has no #${id}`)

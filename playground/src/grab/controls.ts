@@ -2,7 +2,7 @@
 import type { GrabButton } from 'rayprobe'
 import * as THREE from 'three'
 import { atEnd } from '../mode.js'
-import { buttons, show } from '../page.js'
+import { buttons, CLICK_SLOP, show } from '../page.js'
 
 export interface Hand {
   isHolding(): boolean
@@ -14,8 +14,6 @@ const RADIANS_A_PIXEL = 0.0026
 const MAX_PITCH = 1.5
 /** Down at the table of props. */
 const FIRST_PITCH = -0.2
-/** A press that moves more pixels than this is a drag. */
-const CLICK_SLOP = 5
 
 export class Controls {
   readonly angles = new THREE.Euler(FIRST_PITCH, 0, 0, 'YXZ')

@@ -3,12 +3,9 @@ import { Camera, type FullRay, type Hit, type Vec2 } from 'rayprobe'
 import * as THREE from 'three'
 import type { Level } from '../level/level.js'
 import { atEnd, type Session, type Update } from '../mode.js'
-import { element, formatLength, formatVector, NONE, show } from '../page.js'
+import { CLICK_SLOP, element, formatLength, formatVector, NONE, show } from '../page.js'
 import type { Stage } from '../stage.js'
 import { ARROW_LENGTH, Marker } from './marker.js'
-
-/** A press that moves more pixels than this is a drag. */
-const CLICK_SLOP = 5
 
 const hoverMarker = new Marker('#ffffff')
 const pinMarker = new Marker('#5ff0ff')
