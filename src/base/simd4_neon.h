@@ -161,4 +161,9 @@ RPB_INLINE uint32_t rpb_f4_bit(rpb_f4 v, int position)
     return rpb_neon_bits(vtstq_u32(vreinterpretq_u32_f32(v), vdupq_n_u32(1u << position)));
 }
 
+RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
+{
+    return rpb_neon_bits(vtstq_u32(vreinterpretq_u32_f32(v), vdupq_n_u32(mask)));
+}
+
 #endif

@@ -187,4 +187,15 @@ RPB_INLINE uint32_t rpb_f4_bit(rpb_f4 v, int position)
     return bits;
 }
 
+// Whether each lane, taken as an integer, has any of these bits.
+RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
+{
+    uint32_t words[4];
+    rpb_f4_store(words, v);
+    uint32_t bits = 0;
+    for (int i = 0; i < 4; i++)
+        bits |= (uint32_t)((words[i] & mask) != 0) << i;
+    return bits;
+}
+
 #endif

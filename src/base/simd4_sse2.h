@@ -159,4 +159,11 @@ RPB_INLINE uint32_t rpb_f4_bit(rpb_f4 v, int position)
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(raised));
 }
 
+RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
+{
+    __m128i common = _mm_and_si128(_mm_castps_si128(v), _mm_set1_epi32((int)mask));
+    __m128i none = _mm_cmpeq_epi32(common, _mm_setzero_si128());
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(none)) ^ 0xF;
+}
+
 #endif

@@ -160,4 +160,10 @@ RPB_INLINE uint32_t rpb_f4_bit(rpb_f4 v, int position)
     return (uint32_t)wasm_i32x4_bitmask(wasm_i32x4_shl(v, (uint32_t)(31 - position)));
 }
 
+RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
+{
+    v128_t common = wasm_v128_and(v, wasm_i32x4_splat((int32_t)mask));
+    return (uint32_t)wasm_i32x4_bitmask(wasm_i32x4_ne(common, wasm_i32x4_splat(0)));
+}
+
 #endif

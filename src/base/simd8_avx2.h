@@ -108,4 +108,15 @@ RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(raised));
 }
 
+RPB_INLINE uint32_t rpb_f8_has_any(rpb_f8 v, uint32_t mask)
+{
+    __m256i words = _mm256_castps_si256(v), wanted = _mm256_set1_epi32((int)mask);
+#ifdef __AVX512VL__
+    return _mm256_test_epi32_mask(words, wanted);
+#else
+    __m256i none = _mm256_cmpeq_epi32(_mm256_and_si256(words, wanted), _mm256_setzero_si256());
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none)) ^ 0xFF;
+#endif
+}
+
 #endif

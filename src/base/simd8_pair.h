@@ -97,4 +97,9 @@ RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)
     return rpb_f4_bit(v.low, position) | rpb_f4_bit(v.high, position) << 4;
 }
 
+RPB_INLINE uint32_t rpb_f8_has_any(rpb_f8 v, uint32_t mask)
+{
+    return rpb_f4_has_any(v.low, mask) | rpb_f4_has_any(v.high, mask) << 4;
+}
+
 #endif

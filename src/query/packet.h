@@ -52,14 +52,16 @@ RPB_INLINE bool start_packet(packet *p, const rpb_batch *batch, size_t first)
            rpb_f4_x(rpb_f4_max3(rpb_f4_load(p->world_beam.spread))) <= PACKET_WIDTH / 2;
 }
 
-RPB_INLINE void packet_at_node(packet *p, const rpb_node *node, const beam *b)
+// Pushes those of a node's `lanes` that the beam meets.
+RPB_INLINE void packet_at_node(packet *p, const rpb_node *node, uint32_t lanes, const beam *b)
 {
     box_spans spans = beam_boxes(node, b, p->max);
+    lanes &= rpb_f8_at_most(spans.enter, spans.leave);
     uint64_t order = order_for(node, &b->facing);
     group *above = p->top + 1;
     above->children = node->children;
     rpb_f8_store(above->distances, spans.enter);
-    p->top = leave_waiting(above, order & in_every_byte(rpb_f8_at_most(spans.enter, spans.leave)));
+    p->top = leave_waiting(above, order & in_every_byte(lanes));
     p->budget--;
 }
 
@@ -137,10 +139,12 @@ RPB_INLINE bool walk_packet(packet *p, const rpb_table *table, const rpb_hit *hi
         rpb_step step = rpb_ref_step(ref);
         if (step == RPB_STEP_NODE || step == RPB_STEP_LEAF) {
             const void *item = (const char *)p->record->shape->data + rpb_ref_offset(ref);
-            if (step == RPB_STEP_NODE) packet_at_node(p, item, p->mesh_beam);
+            if (step == RPB_STEP_NODE) packet_at_node(p, item, 0xFF, p->mesh_beam);
             if (step == RPB_STEP_LEAF) packet_at_leaf(p, item);
         } else if (step == RPB_STEP_BRANCH) {
-            packet_at_node(p, rpb_table_read(table, ref), &p->world_beam);
+            const rpb_branch *branch = rpb_table_read(table, ref);
+            packet_at_node(p, &branch->node, rpb_branch_lanes_on(branch, p->rays.layers),
+                           &p->world_beam);
         } else if (step == RPB_STEP_SOLID) {
             packet_at_solid(p, rpb_table_read(table, ref));
         } else if (step == RPB_STEP_MESH) {

@@ -152,7 +152,8 @@ static void seek(seeker *s, const standpoint *here, rpb_ref ref)
         const rpb_node *node = item;
         float distances[RPB_NODE_WIDTH];
         bound_distances(here, node->planes, distances);
-        for (uint32_t lanes = 0xFF, lane; take_nearest(s, distances, &lanes, &lane);)
+        uint32_t lanes = rpb_visit_lanes(&s->visit, step, node), lane;
+        while (take_nearest(s, distances, &lanes, &lane))
             seek(s, here, node->children[lane]);
     } else {
         rpb_record room;

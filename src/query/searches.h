@@ -28,7 +28,8 @@ typedef struct searches {
     const rpb_ray *rays;
     size_t first; // The index of the first ray in its batch.
     const rpb_cast_options *options;
-    bool are_alike; // If so, a collider is there for every ray or for none.
+    uint32_t layers; // That any of the rays sees.
+    bool are_alike;  // If so, a collider is there for every ray or for none.
     size_t face_count;
     face faces[FACE_COUNT];
 } searches;
@@ -85,6 +86,7 @@ RPB_INLINE bool gather_rays(searches *s, float directions[3][BEAM_RAYS])
         flags |= rays[i].flags;
         other_layers |= rays[i].mask ^ rays->mask;
     }
+    s->layers = rays->mask | other_layers;
     s->are_alike = !flags && !other_layers && !s->options->predicate;
     return (flags & ~(uint32_t)RPB_RAY_IGNORE_ID) == 0;
 }

@@ -91,8 +91,9 @@ static void visit_ref(const tour *t, rpb_ref ref)
     } else {
         const rpb_node *node = item;
         float distances[RPB_NODE_WIDTH];
-        uint64_t waiting =
-            order_for(node, &t->aim.facing) & in_every_byte(meet_boxes(t, node->planes, distances));
+        uint32_t met =
+            meet_boxes(t, node->planes, distances) & rpb_visit_lanes(t->visit, step, node);
+        uint64_t waiting = order_for(node, &t->aim.facing) & in_every_byte(met);
         for (; waiting; waiting &= waiting - 1) {
             uint32_t lane = rpb_lowest_bit(waiting) % RPB_NODE_WIDTH;
             if (is_wanted(t->visit, distances[lane])) visit_ref(t, node->children[lane]);

@@ -53,6 +53,12 @@ static inline const void *rpb_visit_item(const rpb_visit *visit, const rpb_recor
                 : rpb_store_read(&visit->world->store, ref);
 }
 
+// The lanes of a node, or of a branch, that may hold something that the query sees.
+static inline uint32_t rpb_visit_lanes(const rpb_visit *visit, rpb_step step, const void *node)
+{
+    return step == RPB_STEP_BRANCH ? rpb_branch_lanes_on(node, visit->search.ray->mask) : 0xFF;
+}
+
 // A ray of no length, for queries at one place.
 static inline rpb_ray rpb_ray_at(rpb_vec3 point, uint32_t mask)
 {

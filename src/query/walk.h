@@ -20,6 +20,7 @@ typedef struct walker {
     const char *mesh;    // The data of the mesh that the ray is in.
     group *top;
     box_aim mesh_aim, world_aim;
+    uint32_t mask;            // The ray's.
     const rpb_record *record; // Of that mesh.
     group *floor;             // The highest group that is not to be pruned.
     const rpb_table *table;   // Of its world's store.
@@ -47,6 +48,7 @@ RPB_INLINE rpb_ref start_walk(walker *w, const rpb_world *world, const rpb_ray *
     w->min = w->search.line.min;
     w->max = w->search.line.max;
     if (RPB_RARELY(!is_valid)) return RPB_NO_REF;
+    w->mask = ray->mask;
     w->origin = rpb_f4_load(&ray->origin);
     w->direction = unit_direction(&w->search);
     w->top = w->floor = push_refs(w->stack, world->entries + 1, RPB_TREE_COUNT);
@@ -76,6 +78,7 @@ RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bo
     const box_aim *aim = in_world ? &w->world_aim : &w->mesh_aim;
     box_spans spans = cross_boxes(node->planes, aim, w->min, w->max);
     uint32_t met = rpb_f8_at_most(spans.enter, spans.leave);
+    if (in_world) met &= rpb_branch_lanes_on((const rpb_branch *)node, w->mask);
     w->top[1].children = node->children;
     if (any) return met; // Going from near to far would find a hit no sooner.
 
@@ -87,8 +90,7 @@ RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bo
 // groups stay on the stack beneath the mesh's, so there is no step for leaving.
 RPB_INLINE rpb_ref enter_mesh(walker *w, const rpb_record *record)
 {
-    if (!(record->layers & w->search.ray->mask) ||
-        !rpb_search_admits(&w->search, w->options, record))
+    if (!(record->layers & w->mask) || !rpb_search_admits(&w->search, w->options, record))
         return RPB_NO_CHILD;
     rough_ray local = record->placement == RPB_PLACED_AS_IS
                           ? rough_world_ray(w->origin, w->direction)
@@ -103,7 +105,7 @@ RPB_INLINE rpb_ref enter_mesh(walker *w, const rpb_record *record)
 // Whether a solid is worth crossing.
 RPB_INLINE bool screen_solid(const walker *w, const rpb_record *record)
 {
-    bool seen = (record->layers & w->search.ray->mask) != 0;
+    bool seen = (record->layers & w->mask) != 0;
     bool touched =
         may_touch_solid(rough_local_ray(record, w->origin, w->direction), w->min, w->max);
     return seen & touched;
@@ -146,7 +148,7 @@ RPB_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
 RPB_INLINE rpb_ref meet_passage(walker *w, const rpb_record *passage, bool any)
 {
     rpb_record *record = &w->placed[w->search.best == w->placed];
-    if (!(passage->layers & w->search.ray->mask) || !rpb_passage_at(passage, w->share, record))
+    if (!(passage->layers & w->mask) || !rpb_passage_at(passage, w->share, record))
         return RPB_NO_CHILD;
     if (rpb_shape_step(record->shape) == RPB_STEP_MESH) return enter_mesh(w, record);
     return screen_solid(w, record) && cross_solid(w, record, any) ? RPB_NO_REF : RPB_NO_CHILD;

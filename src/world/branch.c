@@ -21,7 +21,8 @@ uint32_t rpb_branch_height(const rpb_branch *branch)
 rpb_twig rpb_branch_twig(const rpb_store *store, rpb_ref branch)
 {
     const rpb_branch *read = rpb_store_read(store, branch);
-    return (rpb_twig){rpb_node_bounds(&read->node), branch, rpb_branch_height(read)};
+    return (rpb_twig){rpb_node_bounds(&read->node), branch, rpb_branch_height(read),
+                      rpb_branch_layers(read)};
 }
 
 void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child)
@@ -36,6 +37,7 @@ void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig c
     rpb_node_set_box(&parent->node, lane, child.box);
     parent->node.children[lane] = child.ref;
     parent->heights[lane] = (uint8_t)child.height;
+    parent->layers[lane] = child.layers;
 }
 
 void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch)
@@ -45,6 +47,7 @@ void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch)
         rpb_branch *parent = rpb_store_edit(store, at->slot);
         rpb_node_set_box(&parent->node, rpb_slot_lane(at->slot), rpb_node_bounds(&at->node));
         parent->heights[rpb_slot_lane(at->slot)] = (uint8_t)rpb_branch_height(at);
+        parent->layers[rpb_slot_lane(at->slot)] = rpb_branch_layers(at);
         at = parent;
     }
     bool lone = tree->count == 1;

@@ -35,7 +35,29 @@ static inline uint32_t rpb_branch_forks(const rpb_branch *branch)
 static inline rpb_twig rpb_branch_child(const rpb_branch *branch, uint32_t lane)
 {
     return (rpb_twig){rpb_node_box(&branch->node, lane), branch->node.children[lane],
-                      branch->heights[lane]};
+                      branch->heights[lane], branch->layers[lane]};
+}
+
+// The union of the layers of all that is under a branch.
+static inline uint32_t rpb_branch_layers(const rpb_branch *branch)
+{
+    uint32_t layers = 0;
+    for (int lane = 0; lane < RPB_NODE_WIDTH; lane++)
+        layers |= branch->layers[lane];
+    return layers;
+}
+
+// A collider as a branch should hold it.
+static inline rpb_twig rpb_record_twig(const rpb_store *store, rpb_ref ref)
+{
+    const rpb_record *record = rpb_store_read(store, ref);
+    return (rpb_twig){rpb_record_box(record), ref, 0, record->layers};
+}
+
+// What a lane holds when it is not in use.
+static inline rpb_twig rpb_no_twig(void)
+{
+    return (rpb_twig){rpb_box_empty(), RPB_NO_CHILD, 0, 0};
 }
 
 // Takes a reserved branch with no children and no parent.
@@ -49,8 +71,8 @@ rpb_twig rpb_branch_twig(const rpb_store *store, rpb_ref branch);
 // Puts a child in a slot, or at the root for RPB_NO_REF, and links it back.
 void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child);
 
-// Ends an edit of a branch: brings its ancestors' boxes and heights and the tree's entry up to
-// date.
+// Ends an edit of a branch: brings its ancestors' boxes, heights and layers, and the tree's entry,
+// up to date.
 void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch);
 
 #endif

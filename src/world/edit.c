@@ -168,13 +168,11 @@ rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, con
 {
     rpb_status status = !layers && count > 0 ? RPB_ERROR_NULL : check_keys(world, keys, count);
     for (size_t i = 0; i < count && status == RPB_OK && world->store.is_shared; i++)
-        if (!rpb_store_own(&world->store, rpb_id_map_find(&world->ids, keys[i])))
+        if (!rpb_tree_own(&world->store, rpb_id_map_find(&world->ids, keys[i])))
             status = RPB_ERROR_OUT_OF_MEMORY;
     if (status != RPB_OK) return status;
-    for (size_t i = 0; i < count; i++) {
-        rpb_record *record = rpb_store_edit(&world->store, rpb_id_map_find(&world->ids, keys[i]));
-        record->layers = layers[i];
-    }
+    for (size_t i = 0; i < count; i++)
+        rpb_tree_set_layers(&world->store, rpb_id_map_find(&world->ids, keys[i]), layers[i]);
     return RPB_OK;
 }
 
@@ -198,7 +196,7 @@ rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb
     rpb_shape_release(old);
     rpb_record_place(record, &record->transform);
     rpb_id_map_set(&world->ids, key, ref);
-    rpb_tree_attach(&world->store, tree, record->slot, (rpb_twig){rpb_record_box(record), ref, 0});
+    rpb_tree_attach(&world->store, tree, record->slot, rpb_record_twig(&world->store, ref));
     rpb_tree_settle(&world->store, tree, rpb_slot_branch(record->slot));
     tree->wear++;
     rpb_world_upkeep(world);

@@ -153,7 +153,7 @@ static uint32_t divide_twigs(rpb_twig twigs[OVERFULL])
 static void fill_branch(rpb_store *store, rpb_tree *tree, rpb_ref ref, const rpb_twig *twigs,
                         uint32_t count)
 {
-    const rpb_twig nothing = {rpb_box_empty(), RPB_NO_CHILD, 0};
+    const rpb_twig nothing = rpb_no_twig();
     for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++)
         rpb_tree_attach(store, tree, rpb_ref_with(ref, lane), lane < count ? twigs[lane] : nothing);
 }
@@ -192,7 +192,7 @@ static uint32_t ample_height(const rpb_store *store, const rpb_tree *tree)
 
 void rpb_tree_insert(rpb_store *store, rpb_tree *tree, rpb_ref record)
 {
-    rpb_twig twig = {rpb_record_box(rpb_store_read(store, record)), record, 0};
+    rpb_twig twig = rpb_record_twig(store, record);
     rpb_ref at = tree->root ? choose_branch(store, tree, twig.box)
                             : (tree->root = rpb_branch_create(store, tree));
     uint32_t used;

@@ -138,10 +138,8 @@ rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *new
     for (uint32_t i = 0; i < p.twig_count; i++)
         while (p.twigs[i].height > 0)
             open_twig(store, &p, i);
-    for (size_t i = 0; i < newcomer_count; i++) {
-        rpb_box box = rpb_record_box(rpb_store_read(store, newcomers[i]));
-        add_twig(&p, p.twig_count++, (rpb_twig){box, newcomers[i], 0});
-    }
+    for (size_t i = 0; i < newcomer_count; i++)
+        add_twig(&p, p.twig_count++, rpb_record_twig(store, newcomers[i]));
     rpb_status status = regrow(store, tree, RPB_NO_REF, &p, REBUILT_HEIGHT, true);
     if (status == RPB_OK) tree->wear = 0;
     patch_release(&store->allocator, &p);

@@ -1,4 +1,5 @@
-// Owns, removes and refits.
+// Edits a tree in place: removes a collider, changes its layers and refits boxes, first copying any
+// block that a snapshot shares.
 #include "world/branch.h"
 
 rpb_tree rpb_tree_empty(void)
@@ -30,7 +31,7 @@ void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record)
 {
     uint32_t slot = ((const rpb_record *)rpb_store_read(store, record))->slot;
     rpb_ref at = rpb_slot_branch(slot);
-    rpb_tree_attach(store, tree, slot, (rpb_twig){rpb_box_empty(), RPB_NO_CHILD, 0});
+    rpb_tree_attach(store, tree, slot, rpb_no_twig());
     if (--tree->count == 0) {
         rpb_pool_give_back(store, &tree->branches, at);
         tree->root = tree->entry = RPB_NO_REF;
@@ -47,6 +48,19 @@ void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record)
         at = above != RPB_NO_REF ? rpb_slot_branch(above) : first.ref;
     }
     rpb_tree_settle(store, tree, at);
+}
+
+void rpb_tree_set_layers(rpb_store *store, rpb_ref record, uint32_t layers)
+{
+    rpb_record *changed = rpb_store_edit(store, record);
+    changed->layers = layers;
+    for (uint32_t slot = changed->slot; slot != RPB_NO_REF;) {
+        rpb_branch *branch = rpb_store_edit(store, slot);
+        if (branch->layers[rpb_slot_lane(slot)] == layers) return;
+        branch->layers[rpb_slot_lane(slot)] = layers;
+        layers = rpb_branch_layers(branch);
+        slot = branch->slot;
+    }
 }
 
 void rpb_tree_mark_above(rpb_store *store, const rpb_branch *branch)

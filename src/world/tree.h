@@ -12,9 +12,10 @@ enum { RPB_TREE_MAX_HEIGHT = 14 };
 // work, but longer pauses.
 enum { RPB_PATCH_TWIGS = 1024 };
 
-// A node, with what only edits read: five cache lines.
+// A node of a world's tree: five cache lines. Only edits read what follows the layers.
 typedef struct rpb_branch {
     _Alignas(64) rpb_node node;
+    uint32_t layers[RPB_NODE_WIDTH]; // For each lane, the union of those of the colliders under it.
     uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
     uint8_t stale;                   // A bit for each lane that has changed since rpb_tree_refit.
     uint8_t heights[RPB_NODE_WIDTH]; // Of the children; a collider's is 0.
@@ -37,7 +38,14 @@ typedef struct rpb_twig {
     rpb_box box;
     rpb_ref ref;
     uint32_t height;
+    uint32_t layers;
 } rpb_twig;
+
+// A bit for each of a branch's lanes that holds something on one of these layers.
+RPB_INLINE uint32_t rpb_branch_lanes_on(const rpb_branch *branch, uint32_t mask)
+{
+    return rpb_f8_has_any(rpb_f8_load(branch->layers), mask);
+}
 
 static inline uint32_t rpb_slot_lane(uint32_t slot)
 {
@@ -61,6 +69,9 @@ bool rpb_tree_own(rpb_store *store, rpb_ref ref);
 rpb_status rpb_tree_reserve(rpb_store *store, rpb_tree *tree);
 void rpb_tree_insert(rpb_store *store, rpb_tree *tree, rpb_ref record);
 void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record);
+
+// Gives a collider other layers, and brings the unions above it up to date.
+void rpb_tree_set_layers(rpb_store *store, rpb_ref record, uint32_t layers);
 
 // Marks the way down to a branch that has just become stale.
 void rpb_tree_mark_above(rpb_store *store, const rpb_branch *branch);

@@ -132,6 +132,9 @@ static void lanes_go_where_their_names_say(void)
     const uint32_t words[8] = {0, 1, 2, 3, 4, 5, 6, 0xFFFFFFFF};
     check(rpb_f8_bit(rpb_f8_load(words), 0) == 0xAA);
     check(rpb_f8_bit(rpb_f8_load(words), 2) == 0xF0);
+    check(rpb_f8_has_any(rpb_f8_load(words), 5) == 0xFA);
+    check(rpb_f8_has_any(rpb_f8_load(words), 0x80000000u) == 0x80);
+    check(rpb_f8_has_any(rpb_f8_load(words), 0) == 0);
 }
 
 static void conversions_round_as_casts_do(void)

@@ -1,4 +1,5 @@
-// Trees keep the heights that queries size their stacks by, and their boxes and links stay true.
+// Trees keep the heights that queries size their stacks by, and their boxes, layers and links stay
+// true.
 #include "support/support.h"
 
 #include "base/memory.h"
@@ -48,6 +49,7 @@ static uint32_t check_twig(const rpb_store *store, rpb_twig twig, uint32_t slot)
     assert_int_equal(rpb_f4_at_most(box.max, twig.box.max) & 7, 7);
     assert_int_equal(is_branch ? branch->slot : record->slot, slot);
     assert_int_equal(twig.height, is_branch ? rpb_branch_height(branch) : 0);
+    assert_int_equal(twig.layers, is_branch ? rpb_branch_layers(branch) : record->layers);
     if (!is_branch) return 1;
 
     uint32_t count = 0;
@@ -90,6 +92,8 @@ static void world_trees_stay_sound_through_lopsided_edits(void **state)
     for (int step = 0; step < 40000; step++) {
         rpb_collider_desc collider = rpb_collider(rng_below(&random, IDS), ball);
         collider.transform = lopsided_place(&random);
+        collider.layers = rng_below(&random, 8) ? 1 : 1u << rng_below(&random, 32);
+        (void)rpb_world_set_layers(world, rng_below(&random, IDS), 0, collider.layers ^ 1);
         if (rpb_world_add(world, &collider) == RPB_ERROR_DUPLICATE)
             assert_ok(rng_below(&random, 3)
                           ? rpb_world_move(world, collider.id, 0, &collider.transform)
