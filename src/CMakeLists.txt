@@ -34,6 +34,11 @@ add_library(rayprobe
   world/id_map.c
   world/insert.c
   world/interval.c
+  world/merge.c
+  world/merge_plan.c
+  world/merge_space.c
+  world/merged_tree.c
+  world/mesh_list.c
   world/mesh_refit.c
   world/mesh_tree.c
   world/move.c
@@ -53,6 +58,7 @@ add_library(rayprobe
   query/kernel_simd128.c
   query/kernel_sse2.c
   query/piece.c
+  query/pierce.c
   query/point.c
   query/ray.c
   query/rewind.c

@@ -23,11 +23,10 @@ static void *item_at(const rpb_shortlist *list, size_t index)
     return (char *)list->items + index * list->item_size;
 }
 
-// Puts `item` in place of the top of a heap of `count`, and lets it sink.
-static void replace_top(const rpb_shortlist *list, size_t count, const void *item)
+// Puts `item` in a hole of a heap of `count`, and lets it sink.
+static void sink(const rpb_shortlist *list, size_t count, size_t hole, const void *item)
 {
-    size_t hole = 0;
-    for (size_t child = 1; child < count; child = 2 * hole + 1) {
+    for (size_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
         if (child + 1 < count && list->precedes(item_at(list, child), item_at(list, child + 1)))
             child++;
         if (!list->precedes(item, item_at(list, child))) break;
@@ -37,27 +36,40 @@ static void replace_top(const rpb_shortlist *list, size_t count, const void *ite
     memcpy(item_at(list, hole), item, list->item_size);
 }
 
+static void make_heap(const rpb_shortlist *list, size_t count)
+{
+    for (size_t i = count / 2; i-- > 0;) {
+        _Alignas(max_align_t) char item[RPB_SHORTLIST_MAX_ITEM];
+        memcpy(item, item_at(list, i), list->item_size);
+        sink(list, count, i, item);
+    }
+}
+
 void rpb_shortlist_offer(rpb_shortlist *list, const void *item)
 {
-    size_t hole = list->offered++;
-    if (hole >= list->capacity) {
-        if (list->capacity > 0 && list->precedes(item, list->items))
-            replace_top(list, list->capacity, item);
+    size_t place = list->offered++;
+    if (place < list->capacity) {
+        memcpy(item_at(list, place), item, list->item_size);
         return;
     }
-    for (; hole > 0 && list->precedes(item_at(list, (hole - 1) / 2), item); hole = (hole - 1) / 2)
-        memcpy(item_at(list, hole), item_at(list, (hole - 1) / 2), list->item_size);
-    memcpy(item_at(list, hole), item, list->item_size);
+    if (place == list->capacity) make_heap(list, place);
+    if (list->capacity > 0 && list->precedes(item, list->items))
+        sink(list, list->capacity, 0, item);
 }
 
 size_t rpb_shortlist_finish(rpb_shortlist *list)
 {
-    size_t count = list->offered < list->capacity ? list->offered : list->capacity;
+    size_t count = list->offered < list->capacity ? list->offered : list->capacity, ordered = 1;
+    while (ordered < count && !list->precedes(item_at(list, ordered), item_at(list, ordered - 1)))
+        ordered++;
+    if (ordered >= count) return list->offered;
+
+    if (list->offered <= list->capacity) make_heap(list, count);
     while (count > 1) {
         _Alignas(max_align_t) char displaced[RPB_SHORTLIST_MAX_ITEM];
         memcpy(displaced, item_at(list, --count), list->item_size);
         memcpy(item_at(list, count), list->items, list->item_size);
-        replace_top(list, count, displaced);
+        sink(list, count, 0, displaced);
     }
     return list->offered;
 }

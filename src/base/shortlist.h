@@ -1,5 +1,6 @@
-// Keeps the first few of a stream of items, by some order, in an array of the caller's. It is a
-// heap with the last item on top, so n offers cost n log n at worst and nothing is allocated.
+// Keeps the first few of a stream of items, by some order, in an array of the caller's. Once that
+// overflows it is a heap with the last item on top. So n offers cost n log n at worst, or n if they
+// fit and come in order, and nothing is allocated.
 #ifndef RPB_BASE_SHORTLIST_H
 #define RPB_BASE_SHORTLIST_H
 

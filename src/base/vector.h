@@ -157,6 +157,23 @@ static inline bool rpb_vec3_is_finite(rpb_vec3 v)
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+static inline bool rpb_vec3_equal(rpb_vec3 a, rpb_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool rpb_transforms_equal(const rpb_transform *a, const rpb_transform *b)
+{
+    return rpb_vec3_equal(a->position, b->position) && rpb_vec3_equal(a->x, b->x) &&
+           rpb_vec3_equal(a->y, b->y) && rpb_vec3_equal(a->z, b->z);
+}
+
+static inline bool rpb_is_translation(const rpb_transform *t)
+{
+    return rpb_vec3_equal(t->x, (rpb_vec3){1, 0, 0}) && rpb_vec3_equal(t->y, (rpb_vec3){0, 1, 0}) &&
+           rpb_vec3_equal(t->z, (rpb_vec3){0, 0, 1});
+}
+
 static inline bool rpb_transform_is_finite(const rpb_transform *t)
 {
     // Floats cannot overflow a sum in double precision, and NaN or infinity spoils it.

@@ -8,7 +8,7 @@
 #define RPB_QUERY_BATCH_H
 
 #include "query/kernel.h"
-#include "query/walk.h"
+#include "query/lone.h"
 #include "world/history.h"
 
 // More would spread each loop's one misprediction thinner, but no longer fit a 32 KB cache.
@@ -22,19 +22,33 @@ typedef uint32_t squad;
     for (uint32_t rest = (set), i; rest && (i = rpb_lowest_bit(rest), true); rest &= rest - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// Stacks for the tallest trees would take more than a fibre has. Few rays need half of this.
+enum { SHORT_STACK_GROUPS = 12 };
+
+typedef struct seat {
+    walker walker;
+    group stack[SHORT_STACK_GROUPS];
+} seat;
+
 typedef struct flight {
-    walker walkers[IN_FLIGHT];
+    seat seats[IN_FLIGHT];
     rpb_ref refs[IN_FLIGHT];      // Where each is.
     const void *items[IN_FLIGHT]; // What that names, if it is in the world's store.
     rpb_batch batch;
     size_t launched, end, hit_count;
+    bool has_rounded_corners; // Of the merged tree; for a history, as it is at first.
 } flight;
 
 RPB_INLINE walker *walker_at(flight *f, uint32_t i)
 {
-    walker *w = &f->walkers[i];
+    walker *w = &f->seats[i].walker;
     RPB_PIN(w);
     return w;
+}
+
+RPB_INLINE group *stack_of(walker *w)
+{
+    return ((seat *)w)->stack;
 }
 
 // The walkers whose refs have each of the three bits of a step.
@@ -65,7 +79,7 @@ RPB_INLINE squad waiting_at(step_bits bits, rpb_step step)
 RPB_INLINE void find_items(flight *f, squad set)
 {
     FOR_EACH_WALKER (i, set)
-        f->items[i] = item_at(&f->walkers[i], f->refs[i], true);
+        f->items[i] = item_at(walker_at(f, i), f->refs[i], true);
 }
 
 // These two pop, and start fetching what comes next.
@@ -89,26 +103,59 @@ RPB_INLINE void advance_in_mesh(flight *f, squad set)
     }
 }
 
-RPB_INLINE void run_nodes(flight *f, squad set, bool in_world, bool any)
+// Finishes the walks of rays whose short stacks are full, one at a time on a long one, and leaves
+// each with nothing more to visit. Returns those that hit.
+RPB_NOINLINE squad finish_alone(flight *f, squad set, bool any)
 {
+    squad hitting = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        group *above = w->top + 1;
-        const rpb_node *node = in_world ? f->items[i] : item_at(w, f->refs[i], false);
-        w->top = leave_waiting(above, open_node(w, node, in_world, any));
+        group stack[SHORT_STACK_GROUPS + STACK_GROUPS], *own = stack_of(w);
+        memcpy(stack, own, SHORT_STACK_GROUPS * sizeof *own);
+        w->floor = stack + (w->floor - own);
+        w->top = stack + (w->top - own);
+        rpb_ref next = pop(&w->top);
+        hitting |= (squad)(any ? walk_to_any(w, next) : walk_to_closest(w, next)) << i;
+        w->top = w->floor = push_end(own);
     }
+    return hitting;
 }
 
-// These two return the walkers that have found a hit which ends their walk.
-RPB_INLINE squad run_leaves(flight *f, squad set, bool any)
+// Returns the walkers that have candidates, and starts fetching those that are in other meshes.
+RPB_INLINE squad screen_leaves(flight *f, squad set, bool any)
 {
-    squad crossing = 0, ended = 0;
+    squad crossing = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        ended |= (squad)screen_leaf(w, item_at(w, f->refs[i], false), any) << i;
+        screen_leaf(w, item_at(w, f->refs[i], false), any);
         crossing |= (squad)(w->candidates != 0) << i;
     }
-    FOR_EACH_WALKER (i, crossing & ~ended) {
+    FOR_EACH_WALKER (i, !any && f->has_rounded_corners ? crossing : 0) {
+        walker *w = walker_at(f, i);
+        if (w->merged)
+            rpb_fetch_merged_facet(w->merged, item_at(w, f->refs[i], false),
+                                   rpb_lowest_bit(w->candidates));
+    }
+    return crossing;
+}
+
+// These three return the walkers that have found a hit which ends their walk.
+RPB_INLINE squad run_nodes(flight *f, squad set, bool in_world, bool any)
+{
+    squad full = 0;
+    FOR_EACH_WALKER (i, set) {
+        walker *w = walker_at(f, i);
+        push_children(w, in_world ? f->items[i] : item_at(w, f->refs[i], false), in_world, any);
+        if (RPB_RARELY(w->top == stack_of(w) + SHORT_STACK_GROUPS - 1)) full |= 1u << i;
+    }
+    squad hitting = RPB_RARELY(full) ? finish_alone(f, full, any) : 0;
+    return any ? hitting : 0;
+}
+
+RPB_INLINE squad cross_leaves(flight *f, squad set, bool any)
+{
+    squad ended = 0;
+    FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         ended |= (squad)cross_leaf(w, item_at(w, f->refs[i], false), any) << i;
     }
@@ -170,7 +217,7 @@ RPB_INLINE squad land(flight *f, squad set, squad ended, bool any)
     return freed;
 }
 
-RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index)
+RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index, bool any)
 {
     const rpb_ray *ray = &f->batch.rays[index];
     const rpb_history *history = f->batch.history;
@@ -183,9 +230,9 @@ RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index)
         return RPB_NO_REF;
     }
     if (history) world = rpb_history_find(history, ray->time, &share);
-    rpb_ref first = start_walk(w, world, ray, index);
+    if (!take_ray(w, world, ray, index)) return RPB_NO_REF;
     w->share = share;
-    return first;
+    return start_walk(w, world, stack_of(w), any);
 }
 
 // Sets free walkers on the next rays, and returns those that got one.
@@ -196,7 +243,7 @@ RPB_INLINE squad launch(flight *f, squad set, bool any)
         if (f->launched == f->end) break;
         size_t index = f->launched++;
         walker *w = walker_at(f, i);
-        rpb_ref first = start_at_its_time(f, w, index);
+        rpb_ref first = start_at_its_time(f, w, index, any);
 
         // Where a tree is one mesh, entering it at once saves each ray a pass.
         if (rpb_ref_step(first) == RPB_STEP_MESH) first = enter_mesh(w, item_at(w, first, true));
@@ -215,11 +262,12 @@ RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end, boo
 {
     f->batch = *batch;
     for (size_t i = 0; i < IN_FLIGHT; i++)
-        f->walkers[i].options = batch->options;
+        f->seats[i].walker.options = batch->options;
     memset(f->refs, 0, sizeof f->refs);
     f->launched = first;
     f->end = end;
     f->hit_count = 0;
+    f->has_rounded_corners = batch->world->merge.tree && batch->world->merge.tree->is_rounded;
     squad flying = launch(f, (squad)-1 >> (32 - IN_FLIGHT), any);
     squad found = 0; // The walkers whose items are known.
     while (flying) {
@@ -229,12 +277,14 @@ RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end, boo
         squad nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
 
         find_items(f, (branches | solids) & ~found);
-        run_nodes(f, branches, true, any);
-        squad ended = run_solids(f, solids, any);
+        squad ended = run_nodes(f, branches, true, any);
+        ended |= run_solids(f, solids, any);
         advance_in_world(f, (branches | solids) & ~ended);
-        run_nodes(f, nodes, false, any);
-        ended |= run_leaves(f, leaves, any);
-        advance_in_mesh(f, (nodes | leaves) & ~ended);
+        squad crossing = screen_leaves(f, leaves, any);
+        ended |= run_nodes(f, nodes, false, any);
+        advance_in_mesh(f, (nodes | leaves) & ~(crossing | ended));
+        ended |= cross_leaves(f, crossing, any);
+        advance_in_mesh(f, crossing & ~ended);
 
         run_meshes(f, waiting_at(bits, RPB_STEP_MESH));
         ended |= run_passages(f, waiting_at(bits, RPB_STEP_PASSAGE), any);

@@ -5,12 +5,6 @@
 #include "base/shortlist.h"
 #include "query/walk.h"
 
-RPB_INLINE void push_children(walker *w, const rpb_node *branch, bool any)
-{
-    group *above = w->top + 1;
-    w->top = leave_waiting(above, open_node(w, branch, true, any));
-}
-
 RPB_INLINE rpb_ref first_child(walker *w, const rpb_node *node, bool in_world, bool any)
 {
     uint64_t waiting = open_node(w, node, in_world, any);
@@ -24,8 +18,8 @@ RPB_INLINE rpb_ref descend_world(walker *w, rpb_ref ref, bool any)
     while (rpb_ref_step(ref) == RPB_STEP_BRANCH) {
         const rpb_node *branch = item_at(w, ref, true);
         if (rpb_ref_step(peek(w->top)) == RPB_STEP_BRANCH) {
-            push_children(w, item_at(w, pop(&w->top), true), any);
-            push_children(w, branch, any);
+            push_children(w, item_at(w, pop(&w->top), true), true, any);
+            push_children(w, branch, true, any);
             ref = pop(&w->top);
         } else if ((ref = first_child(w, branch, true, any)) != RPB_NO_REF) {
             rpb_fetch_lines(item_at(w, peek(w->top), true), 0, RPB_BRANCH_LINES);
@@ -62,7 +56,7 @@ RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
             ref = meet_passage(w, item_at(w, ref, true), any);
         while (rpb_ref_step(ref = descend_mesh(w, ref, any)) == RPB_STEP_LEAF) {
             const rpb_leaf *leaf = item_at(w, ref, false);
-            if (screen_leaf(w, leaf, any)) return true;
+            screen_leaf(w, leaf, any);
             if (w->candidates && cross_leaf(w, leaf, any)) return true;
             ref = pop(&w->top);
         }
@@ -71,12 +65,24 @@ RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
     }
 }
 
+RPB_NOINLINE bool walk_to_closest(walker *w, rpb_ref ref)
+{
+    return walk_alone(w, ref, false);
+}
+
+RPB_NOINLINE bool walk_to_any(walker *w, rpb_ref ref)
+{
+    return walk_alone(w, ref, true);
+}
+
 static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
                          const rpb_cast_options *options, rpb_hit *hit)
 {
     walker w;
+    group stack[STACK_GROUPS];
     w.options = options;
-    if (!walk_alone(&w, start_walk(&w, world, ray, 0), false)) return false;
+    if (!take_ray(&w, world, ray, 0) || !walk_to_closest(&w, start_walk(&w, world, stack, false)))
+        return false;
     rpb_search_report(&w.search, hit);
     return true;
 }
@@ -84,8 +90,9 @@ static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
 static bool cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
 {
     walker w;
+    group stack[STACK_GROUPS];
     w.options = options;
-    return walk_alone(&w, start_walk(&w, world, ray, 0), true);
+    return take_ray(&w, world, ray, 0) && walk_to_any(&w, start_walk(&w, world, stack, true));
 }
 
 // Each collider gets a search of its own, over the whole range, above a group that ends it.
@@ -93,12 +100,14 @@ static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
                      const rpb_cast_options *options, rpb_shortlist *hits)
 {
     walker w;
+    group stack[STACK_GROUPS];
     w.options = options;
-    rpb_ref ref = start_walk(&w, world, ray, index);
+    if (!take_ray(&w, world, ray, index)) return;
+    rpb_ref ref = start_at_colliders(&w, world, stack);
     for (; (ref = descend_world(&w, ref, true)) != RPB_NO_REF; ref = pop(&w.top)) {
         float max = w.max;
-        w.top = w.floor = push_refs(w.top, &world->entries[RPB_TREE_COUNT], 1);
-        if (!walk_alone(&w, ref, false)) continue;
+        w.top = w.floor = push_end(w.top);
+        if (!walk_to_closest(&w, ref)) continue;
         rpb_hit hit;
         rpb_search_report(&w.search, &hit);
         rpb_shortlist_offer(hits, &hit);

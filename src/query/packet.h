@@ -21,9 +21,11 @@ typedef struct packet {
     _Alignas(64) beam placed_beam;
     const beam *mesh_beam; // One of those two.
     rpb_f4 origin;
-    float max;                // The farthest that any ray still looks.
-    const rpb_record *record; // Of the mesh that the packet is in.
-    uint32_t admitted;        // A bit for each ray that this mesh is there for.
+    float max;                     // The farthest that any ray still looks.
+    const rpb_record *record;      // Of the mesh that the packet is in.
+    const rpb_merged_tree *merged; // If that mesh is the merged tree; or NULL.
+    uint32_t admitted;             // If not, a bit for each ray that the mesh is there for.
+    const rpb_table *table;        // Of the world's store.
     int budget;
     group *top;
     group stack[STACK_GROUPS];
@@ -38,18 +40,6 @@ RPB_INLINE void narrow_packet(packet *p)
         most = rpb_f4_max(most, rpb_f4_load(p->rays.maxes + i));
     p->max = rpb_f4_x(rpb_f4_max(rpb_f4_max3(most), rpb_f4_wwww(most)));
     p->top = prune(p->stack, p->top, p->max);
-}
-
-// Returns false unless the rays from `first` on are valid, and make a packet.
-RPB_INLINE bool start_packet(packet *p, const rpb_batch *batch, size_t first)
-{
-    if (!start_searches(&p->rays, batch->rays, first, p->world_beam.directions)) return false;
-    p->origin = rpb_f4_load(&batch->rays[first].origin);
-    p->budget = PACKET_BUDGET;
-    p->top = push_refs(p->stack, batch->world->entries, RPB_TREE_COUNT + 1);
-    narrow_packet(p);
-    return aim_beam(&p->world_beam, rough_world_ray(p->origin, rpb_f4_splat(0))) &&
-           rpb_f4_x(rpb_f4_max3(rpb_f4_load(p->world_beam.spread))) <= PACKET_WIDTH / 2;
 }
 
 // Pushes those of a node's `lanes` that the beam meets.
@@ -74,7 +64,7 @@ RPB_INLINE void packet_at_solid(packet *p, const rpb_record *record)
     if (!touching) return;
     for (size_t i = 0; i < BEAM_RAYS; i++)
         touching &= ~((uint32_t) !(record->layers & s->rays[i].mask) << i);
-    search_apart(s, touching, record, NULL, 0);
+    search_apart(s, touching, &(rpb_facet){.record = record});
     narrow_packet(p);
 }
 
@@ -93,15 +83,48 @@ RPB_INLINE bool place_beam(packet *p, const rpb_record *record)
     return aim_beam(&p->placed_beam, rough_local_ray(record, p->origin, rpb_f4_splat(0)));
 }
 
-RPB_INLINE void packet_at_mesh(packet *p, const rpb_record *record)
+RPB_INLINE void aim_packet_at_mesh(packet *p, const rpb_record *record,
+                                   const rpb_merged_tree *merged)
 {
-    uint32_t admitted = rays_admitting(&p->rays, record);
-    p->budget -= MESH_COST;
-    if (!admitted) return;
     if (!place_beam(p, record)) p->budget = 0;
     p->record = record;
-    p->admitted = admitted;
+    p->merged = merged;
     p->top = push_refs(p->top, &record->shape->root, 1);
+}
+
+RPB_INLINE void packet_at_mesh(packet *p, const rpb_record *record)
+{
+    p->admitted = rays_admitting(&p->rays, record);
+    p->budget -= MESH_COST;
+    if (p->admitted) aim_packet_at_mesh(p, record, NULL);
+}
+
+// Returns false unless the rays from `first` on are valid, and make a packet.
+RPB_INLINE bool start_packet(packet *p, const rpb_batch *batch, size_t first)
+{
+    if (!start_searches(&p->rays, batch->rays, first, p->world_beam.directions)) return false;
+    p->origin = rpb_f4_load(&batch->rays[first].origin);
+    if (!aim_beam(&p->world_beam, rough_world_ray(p->origin, rpb_f4_splat(0))) ||
+        !(rpb_f4_x(rpb_f4_max3(rpb_f4_load(p->world_beam.spread))) <= PACKET_WIDTH / 2))
+        return false;
+
+    const rpb_world *world = batch->world;
+    const rpb_merged_tree *merged = rpb_merged_tree_for(&world->merge, p->rays.layers);
+    p->budget = PACKET_BUDGET;
+    p->top = merged ? push_refs(p->stack, world->roots_beside, RPB_TREE_COUNT)
+                    : push_refs(p->stack, world->entries, RPB_TREE_COUNT + 1);
+    narrow_packet(p);
+    if (merged) aim_packet_at_mesh(p, &merged->placed, merged);
+    return true;
+}
+
+// Crosses a lane's triangle with those of some rays that its collider is there for.
+RPB_INLINE void packet_at_triangle(packet *p, uint32_t rays, const rpb_leaf *leaf, uint32_t lane)
+{
+    rpb_facet facet = rpb_facet_at(p->record, leaf, lane);
+    if (p->merged && !rpb_merged_facet(p->merged, p->table, 0, leaf, lane, &facet)) return;
+    rays &= p->merged ? rays_admitting(&p->rays, facet.record) : p->admitted;
+    if (rays) search_together(&p->rays, rays, &facet);
 }
 
 RPB_INLINE void packet_at_leaf(packet *p, const rpb_leaf *leaf)
@@ -109,9 +132,9 @@ RPB_INLINE void packet_at_leaf(packet *p, const rpb_leaf *leaf)
     leaf_view view = view_leaf(leaf, p->mesh_beam);
     uint32_t crossed = 0, lanes = beam_triangles(leaf, &view, p->mesh_beam, p->max);
     for (; lanes; lanes &= lanes - 1) {
-        size_t lane = rpb_lowest_bit(lanes);
-        uint32_t rays = rays_at_triangle(&view, lane, p->mesh_beam, p->rays.maxes) & p->admitted;
-        if (rays) search_together(&p->rays, rays, p->record, leaf, lane);
+        uint32_t lane = rpb_lowest_bit(lanes);
+        uint32_t rays = rays_at_triangle(&view, lane, p->mesh_beam, p->rays.maxes);
+        if (rays) packet_at_triangle(p, rays, leaf, lane);
         crossed |= rays;
         p->budget -= TRIANGLE_COST;
     }
@@ -130,8 +153,9 @@ RPB_INLINE void fetch_ahead(const packet *p, const rpb_hit *hits, size_t turn)
 }
 
 // Returns false if the packet was given up. The world has no passages.
-RPB_INLINE bool walk_packet(packet *p, const rpb_table *table, const rpb_hit *hits)
+RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
 {
+    const rpb_table *table = p->table;
     for (size_t turn = 0; p->budget > 0; turn++) {
         rpb_ref ref = pop(&p->top);
         if (ref == RPB_NO_REF) return true;
@@ -159,11 +183,11 @@ RPB_NOINLINE size_t cast_packets(const rpb_batch *batch, size_t *next)
 {
     packet p;
     p.rays.options = batch->options;
+    p.table = batch->world->store.table;
     size_t hit_count = 0;
     for (; batch->count - *next >= BEAM_RAYS; *next += BEAM_RAYS) {
         rpb_hit *hits = batch->hits + *next;
-        if (!start_packet(&p, batch, *next) || !walk_packet(&p, batch->world->store.table, hits))
-            break;
+        if (!start_packet(&p, batch, *next) || !walk_packet(&p, hits)) break;
         hit_count += report_searches(&p.rays, hits);
     }
     return hit_count;

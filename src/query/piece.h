@@ -22,13 +22,12 @@ static inline rpb_piece rpb_solid_piece(const rpb_record *record, rpb_dvec origi
 }
 
 // False if the triangle has no area where it is placed.
-static inline bool rpb_triangle_piece(const rpb_record *record, const rpb_leaf *leaf, size_t lane,
-                                      rpb_dvec origin, rpb_piece *piece)
+static inline bool rpb_triangle_piece(const rpb_facet *facet, rpb_dvec origin, rpb_piece *piece)
 {
-    piece->record = record;
-    piece->triangle = leaf->triangles[lane];
-    if (!rpb_convex_of_triangle(leaf, lane, rpb_record_transform(record), origin, &piece->convex,
-                                &piece->front))
+    const rpb_record *record = piece->record = facet->record;
+    piece->triangle = facet->triangle;
+    if (!rpb_convex_of_triangle(facet->leaf, facet->lane, rpb_record_transform(record), origin,
+                                &piece->convex, &piece->front))
         return false;
     if (record->placement == RPB_PLACED_MIRRORED) piece->front = rpb_scale(piece->front, -1);
     return true;

@@ -135,9 +135,13 @@ static void seek_in_leaf(seeker *s, const standpoint *here, const rpb_leaf *leaf
     float distances[RPB_LEAF_SIZE];
     uint32_t lanes = rpb_bound_leaf(leaf, boxes.planes), lane;
     bound_distances(here, ((const rpb_node *)&boxes)->planes, distances);
-    for (rpb_piece piece; take_nearest(s, distances, &lanes, &lane);)
-        if (rpb_triangle_piece(here->record, leaf, lane, s->point, &piece))
+    while (take_nearest(s, distances, &lanes, &lane)) {
+        rpb_facet facet;
+        rpb_piece piece;
+        if (rpb_visit_facet(&s->visit, here->record, leaf, lane, &facet) &&
+            rpb_triangle_piece(&facet, s->point, &piece))
             measure_piece(s, &piece, false);
+    }
 }
 
 // It recurses no deeper than a world's tree and a mesh's are tall.
@@ -176,9 +180,14 @@ bool rpb_find_closest(const rpb_world *world, rpb_vec3 point, float max_distance
     rpb_ray here = rpb_ray_at(point, mask);
     here.max_distance = max_distance;
     if (!rpb_visit_start(&s.visit, world, &here, options)) return false;
+    const rpb_merged_tree *merged = rpb_merged_tree_for(&world->merge, mask);
+    if (merged) {
+        standpoint within = stand_in(&s, &merged->placed);
+        seek(&s, &within, merged->placed.shape->root);
+    }
     standpoint in_world = stand_in(&s, NULL);
-    for (int i = 0; i < RPB_TREE_COUNT; i++)
-        seek(&s, &in_world, world->trees[i].entry);
+    for (const rpb_ref *ref = merged ? world->roots_beside : world->entries; *ref; ref++)
+        seek(&s, &in_world, *ref);
     if (s.has_hit && hit) *hit = s.hit;
     return s.has_hit;
 }

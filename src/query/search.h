@@ -101,21 +101,22 @@ RPB_INLINE void rpb_search_solid(rpb_search *search, const rpb_cast_options *opt
 }
 
 // Mirroring reverses the winding, and must not swap the sides.
-RPB_INLINE bool rpb_cross_placed_triangle(const rpb_record *record, const rpb_leaf *leaf,
-                                          size_t lane, const rpb_line *line, rpb_crossing *crossing)
+RPB_INLINE bool rpb_cross_facet(rpb_facet facet, const rpb_line *line, rpb_crossing *crossing)
 {
-    if (!rpb_cross_triangle(leaf, lane, rpb_record_transform(record), line, crossing)) return false;
-    if (record->placement == RPB_PLACED_MIRRORED) crossing->flags ^= RPB_HIT_BACK_FACE;
+    if (!rpb_cross_triangle(facet.leaf, facet.lane, rpb_record_transform(facet.record), line,
+                            crossing))
+        return false;
+    if (facet.record->placement == RPB_PLACED_MIRRORED) crossing->flags ^= RPB_HIT_BACK_FACE;
     return true;
 }
 
 RPB_INLINE void rpb_search_triangle(rpb_search *search, const rpb_cast_options *options,
-                                    const rpb_record *record, const rpb_leaf *leaf, size_t lane)
+                                    rpb_facet facet)
 {
     rpb_crossing crossing;
-    if (!rpb_cross_placed_triangle(record, leaf, lane, &search->line, &crossing)) return;
+    if (!rpb_cross_facet(facet, &search->line, &crossing)) return;
     if (options->cull_back_faces && (crossing.flags & RPB_HIT_BACK_FACE)) return;
-    rpb_search_consider(search, record, leaf->triangles[lane], &crossing);
+    rpb_search_consider(search, facet.record, facet.triangle, &crossing);
 }
 
 RPB_INLINE rpb_f4 rpb_unit_normal(rpb_d3 normal)

@@ -136,10 +136,10 @@ RPB_INLINE uint32_t rays_admitting(const searches *s, const rpb_record *record)
     return s->are_alike ? 0 - admitted : admitted;
 }
 
-// Takes each of some rays through search.h, at a solid if `leaf` is NULL and else at a triangle.
-RPB_NOINLINE void search_apart(searches *s, uint32_t rays, const rpb_record *record,
-                               const rpb_leaf *leaf, size_t lane)
+// Takes each of some rays through search.h, at a triangle; or at a solid, if the facet has no leaf.
+RPB_NOINLINE void search_apart(searches *s, uint32_t rays, const rpb_facet *facet)
 {
+    const rpb_record *record = facet->record;
     for (; rays; rays &= rays - 1) {
         size_t i = rpb_lowest_bit(rays);
         const rpb_ray *ray = &s->rays[i];
@@ -151,8 +151,8 @@ RPB_NOINLINE void search_apart(searches *s, uint32_t rays, const rpb_record *rec
         search.index = s->first + i;
         search.best = best->record;
         search.triangle = best->triangle;
-        if (leaf) rpb_search_triangle(&search, s->options, record, leaf, lane);
-        if (!leaf) rpb_search_solid(&search, s->options, record);
+        if (facet->leaf) rpb_search_triangle(&search, s->options, *facet);
+        if (!facet->leaf) rpb_search_solid(&search, s->options, record);
         if (search.best == best->record && search.triangle == best->triangle) continue;
 
         const rpb_crossing *found = &search.crossing;
@@ -210,17 +210,17 @@ RPB_INLINE outcome cross_together(searches *s, size_t i, uint32_t lanes, const s
 }
 
 // Does what rpb_search_triangle does, for each of some rays.
-RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_record *record,
-                                const rpb_leaf *leaf, size_t lane)
+RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_facet *facet)
 {
-    rpb_placed_triangle p =
-        rpb_place_triangle(leaf, lane, rpb_record_transform(record), rpb_d3_read(&s->rays->origin));
+    const rpb_record *record = facet->record;
+    rpb_placed_triangle p = rpb_place_triangle(
+        facet->leaf, facet->lane, rpb_record_transform(record), rpb_d3_read(&s->rays->origin));
     rpb_d3 normal = rpb_d3_cross(p.e1, p.e2);
     double t = rpb_d3_dot(normal, p.a), side = copysign(1, t),
            area_size = p.edge_size * p.edge_size;
     if (RPB_RARELY(fabs(t) <= 2 * RPB_VOLUME_ACCURATE * area_size * p.a_size ||
                    s->face_count == FACE_COUNT)) {
-        search_apart(s, rays, record, leaf, lane);
+        search_apart(s, rays, facet);
         return;
     }
     bool is_back = (t > 0) != (record->placement == RPB_PLACED_MIRRORED);
@@ -236,7 +236,7 @@ RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_record *re
         .least_slope = rpb_dn_splat(2 * RPB_VOLUME_ACCURATE * area_size),
         .face = rpb_dn_splat((double)s->face_count)};
     s->faces[s->face_count] = (face){rpb_unit_normal(rpb_d3_scale(normal, -side)), record,
-                                     leaf->triangles[lane], is_back ? RPB_HIT_BACK_FACE : 0};
+                                     facet->triangle, is_back ? RPB_HIT_BACK_FACE : 0};
     outcome all = {0, 0};
     while (rays) {
         uint32_t i = rpb_lowest_bit(rays) / RPB_DN_LANES * RPB_DN_LANES;
@@ -245,7 +245,7 @@ RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_record *re
         rays &= ~((uint32_t)DN_BITS << i);
     }
     s->face_count += all.hit != 0;
-    if (RPB_RARELY(all.unsure)) search_apart(s, all.unsure, record, leaf, lane);
+    if (RPB_RARELY(all.unsure)) search_apart(s, all.unsure, facet);
 }
 
 // Writes each ray's best hit, or a miss, and returns how many hit.

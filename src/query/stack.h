@@ -16,9 +16,10 @@ typedef struct group {
 } group;
 
 // A level of a world's tree has up to two groups, since a lone ray opens branches in pairs. Beside
-// the trees' groups there is one for an empty stack to point at, one for the trees' entries and one
-// that ends the search of a collider in an all-hits cast.
-enum { STACK_GROUPS = 2 * RPB_TREE_MAX_HEIGHT + RPB_MESH_MAX_HEIGHT + 3 };
+// the trees' groups there is one for an empty stack to point at, one for the trees' entries, one
+// for each root that is opened at the start, and one that ends the search of a collider in an
+// all-hits cast.
+enum { STACK_GROUPS = 2 * RPB_TREE_MAX_HEIGHT + RPB_MESH_MAX_HEIGHT + RPB_TREE_COUNT + 3 };
 
 // Turns a bit for each lane into a mask for `waiting`.
 RPB_INLINE uint64_t in_every_byte(uint32_t lanes)
@@ -40,6 +41,13 @@ RPB_INLINE group *push_refs(group *top, const rpb_ref *refs, uint32_t count)
     top[1].children = refs;
     rpb_f8_store(top[1].distances, rpb_f8_splat(0));
     return top + 1;
+}
+
+// Pushes a group that ends a walk.
+RPB_INLINE group *push_end(group *top)
+{
+    static const rpb_ref end = RPB_NO_REF;
+    return push_refs(top, &end, 1);
 }
 
 // Takes the first of `waiting` from a group that has those children, and sets `*top`.

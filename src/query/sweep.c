@@ -22,7 +22,7 @@ typedef struct sweeper {
     rpb_dvec start; // Where the probe's space has its origin, at the start of the range.
     rpb_mover mover;
     rpb_shortlist hits;
-    bool has_met; // The present collider.
+    bool has_met; // Anything, since the last report.
     meeting best;
 } sweeper;
 
@@ -40,10 +40,14 @@ rpb_status rpb_probe_check(const rpb_probe *probe)
     return rpb_transform_check(&probe->transform);
 }
 
-// A face that is met square on says more about the surface than the edge of its neighbour does.
+// Equal distances go to the lower key. Within a mesh they go to the deeper, and then to a face that
+// is met square on says more about the surface than the edge of its neighbour does.
 static bool beats(const meeting *a, const meeting *b)
 {
     if (a->distance != b->distance) return a->distance < b->distance;
+    const rpb_record *own = a->piece.record, *other = b->piece.record;
+    if (own != other)
+        return rpb_key_precedes(&(rpb_key){own->id, own->part}, &(rpb_key){other->id, other->part});
     if (a->depth != b->depth) return a->depth > b->depth;
     return a->is_face_on != b->is_face_on ? a->is_face_on : a->piece.triangle < b->piece.triangle;
 }
@@ -70,12 +74,11 @@ static void meet_piece(sweeper *s, meeting *m)
     line->max = m->distance;
 }
 
-static void meet_triangle(rpb_visit *visit, const rpb_record *record, const rpb_leaf *leaf,
-                          size_t lane)
+static void meet_triangle(rpb_visit *visit, const rpb_facet *facet)
 {
     sweeper *s = (sweeper *)visit;
     meeting m;
-    if (!rpb_triangle_piece(record, leaf, lane, s->start, &m.piece)) return;
+    if (!rpb_triangle_piece(facet, s->start, &m.piece)) return;
     if (visit->options->cull_back_faces && rpb_dot(m.piece.front, s->mover.direction) > 0) return;
     meet_piece(s, &m);
 }
@@ -95,9 +98,12 @@ static void check_way_out(sweeper *s)
         rpb_leave_by_face(&s->mover, &best->piece.convex, best->piece.front, &best->impact);
 }
 
+// Turns the best meeting, if there is one, into a hit.
 static void report(sweeper *s)
 {
     const meeting *best = &s->best;
+    if (!s->has_met) return;
+    s->has_met = false;
     if (best->depth > 0 && best->piece.triangle != RPB_NO_TRIANGLE && !best->is_face_on &&
         s->goal != ANY)
         check_way_out(s);
@@ -112,7 +118,6 @@ static void meet_collider(rpb_visit *visit, const rpb_record *record)
 {
     sweeper *s = (sweeper *)visit;
     float max = visit->search.line.max;
-    s->has_met = false;
     if (record->shape->kind->support) {
         meeting m;
         m.piece = rpb_solid_piece(record, s->start);
@@ -120,7 +125,7 @@ static void meet_collider(rpb_visit *visit, const rpb_record *record)
     } else {
         rpb_visit_triangles(visit, record);
     }
-    if (s->has_met) report(s);
+    report(s);
     if (s->goal != CLOSEST) visit->search.line.max = max;
 }
 
@@ -140,7 +145,12 @@ static size_t run(goal wanted, const rpb_world *world, const rpb_probe *probe, r
     s.mover.convex = rpb_convex_of_solid(probe->shape, &probe->transform, anchor);
     s.mover.skin = s.visit.padding = rpb_skin_of(&s.mover.convex, s.start);
     s.visit.probe = &s.mover.convex;
-    rpb_visit_world(&s.visit);
+    if (wanted == CLOSEST || wanted == ANY) {
+        rpb_visit_merged_world(&s.visit);
+        report(&s);
+    } else {
+        rpb_visit_world(&s.visit);
+    }
     return rpb_shortlist_finish(&s.hits);
 }
 

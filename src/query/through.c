@@ -1,19 +1,10 @@
 // Both ends of a ray's way through things: every crossing in a world, or one box alone.
 #include "base/exact.h"
-#include "base/shortlist.h"
-#include "query/visit.h"
-
-// The triangles of one mesh that the ray passes at one distance, by side: front, then back.
-typedef struct cluster {
-    uint32_t counts[2];
-    rpb_hit first[2]; // That of the lowest triangle.
-    bool has_face;    // One is passed away from its edges.
-} cluster;
+#include "query/pierce.h"
 
 typedef struct piercer {
     rpb_visit visit;
     rpb_shortlist hits;
-    cluster nearest; // So far; its distance is the end of the line's range.
 } piercer;
 
 // On one collider at one distance, going in comes before coming out.
@@ -45,69 +36,19 @@ static void pierce_solid(piercer *p, const rpb_record *record)
     }
 }
 
-static bool is_near_an_edge(const rpb_crossing *c)
-{
-    double u = c->u / c->weight, v = c->v / c->weight;
-    return rpb_min(rpb_min(u, v), 1 - u - v) < 0x1p-40;
-}
-
-static void pierce_triangle(rpb_visit *visit, const rpb_record *record, const rpb_leaf *leaf,
-                            size_t lane)
-{
-    cluster *nearest = &((piercer *)visit)->nearest;
-    rpb_line *line = &visit->search.line;
-    rpb_crossing crossing;
-    if (!rpb_cross_placed_triangle(record, leaf, lane, line, &crossing)) return;
-    bool is_on_edge = is_near_an_edge(&crossing);
-    if (is_on_edge && !rpb_triangle_keeps_ray(leaf, lane, rpb_record_transform(record), line))
-        return;
-
-    if (crossing.distance < line->max) *nearest = (cluster){0};
-    line->max = crossing.distance;
-    nearest->has_face |= !is_on_edge;
-    size_t side = crossing.flags == RPB_HIT_BACK_FACE;
-    if (nearest->counts[side]++ == 0 || leaf->triangles[lane] < nearest->first[side].triangle)
-        rpb_report_crossing(line, &crossing, crossing.distance, (rpb_key){record->id, record->part},
-                            leaf->triangles[lane], &nearest->first[side]);
-}
-
-// Finds the clusters in turn, each beyond the last, which needs no memory of earlier ones. A
-// cluster is one crossing of the side that it has more of. With as many of each, it is a wall too
-// thin to measure or a ridge that is grazed, and gives both; but a ridge grazed from within is no
-// crossing.
-static void pierce_mesh(piercer *p, const rpb_record *record)
-{
-    rpb_line *line = &p->visit.search.line;
-    const rpb_line whole = *line;
-    const uint32_t *counts = p->nearest.counts;
-    for (bool is_within = false; line->min <= whole.max;) {
-        p->nearest = (cluster){0};
-        line->max = whole.max;
-        rpb_visit_triangles(&p->visit, record);
-        if (counts[0] + counts[1] == 0) break;
-        line->min = nextafterf(fmaxf(line->max, FLT_MIN), INFINITY);
-        if (counts[0] == counts[1] && is_within && !p->nearest.has_face) continue;
-        if (counts[0] >= counts[1]) rpb_shortlist_offer(&p->hits, &p->nearest.first[0]);
-        if (counts[1] >= counts[0] && !p->visit.options->cull_back_faces)
-            rpb_shortlist_offer(&p->hits, &p->nearest.first[1]);
-        is_within = counts[0] > counts[1];
-    }
-    *line = whole;
-}
-
 static void pierce_collider(rpb_visit *visit, const rpb_record *record)
 {
     if (record->shape->kind->clip) {
         pierce_solid((piercer *)visit, record);
     } else {
-        pierce_mesh((piercer *)visit, record);
+        rpb_pierce_mesh(visit, record, &((piercer *)visit)->hits);
     }
 }
 
 size_t rpb_cast_through(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options,
                         rpb_hit *hits, size_t capacity)
 {
-    piercer p = {.visit = {.collider = pierce_collider, .triangle = pierce_triangle},
+    piercer p = {.visit = {.collider = pierce_collider},
                  .hits = {hits, sizeof *hits, hits ? capacity : 0, crossing_precedes, 0}};
     if (!rpb_visit_start(&p.visit, world, ray, options)) return 0;
     rpb_visit_world(&p.visit);

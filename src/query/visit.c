@@ -10,6 +10,7 @@ typedef struct tour {
     rpb_visit *visit;
     const rpb_record *record;
     box_aim aim;
+    leaf_aim leaves; // In a mesh, if there is no probe.
 } tour;
 
 bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ray,
@@ -68,11 +69,15 @@ static bool is_wanted(const rpb_visit *visit, float distance)
 static void visit_leaf(const tour *t, const rpb_leaf *leaf)
 {
     float planes[3][2][RPB_LEAF_SIZE], distances[RPB_LEAF_SIZE];
+    const rpb_line *line = &t->visit->search.line;
     uint32_t lanes = rpb_bound_leaf(leaf, planes);
+    if (!t->visit->probe) lanes = judge_leaf(leaf, &t->leaves, line->min, line->max).possible;
     for (lanes &= meet_boxes(t, planes, distances); lanes; lanes &= lanes - 1) {
         uint32_t lane = rpb_lowest_bit(lanes);
-        if (is_wanted(t->visit, distances[lane]))
-            t->visit->triangle(t->visit, t->record, leaf, lane);
+        rpb_facet facet;
+        if (is_wanted(t->visit, distances[lane]) &&
+            rpb_visit_facet(t->visit, t->record, leaf, lane, &facet))
+            t->visit->triangle(t->visit, &facet);
     }
 }
 
@@ -101,12 +106,27 @@ static void visit_ref(const tour *t, rpb_ref ref)
     }
 }
 
-void rpb_visit_world(rpb_visit *visit)
+// Visits the trees whose first refs are listed, up to RPB_NO_REF.
+static void visit_trees(rpb_visit *visit, const rpb_ref *refs)
 {
+    if (*refs == RPB_NO_REF) return;
     tour t = {.visit = visit};
     aim_at_boxes(&t.aim, ray_in(visit, NULL));
-    for (int i = 0; i < RPB_TREE_COUNT && !visit->is_done; i++)
-        visit_ref(&t, visit->world->trees[i].entry);
+    for (; *refs && !visit->is_done; refs++)
+        visit_ref(&t, *refs);
+}
+
+void rpb_visit_world(rpb_visit *visit)
+{
+    visit_trees(visit, visit->world->entries);
+}
+
+void rpb_visit_merged_world(rpb_visit *visit)
+{
+    const rpb_world *world = visit->world;
+    const rpb_merged_tree *merged = rpb_merged_tree_for(&world->merge, visit->search.ray->mask);
+    if (merged) rpb_visit_triangles(visit, &merged->placed);
+    visit_trees(visit, merged ? world->roots_beside : world->entries);
 }
 
 void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record)
@@ -117,5 +137,6 @@ void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record)
     ray.slack = rpb_f4_add(ray.slack, rpb_f4_splat(size * RPB_BOX_PADDING));
     tour t = {.visit = visit, .record = record};
     aim_at_boxes(&t.aim, ray);
+    if (!visit->probe) aim_at_leaves(&t.leaves, ray);
     visit_ref(&t, record->shape->root);
 }

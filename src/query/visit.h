@@ -22,15 +22,21 @@ struct rpb_visit {
 
     // Called for each collider that takes part.
     void (*collider)(rpb_visit *visit, const rpb_record *record);
-    // Called by rpb_visit_triangles.
-    void (*triangle)(rpb_visit *visit, const rpb_record *record, const rpb_leaf *leaf, size_t lane);
+    // Called for each triangle of a mesh that is visited.
+    void (*triangle)(rpb_visit *visit, const rpb_facet *facet);
 };
 
 // Fills in the search, the world and the options; false if any is invalid.
 bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ray,
                      const rpb_cast_options *options);
 
+// Visits each collider.
 void rpb_visit_world(rpb_visit *visit);
+
+// For a query that wants only the nearest hit, or any. The triangles of merged meshes may come
+// mixed together, with no call for their colliders.
+void rpb_visit_merged_world(rpb_visit *visit);
+
 void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record);
 
 // The collider of a record or a passage if it takes part, or NULL. It may be written to `room`.
@@ -43,6 +49,20 @@ static inline const rpb_record *rpb_visit_admit(const rpb_visit *visit, const rp
         record = room;
     }
     return rpb_search_admits(&visit->search, visit->options, record) ? record : NULL;
+}
+
+// Finds the triangle that a lane stands for: its own, unless it is in the merged tree. False if it
+// takes no part.
+static inline bool rpb_visit_facet(const rpb_visit *visit, const rpb_record *mesh,
+                                   const rpb_leaf *leaf, uint32_t lane, rpb_facet *facet)
+{
+    const rpb_world *world = visit->world;
+    const rpb_merged_tree *merged = world->merge.tree;
+    *facet = rpb_facet_at(mesh, leaf, lane);
+    if (!merged || mesh != &merged->placed) return true;
+    return rpb_merged_facet(merged, world->store.table, world->share, leaf, lane, facet) &&
+           (facet->record->layers & visit->search.ray->mask) &&
+           rpb_search_admits(&visit->search, visit->options, facet->record);
 }
 
 // The item of a ref: in a mesh's data, or with no record in the world's store.

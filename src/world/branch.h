@@ -54,6 +54,12 @@ static inline rpb_twig rpb_record_twig(const rpb_store *store, rpb_ref ref)
     return (rpb_twig){rpb_record_box(record), ref, 0, record->layers};
 }
 
+// A collider's box as its tree has it now.
+static inline rpb_box rpb_box_in_tree(const rpb_store *store, const rpb_record *record)
+{
+    return rpb_node_box(rpb_store_read(store, record->slot), rpb_slot_lane(record->slot));
+}
+
 // What a lane holds when it is not in use.
 static inline rpb_twig rpb_no_twig(void)
 {

@@ -56,12 +56,13 @@ static void expel(rpb_world *world, rpb_ref ref)
 {
     rpb_record *record = rpb_store_edit(&world->store, ref);
     rpb_tree *tree = &world->trees[record->tree];
+    rpb_merge_withdraw(world, record);
     if (record->slot != RPB_NO_REF) rpb_tree_remove(&world->store, tree, ref);
     rpb_id_map_remove(&world->ids, (rpb_key){record->id, record->part});
     rpb_shape_release(record->shape);
-    record->shape = NULL;
-    rpb_pool_give_back(&world->store, &tree->records, ref);
+    rpb_world_free_record(world, ref);
     tree->wear += INSERT_WEAR / 4;
+    world->merge.loaded = 0;
 }
 
 static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t count)
@@ -77,6 +78,14 @@ static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t cou
         if (tree->count > world->peak_count) world->peak_count = tree->count;
     }
     return RPB_OK;
+}
+
+// This only makes queries quicker, so it is left undone if memory runs out.
+static void merge_level(rpb_world *world)
+{
+    bool has_regrouped;
+    if (rpb_world_merge(world, false, &has_regrouped) == RPB_OK && has_regrouped)
+        (void)rpb_world_rebuild(world);
 }
 
 rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
@@ -97,6 +106,7 @@ rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *collid
         enrolled += status == RPB_OK;
     }
     if (status == RPB_OK) status = link_records(world, refs, count);
+    if (status == RPB_OK && rpb_merge_is_due(world, refs, count)) merge_level(world);
     while (status != RPB_OK && enrolled > 0)
         expel(world, refs[--enrolled]);
     rpb_world_upkeep(world);
@@ -171,8 +181,13 @@ rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, con
         if (!rpb_tree_own(&world->store, rpb_id_map_find(&world->ids, keys[i])))
             status = RPB_ERROR_OUT_OF_MEMORY;
     if (status != RPB_OK) return status;
-    for (size_t i = 0; i < count; i++)
-        rpb_tree_set_layers(&world->store, rpb_id_map_find(&world->ids, keys[i]), layers[i]);
+    for (size_t i = 0; i < count; i++) {
+        rpb_ref ref = rpb_id_map_find(&world->ids, keys[i]);
+        const rpb_record *record = rpb_store_read(&world->store, ref);
+        rpb_merge_withdraw(world, record);
+        rpb_tree_set_layers(&world->store, ref, layers[i]);
+        rpb_merge_deposit(world, record);
+    }
     return RPB_OK;
 }
 
@@ -188,8 +203,12 @@ rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb
     if (status == RPB_OK) status = own_collider(world, key);
     if (status != RPB_OK) return status;
 
-    rpb_ref ref = rpb_ref_with(rpb_id_map_find(&world->ids, key), rpb_shape_step(shape));
+    rpb_ref ref = rpb_id_map_find(&world->ids, key);
     rpb_record *record = rpb_store_edit(&world->store, ref);
+    if (record->shape == shape) return RPB_OK;
+    if (rpb_world_has_member(world, record)) rpb_merge_leave(world, ref);
+
+    ref = rpb_ref_with(ref, rpb_shape_step(shape));
     rpb_tree *tree = &world->trees[record->tree];
     rpb_shape *old = record->shape;
     record->shape = rpb_shape_retain(shape);

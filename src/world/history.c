@@ -95,6 +95,8 @@ static void weigh(rpb_history *history, rpb_period *period, const rpb_world *nex
     history->memory -= period->memory;
     period->memory = SNAPSHOT_BYTES + rpb_store_bytes_apart(&own->store, &next->store) +
                      rpb_store_bytes_apart(&own->ids.store, &next->ids.store);
+    if (own->merge.tree != next->merge.tree)
+        period->memory += rpb_merged_tree_bytes(own->merge.tree);
     history->memory += period->memory;
 }
 

@@ -68,6 +68,7 @@ static rpb_ref add_gone(comparison *c, const rpb_record *old, const rpb_transfor
     *passage = (rpb_record){.id = old->id,
                             .shape = rpb_shape_retain(old->shape),
                             .part = old->part,
+                            .tree = RPB_GONE,
                             .course = course & RPB_COURSE_MASK,
                             .layers = old->layers};
     rpb_record_place(passage, end);
@@ -92,9 +93,7 @@ static bool note_change(comparison *c, rpb_ref ref, const rpb_record *now, const
 {
     bool continues = old && old->shape == now->shape && old->jump == now->jump;
     bool keeps_layers = continues && old->layers == now->layers;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
-    if (keeps_layers && memcmp(&old->transform, &now->transform, sizeof now->transform) == 0)
-        return true;
+    if (keeps_layers && rpb_same_transform(old, &now->transform)) return true;
 
     rpb_store *store = &c->interval->store;
     if (!rpb_tree_own(store, ref)) return false;
@@ -102,7 +101,8 @@ static bool note_change(comparison *c, rpb_ref ref, const rpb_record *now, const
     float swing = continues ? rpb_swing_between(&old->transform, &now->transform) : INFINITY;
     bool blends =
         swing < 1 || (continues && rpb_transforms_blend(&old->transform, &now->transform));
-    if (blends && keeps_layers) {
+    // The merged tree has a member only as it is at the end, so the way there is a record apart.
+    if (blends && keeps_layers && !rpb_world_has_member(c->interval, now)) {
         passage->course = RPB_COURSE_BLENDED;
         passage->before = old->transform;
     } else {

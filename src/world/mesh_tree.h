@@ -2,12 +2,18 @@
 #ifndef RPB_WORLD_MESH_TREE_H
 #define RPB_WORLD_MESH_TREE_H
 
-#include "rayprobe/shape.h"
-
 #include "bvh/box.h"
+#include "shape/mesh.h"
+#include "world/ref.h"
 
 // The most nodes on a path from the root to a leaf.
 enum { RPB_MESH_MAX_HEIGHT = 12 };
+
+// The root is the first node, and follows the last leaf.
+static inline size_t rpb_mesh_leaf_count(const rpb_shape *mesh)
+{
+    return rpb_ref_offset(mesh->root) / sizeof(rpb_leaf);
+}
 
 // Gives a mesh whose tree is complete the tight box around its triangles, and finds its reach.
 void rpb_mesh_set_bounds(rpb_shape *shape, rpb_box bounds);

@@ -81,12 +81,13 @@ typedef struct waiting_list {
     size_t new_movers; // How many more still colliders may join it.
 } waiting_list;
 
-// Whether it is a collider's turn to be reinserted.
-RPB_INLINE bool is_due(rpb_tree *tree, const rpb_record *record, waiting_list *queue)
+// Whether it is a collider's turn to be reinserted. A member of the merged tree cannot wait.
+RPB_INLINE bool is_due(rpb_world *world, const rpb_record *record, waiting_list *queue)
 {
+    rpb_tree *tree = &world->trees[record->tree];
     if (record->tree == RPB_MOVING)
         return tree->count > RPB_PATCH_TWIGS && rpb_tree_roll(tree, MOVES_A_REINSERTION) == 0;
-    if (queue->new_movers == 0) return false;
+    if (queue->new_movers == 0) return rpb_world_has_member(world, record);
     queue->new_movers--;
     return true;
 }
@@ -94,6 +95,12 @@ RPB_INLINE bool is_due(rpb_tree *tree, const rpb_record *record, waiting_list *q
 RPB_INLINE void apply_move(rpb_world *world, rpb_record *record, const rpb_move *move,
                            waiting_list *queue)
 {
+    if (move->flags & RPB_MOVE_TELEPORT) rpb_world_mark_jump(world, record);
+
+    // Many games send every transform each tick, and a level must stay merged through that.
+    if (RPB_RARELY(record->tree == RPB_MERGED) && rpb_same_transform(record, &move->transform))
+        return;
+
     rpb_axes axes = rpb_axes_of(&move->transform);
     rpb_f4 way = rpb_f4_sub(axes.position, rpb_f4_load(&record->transform.position));
     rpb_box box;
@@ -103,11 +110,8 @@ RPB_INLINE void apply_move(rpb_world *world, rpb_record *record, const rpb_move 
         rpb_record_place(record, &move->transform);
         box = rpb_record_box(record);
     }
-    rpb_tree *tree = &world->trees[record->tree];
-    tree->wear++;
-    if (move->flags & RPB_MOVE_TELEPORT) rpb_world_mark_jump(world, record);
-
-    if (is_due(tree, record, queue) || has_jumped(&world->store, record->slot, way, box)) {
+    world->trees[record->tree].wear++;
+    if (is_due(world, record, queue) || has_jumped(&world->store, record->slot, way, box)) {
         queue->moves[queue->count++] = move;
         return;
     }
@@ -137,11 +141,9 @@ static rpb_ref join_movers(rpb_world *world, rpb_ref old)
     rpb_store *store = &world->store;
     rpb_ref ref = rpb_pool_take(store, &world->trees[RPB_MOVING].records, rpb_ref_step(old));
     rpb_record *record = rpb_store_edit(store, ref);
-    rpb_record *left = rpb_store_edit(store, old);
-    *record = *left;
-    left->shape = NULL;
+    *record = *(const rpb_record *)rpb_store_read(store, old);
     record->tree = RPB_MOVING;
-    rpb_pool_give_back(store, &world->trees[RPB_STILL].records, old);
+    rpb_world_free_record(world, old);
     rpb_id_map_set(&world->ids, (rpb_key){record->id, record->part}, ref);
     return ref;
 }
@@ -157,10 +159,12 @@ static void reinsert(rpb_world *world, rpb_key key)
     if (rpb_tree_reserve(store, to) != RPB_OK ||
         rpb_pool_reserve(store, &to->records, from != to) != RPB_OK ||
         (from != to && !rpb_id_map_own(&world->ids, key))) {
+        if (rpb_world_has_member(world, record)) rpb_merge_drop(&world->merge);
         rpb_tree_update(store, record->slot, rpb_record_box(record));
         rpb_tree_refit(store, from);
         return;
     }
+    rpb_merge_withdraw(world, record);
     rpb_tree_remove(store, from, ref);
     rpb_tree_insert(store, to, from == to ? ref : join_movers(world, ref));
     from->wear += REINSERTION_WEAR;
@@ -171,6 +175,7 @@ rpb_status rpb_world_move_batch(rpb_world *world, const rpb_move *moves, size_t 
 {
     rpb_status status = prepare_moves(world, moves, count);
     if (status != RPB_OK) return status;
+    world->merge.loaded = 0;
 
     // Trees change shape only while no refit is due. So reinsertions wait for one, which comes
     // early if many are waiting.

@@ -22,9 +22,7 @@ const rpb_block_class rpb_record_blocks = {retain_shapes, release_shapes};
 
 static bool is_identity(const rpb_transform *t)
 {
-    return t->position.x == 0 && t->position.y == 0 && t->position.z == 0 && t->x.x == 1 &&
-           t->x.y == 0 && t->x.z == 0 && t->y.x == 0 && t->y.y == 1 && t->y.z == 0 && t->z.x == 0 &&
-           t->z.y == 0 && t->z.z == 1;
+    return rpb_vec3_equal(t->position, (rpb_vec3){0, 0, 0}) && rpb_is_translation(t);
 }
 
 // Whether a matrix is far enough from flat that its inverse is good to a float's precision.

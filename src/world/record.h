@@ -2,7 +2,7 @@
 #ifndef RPB_WORLD_RECORD_H
 #define RPB_WORLD_RECORD_H
 
-#include "shape/shape.h"
+#include "shape/mesh.h"
 #include "world/store.h"
 
 // Taking a ray into a collider's space in floats rounds about twenty times, each by 2^-24 of the
@@ -28,7 +28,18 @@ typedef enum rpb_course {
     RPB_COURSE_LEAVING,    // It is there only at the start.
 } rpb_course;
 
-enum { RPB_COURSE_MASK = 7, RPB_JUMP_MASK = (1 << 25) - 1 };
+// The trees of a world.
+typedef enum rpb_tree_kind {
+    RPB_MERGED, // The meshes whose triangles are also in its merged tree.
+    RPB_STILL,  // The other colliders that have never moved.
+    // Movers have blocks of their own too. A tick then writes to few blocks, and does not spoil the
+    // boxes of the level.
+    RPB_MOVING,
+    RPB_GONE, // In an interval of a history, what does not last to its end.
+    RPB_TREE_COUNT,
+} rpb_tree_kind;
+
+enum { RPB_TREE_MASK = 3, RPB_COURSE_MASK = 7, RPB_JUMP_MASK = (1 << 24) - 1 };
 
 // Two cache lines. A ray that passes a solid by reads only the second, from `transform.position`.
 typedef struct rpb_record {
@@ -37,10 +48,10 @@ typedef struct rpb_record {
     uint32_t part;
     uint32_t slot; // Where its tree holds it: the node's ref, with the lane in the low bits.
     unsigned placement : 2; // rpb_placement
-    unsigned tree : 1;      // Which of the live world's.
+    unsigned tree : 2;      // rpb_tree_kind; never RPB_MERGED once it is free.
     unsigned course : 3;    // rpb_course
     unsigned is_square : 1; // Whether rpb_place_square would take it.
-    unsigned jump : 25;     // Changes when it is added or teleported.
+    unsigned jump : 24;     // Changes when it is added or teleported.
     rpb_transform transform;
 
     union {
@@ -68,6 +79,20 @@ static inline rpb_step rpb_shape_step(const rpb_shape *shape)
     return shape->kind->clip ? RPB_STEP_SOLID : RPB_STEP_MESH;
 }
 
+// One triangle of a mesh collider.
+typedef struct rpb_facet {
+    const rpb_record *record;
+    const rpb_leaf *leaf; // With `lane`, where its corners are, in the shape's own space.
+    uint32_t lane;
+    uint32_t triangle; // Its index as the mesh was given.
+} rpb_facet;
+
+// The triangle in a lane of a collider's own mesh.
+RPB_INLINE rpb_facet rpb_facet_at(const rpb_record *record, const rpb_leaf *leaf, uint32_t lane)
+{
+    return (rpb_facet){record, leaf, lane, leaf->triangles[lane]};
+}
+
 // Sets the transform, which must be finite, and all that follows from it.
 void rpb_record_place(rpb_record *record, const rpb_transform *transform);
 
@@ -75,6 +100,13 @@ void rpb_record_place(rpb_record *record, const rpb_transform *transform);
 static inline const rpb_transform *rpb_record_transform(const rpb_record *record)
 {
     return record->placement == RPB_PLACED_AS_IS ? NULL : &record->transform;
+}
+
+// Whether a collider has just this transform, bit for bit.
+static inline bool rpb_same_transform(const rpb_record *record, const rpb_transform *transform)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
+    return memcmp(&record->transform, transform, sizeof *transform) == 0;
 }
 
 // The collider's padded box in world space.

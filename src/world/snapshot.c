@@ -29,6 +29,7 @@ rpb_status rpb_world_share(rpb_world *world, rpb_world **snapshot)
     made->world.store = rpb_store_share(&world->store);
     made->world.ids.store = rpb_store_share(&world->ids.store);
     made->world.is_snapshot = true;
+    rpb_merged_tree_retain(world->merge.tree);
     rpb_references_init(&made->references);
     rpb_references_add(&world->family->references);
     *snapshot = &made->world;

@@ -23,16 +23,17 @@ rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 
     *world = rpb_allocate(&allocator, 1, sizeof **world);
     if (!*world) return RPB_ERROR_OUT_OF_MEMORY;
-    **world = (rpb_world){.store.allocator = allocator,
-                          .trees = {rpb_tree_empty(), rpb_tree_empty(), rpb_tree_empty()},
-                          .ids.store.allocator = allocator,
-                          .isa = isa};
+    **world =
+        (rpb_world){.store.allocator = allocator, .ids.store.allocator = allocator, .isa = isa};
+    for (int i = 0; i < RPB_TREE_COUNT; i++)
+        (*world)->trees[i] = rpb_tree_empty();
     return RPB_OK;
 }
 
 void rpb_world_let_go(rpb_world *world)
 {
     // The family goes last: a world that finds itself alone in it takes every block for its own.
+    rpb_merge_drop(&world->merge);
     rpb_store_clear(&world->store);
     rpb_store_clear(&world->ids.store);
     if (world->family && rpb_references_drop(&world->family->references))
@@ -96,12 +97,29 @@ rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
     return RPB_OK;
 }
 
+void rpb_world_free_record(rpb_world *world, rpb_ref ref)
+{
+    rpb_record *record = rpb_store_edit(&world->store, ref);
+    record->shape = NULL;
+    if (record->tree == RPB_MERGED) record->tree = RPB_STILL; // Whose pool it came from.
+    rpb_pool_give_back(&world->store, &world->trees[record->tree].records, ref);
+}
+
+rpb_status rpb_world_rebuild(rpb_world *world)
+{
+    rpb_status status = RPB_OK;
+    for (int i = 0; i < RPB_GONE && status == RPB_OK; i++)
+        status = rpb_tree_rebuild(&world->store, &world->trees[i], NULL, 0);
+    return status;
+}
+
 rpb_status rpb_world_optimize(rpb_world *world)
 {
     rpb_status status = rpb_world_check_live(world);
     if (status != RPB_OK) return status;
-    for (int i = 0; i < RPB_GONE && status == RPB_OK; i++)
-        status = rpb_tree_rebuild(&world->store, &world->trees[i], NULL, 0);
+    bool has_regrouped;
+    status = rpb_world_merge(world, true, &has_regrouped);
+    if (status == RPB_OK) status = rpb_world_rebuild(world);
     rpb_world_find_entries(world);
     return status;
 }
@@ -109,10 +127,12 @@ rpb_status rpb_world_optimize(rpb_world *world)
 void rpb_world_find_entries(rpb_world *world)
 {
     memset(world->entries, 0, sizeof world->entries);
+    memset(world->roots_beside, 0, sizeof world->roots_beside);
     world->has_branches = false;
-    for (int i = 0, count = 0; i < RPB_TREE_COUNT; i++) {
+    for (int i = 0, count = 0, beside = 0; i < RPB_TREE_COUNT; i++) {
         rpb_ref entry = world->trees[i].entry;
         if (entry) world->entries[count++] = entry;
+        if (entry && i != RPB_MERGED) world->roots_beside[beside++] = world->trees[i].root;
         world->has_branches |= rpb_ref_step(entry) == RPB_STEP_BRANCH;
     }
 }
@@ -123,5 +143,6 @@ void rpb_world_upkeep(rpb_world *world)
         world->store.is_shared = world->ids.store.is_shared = false;
     for (int i = 0; i < RPB_GONE; i++)
         rpb_tree_upkeep(&world->store, &world->trees[i]);
+    rpb_merge_upkeep(world);
     rpb_world_find_entries(world);
 }

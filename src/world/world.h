@@ -5,12 +5,8 @@
 #include "rayprobe/world.h"
 
 #include "world/id_map.h"
+#include "world/merge.h"
 #include "world/tree.h"
-
-// Colliders that have moved get a tree and blocks of their own. A tick then writes to few blocks,
-// and does not spoil the boxes of the level. The third tree is for an interval of a history, and
-// holds what does not last to its end.
-enum { RPB_STILL, RPB_MOVING, RPB_GONE, RPB_TREE_COUNT };
 
 // What a world and its snapshots have in common, and no other world has.
 typedef struct rpb_family {
@@ -20,10 +16,12 @@ typedef struct rpb_family {
 struct rpb_world {
     rpb_store store; // The branches and records of every tree.
     rpb_isa isa;
-    rpb_ref entries[RPB_TREE_COUNT + 1]; // Of the trees that have colliders, then RPB_NO_REF.
+    rpb_ref entries[RPB_TREE_COUNT + 1];  // Of the trees that have colliders, then RPB_NO_REF.
+    rpb_ref roots_beside[RPB_TREE_COUNT]; // Likewise the roots of those other than RPB_MERGED.
     bool has_branches;
     bool has_passages, is_snapshot;
     double share; // The time that passages are seen at, from 0 to 1.
+    rpb_merge merge;
     rpb_tree trees[RPB_TREE_COUNT];
     rpb_id_map ids;
     uint32_t jump_count;
@@ -33,8 +31,21 @@ struct rpb_world {
 
 static inline uint32_t rpb_world_count(const rpb_world *world)
 {
-    return world->trees[RPB_STILL].count + world->trees[RPB_MOVING].count;
+    return world->trees[RPB_MERGED].count + world->trees[RPB_STILL].count +
+           world->trees[RPB_MOVING].count;
 }
+
+// Whether a collider's triangles are in the world's merged tree.
+static inline bool rpb_world_has_member(const rpb_world *world, const rpb_record *record)
+{
+    return record->tree == RPB_MERGED && world->merge.tree;
+}
+
+// Frees a record that is in no tree, and whose reference to its shape has been dealt with.
+void rpb_world_free_record(rpb_world *world, rpb_ref ref);
+
+// Rebuilds each tree of colliders.
+rpb_status rpb_world_rebuild(rpb_world *world);
 
 // Whether a world may be edited or recorded: a snapshot whose const was cast away may not.
 static inline rpb_status rpb_world_check_live(const rpb_world *world)
@@ -49,7 +60,7 @@ static inline void rpb_world_mark_jump(rpb_world *world, rpb_record *record)
     record->jump = world->jump_count & RPB_JUMP_MASK;
 }
 
-// Brings `entries` up to date.
+// Brings `entries` and `roots_beside` up to date.
 void rpb_world_find_entries(rpb_world *world);
 
 // Ends an edit, also one that was undone.
