@@ -1,156 +1,175 @@
-// Schoolbook arithmetic on 32-bit digits, and the predicates that fall back on it.
+// Schoolbook arithmetic on signed digits, and the predicates that fall back on it. Products of
+// digits add up in 64-bit columns, which are carried once at the end.
 #include "base/exact.h"
+
+#include "base/compiler.h"
 
 #include <assert.h>
 #include <string.h>
 
-// Drops zero digits at both ends, which keeps everyday values one or two digits long.
-static void trim(rpb_exact *value)
+enum { BITS = RPB_EXACT_DIGIT_BITS, MOST_TERMS = 5, MOST_COLUMNS = 2 * RPB_EXACT_DIGITS };
+
+// A multiple of both sizes of digit that lies below every bit, so that divisions round down.
+enum { LOWEST_BIT = -5 * BITS * 8 };
+
+// Adds a carry to a column, and splits the sum into a digit and the next carry.
+static int32_t split_digit(int64_t column, int64_t *carry)
 {
-    while (value->count > 0 && value->digits[value->count - 1] == 0)
-        value->count--;
-    int zeros = 0;
-    while (zeros < value->count && value->digits[zeros] == 0)
-        zeros++;
-    value->count -= zeros;
-    value->exponent += zeros;
-    for (int i = 0; zeros > 0 && i < value->count; i++)
-        value->digits[i] = value->digits[i + zeros];
-    if (value->count == 0) value->sign = value->exponent = 0;
+    int64_t sum = column + *carry;
+    *carry = (sum + (1 << (BITS - 1))) >> BITS;
+    return (int32_t)(sum - *carry * (1 << BITS));
 }
 
-void rpb_exact_set(rpb_exact *result, float value)
+// Turns columns, of which the last is only for the carry, into digits.
+static void carry_into(rpb_exact_vec *result, int64_t (*columns)[3], int exponent, int count)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    uint32_t biased = bits >> 23 & 0xFF;
-    uint64_t mantissa = (bits & 0x7FFFFF) | (biased ? 0x800000 : 0);
-
-    // The mantissa's lowest bit is worth 2^(biased - 150), or 2^(shift - 5 * 32).
-    uint32_t shift = (biased ? biased : 1) + 10;
-    mantissa <<= shift % 32;
-    result->sign = bits >> 31 ? -1 : 1;
-    result->exponent = (int)(shift / 32) - 5;
-    result->count = 2;
-    result->digits[0] = (uint32_t)mantissa;
-    result->digits[1] = (uint32_t)(mantissa >> 32);
-    trim(result);
-}
-
-static int64_t digit_at(const rpb_exact *value, int exponent)
-{
-    int i = exponent - value->exponent;
-    return i >= 0 && i < value->count ? value->digits[i] : 0;
-}
-
-// Adds with signed carries. A negative sum comes out in two's complement, and is then negated.
-static void add_signed(rpb_exact *result, const rpb_exact *a, const rpb_exact *b, int b_sign)
-{
-    const rpb_exact *first = a->count ? a : b, *second = b->count ? b : a;
-    int low = first->exponent < second->exponent ? first->exponent : second->exponent;
-    int first_end = first->exponent + first->count, second_end = second->exponent + second->count;
-    int count = (first_end > second_end ? first_end : second_end) + 1 - low;
     assert(count <= RPB_EXACT_DIGITS);
-
-    int64_t carry = 0;
+    int64_t carries[3] = {0, 0, 0};
+    result->exponent = exponent;
+    result->count = 0;
     for (int i = 0; i < count; i++) {
-        carry += a->sign * digit_at(a, low + i) + b_sign * digit_at(b, low + i);
-        result->digits[i] = (uint32_t)carry;
-        carry = (carry - result->digits[i]) / ((int64_t)1 << 32);
+        int32_t *digits = result->digits[i];
+        RPB_UNROLL
+        for (int k = 0; k < 3; k++)
+            digits[k] = split_digit(columns[i][k], &carries[k]);
+        result->count = digits[0] | digits[1] | digits[2] ? i + 1 : result->count;
     }
-    result->sign = carry < 0 ? -1 : 1;
-    uint64_t negated = 1;
-    for (int i = 0; carry < 0 && i < count; i++) {
-        negated += (uint32_t)~result->digits[i];
-        result->digits[i] = (uint32_t)negated;
-        negated >>= 32;
-    }
-    result->exponent = low;
-    result->count = count;
-    trim(result);
 }
 
-void rpb_exact_add(rpb_exact *result, const rpb_exact *a, const rpb_exact *b)
+// A double as an odd integer, or zero, times 2^(LOWEST_BIT + low). It is below 2^(LOWEST_BIT +
+// high).
+typedef struct binary {
+    int64_t integer;
+    int low, high;
+} binary;
+
+static binary binary_of(double value)
 {
-    add_signed(result, a, b, b->sign);
+    uint64_t bits, lead = (uint64_t)1 << 52;
+    memcpy(&bits, &value, sizeof bits);
+    int zeros = (int)rpb_lowest_bit(bits | lead), high = rpb_exponent_of(value) + 1 - LOWEST_BIT;
+    int64_t size = (int64_t)(((bits & (lead - 1)) | lead) >> zeros);
+    return (binary){size * ((value > 0) - (value < 0)), high - 53 + zeros, high};
 }
 
-void rpb_exact_sub(rpb_exact *result, const rpb_exact *a, const rpb_exact *b)
+void rpb_exact_sum(rpb_exact_vec *result, const rpb_dvec *terms, size_t count)
 {
-    add_signed(result, a, b, -b->sign);
-}
-
-void rpb_exact_mul(rpb_exact *result, const rpb_exact *a, const rpb_exact *b)
-{
-    result->sign = a->sign * b->sign;
-    result->exponent = a->exponent + b->exponent;
-    result->count = result->sign ? a->count + b->count : 0;
-    assert(result->count <= RPB_EXACT_DIGITS);
-    for (int i = 0; result->sign && i < a->count; i++) {
-        uint64_t carry = 0;
-        for (int j = 0; j < b->count; j++) {
-            carry += (uint64_t)a->digits[i] * b->digits[j] + (i > 0 ? result->digits[i + j] : 0);
-            result->digits[i + j] = (uint32_t)carry;
-            carry >>= 32;
+    assert(count <= MOST_TERMS);
+    binary parts[MOST_TERMS][3];
+    int low = -2 * LOWEST_BIT, high = 0;
+    for (size_t i = 0; i < count; i++) {
+        RPB_UNROLL
+        for (int k = 0; k < 3; k++) {
+            binary part = parts[i][k] = binary_of(rpb_axis_of(terms[i], k));
+            low = part.integer && part.low < low ? part.low : low;
+            high = part.high > high ? part.high : high;
         }
-        result->digits[i + b->count] = (uint32_t)carry;
     }
-    trim(result);
+    if (high < low) low = high = -LOWEST_BIT; // All are zero.
+
+    int first = low / BITS, width = high / BITS - first + 2;
+    int64_t columns[RPB_EXACT_DIGITS][3];
+    memset(columns, 0, (size_t)width * sizeof *columns);
+    for (size_t i = 0; i < count; i++) {
+        RPB_UNROLL
+        for (int k = 0; k < 3; k++) {
+            binary part = parts[i][k];
+            unsigned place = part.integer ? (unsigned)(part.low - first * BITS) : 0;
+            int64_t unit = (int64_t)1 << place % BITS;
+            columns[place / BITS][k] += (part.integer & ((1 << BITS) - 1)) * unit;
+            columns[place / BITS + 1][k] += (part.integer >> BITS) * unit;
+        }
+    }
+    carry_into(result, columns, first + LOWEST_BIT / BITS, width);
 }
 
-double rpb_exact_round(const rpb_exact *value)
+void rpb_exact_sub(rpb_exact_vec *result, const rpb_exact_vec *a, const rpb_exact_vec *b)
 {
-    int lowest = value->count > 3 ? value->count - 3 : 0;
-    double sum = 0;
-    for (int i = value->count - 1; i >= lowest; i--)
-        sum = sum * 0x1p32 + value->digits[i];
-    return value->sign * sum * rpb_power_of_two(32 * (value->exponent + lowest));
-}
-
-void rpb_exact_vec_set(rpb_exact_vec *result, rpb_vec3 value)
-{
-    rpb_exact_set(&result->axis[0], value.x);
-    rpb_exact_set(&result->axis[1], value.y);
-    rpb_exact_set(&result->axis[2], value.z);
-}
-
-void rpb_exact_vec_sub(rpb_exact_vec *result, const rpb_exact_vec *a, const rpb_exact_vec *b)
-{
-    for (int k = 0; k < 3; k++)
-        rpb_exact_sub(&result->axis[k], &a->axis[k], &b->axis[k]);
+    int low = a->exponent < b->exponent ? a->exponent : b->exponent;
+    int a_end = a->exponent + a->count, b_end = b->exponent + b->count;
+    int width = (a_end > b_end ? a_end : b_end) - low + 1;
+    int64_t columns[RPB_EXACT_DIGITS][3];
+    memset(columns, 0, (size_t)width * sizeof *columns);
+    for (int i = 0; i < a->count; i++)
+        for (int k = 0; k < 3; k++)
+            columns[a->exponent - low + i][k] = a->digits[i][k];
+    for (int i = 0; i < b->count; i++)
+        for (int k = 0; k < 3; k++)
+            columns[b->exponent - low + i][k] -= b->digits[i][k];
+    carry_into(result, columns, low, width);
 }
 
 void rpb_exact_cross(rpb_exact_vec *result, const rpb_exact_vec *a, const rpb_exact_vec *b)
 {
-    for (int k = 0; k < 3; k++) {
-        rpb_exact plus, minus;
-        rpb_exact_mul(&plus, &a->axis[(k + 1) % 3], &b->axis[(k + 2) % 3]);
-        rpb_exact_mul(&minus, &a->axis[(k + 2) % 3], &b->axis[(k + 1) % 3]);
-        rpb_exact_sub(&result->axis[k], &plus, &minus);
+    int width = a->count + b->count + 1;
+    int64_t columns[RPB_EXACT_DIGITS][3];
+    memset(columns, 0, (size_t)width * sizeof *columns);
+    for (int i = 0; i < a->count; i++) {
+        int64_t x = a->digits[i][0], y = a->digits[i][1], z = a->digits[i][2];
+        for (int j = 0; j < b->count; j++) {
+            columns[i + j][0] += y * b->digits[j][2] - z * b->digits[j][1];
+            columns[i + j][1] += z * b->digits[j][0] - x * b->digits[j][2];
+            columns[i + j][2] += x * b->digits[j][1] - y * b->digits[j][0];
+        }
     }
+    carry_into(result, columns, a->exponent + b->exponent, width);
 }
 
-void rpb_exact_dot(rpb_exact *result, const rpb_exact_vec *a, const rpb_exact_vec *b)
+// Rounds a number of `count` digits. Answers depend on every bit of the result, which is that of
+// its magnitude's three highest words, in base 2^32, added up from the top.
+static double round_digits(const int32_t *digits, size_t stride, int exponent, int count)
 {
-    rpb_exact terms[3], partial;
+    while (count > 0 && digits[(size_t)(count - 1) * stride] == 0)
+        count--;
+    if (count == 0) return 0;
+    int64_t sign = digits[(size_t)(count - 1) * stride] < 0 ? -1 : 1, pending = 0;
+
+    uint32_t words[MOST_COLUMNS + 4], *next = words + 2;
+    words[0] = words[1] = 0;
+    int start = BITS * exponent - LOWEST_BIT, filled = start % 32;
+    for (int i = 0; i < count; i++) {
+        pending += sign * digits[(size_t)i * stride] * ((int64_t)1 << filled);
+        filled += BITS;
+        *next = (uint32_t)pending;
+        next += filled / 32;
+        pending >>= filled & 32;
+        filled %= 32;
+    }
+    for (*next = (uint32_t)pending; *next == 0;)
+        next--;
+    double sum = (next[0] * 0x1p32 + next[-1]) * 0x1p32 + next[-2];
+    int lowest_word = start / 32 + (int)(next - words) - 4;
+    return (double)sign * sum * 0x1p-64 * rpb_power_of_two(32 * lowest_word + LOWEST_BIT + 64);
+}
+
+double rpb_exact_dot(const rpb_exact_vec *a, const rpb_exact_vec *b)
+{
+    int width = a->count + b->count + 1;
+    int64_t columns[MOST_COLUMNS], carry = 0;
+    memset(columns, 0, (size_t)width * sizeof *columns);
+    for (int i = 0; i < a->count; i++) {
+        int64_t x = a->digits[i][0], y = a->digits[i][1], z = a->digits[i][2];
+        for (int j = 0; j < b->count; j++)
+            columns[i + j] += x * b->digits[j][0] + y * b->digits[j][1] + z * b->digits[j][2];
+    }
+    int32_t digits[MOST_COLUMNS];
+    for (int i = 0; i < width; i++)
+        digits[i] = split_digit(columns[i], &carry);
+    return round_digits(digits, 1, a->exponent + b->exponent, width);
+}
+
+rpb_dvec rpb_exact_round(const rpb_exact_vec *value)
+{
+    double axes[3];
     for (int k = 0; k < 3; k++)
-        rpb_exact_mul(&terms[k], &a->axis[k], &b->axis[k]);
-    rpb_exact_add(&partial, &terms[0], &terms[1]);
-    rpb_exact_add(result, &partial, &terms[2]);
-}
-
-rpb_dvec rpb_exact_vec_round(const rpb_exact_vec *value)
-{
-    return (rpb_dvec){rpb_exact_round(&value->axis[0]), rpb_exact_round(&value->axis[1]),
-                      rpb_exact_round(&value->axis[2])};
+        axes[k] =
+            round_digits((const int32_t *)value->digits + k, 3, value->exponent, value->count);
+    return (rpb_dvec){axes[0], axes[1], axes[2]};
 }
 
 static void exact_difference(rpb_exact_vec *result, rpb_vec3 a, rpb_vec3 b)
 {
-    rpb_exact_vec exact_a, exact_b;
-    rpb_exact_vec_set(&exact_a, a);
-    rpb_exact_vec_set(&exact_b, b);
-    rpb_exact_vec_sub(result, &exact_a, &exact_b);
+    rpb_exact_sum(result, (const rpb_dvec[]){rpb_widen(a), rpb_scale(rpb_widen(b), -1)}, 2);
 }
 
 static void exact_normal(rpb_exact_vec *result, rpb_vec3 a, rpb_vec3 b, rpb_vec3 c)
@@ -180,11 +199,10 @@ int rpb_orientation(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c, rpb_vec3 d)
         return (volume > 0) - (volume < 0);
 
     rpb_exact_vec normal, offset;
-    rpb_exact exact_volume;
     exact_normal(&normal, a, b, c);
     exact_difference(&offset, d, a);
-    rpb_exact_dot(&exact_volume, &normal, &offset);
-    return exact_volume.sign;
+    volume = rpb_exact_dot(&normal, &offset);
+    return (volume > 0) - (volume < 0);
 }
 
 rpb_dvec rpb_triangle_normal(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c)
@@ -199,5 +217,5 @@ rpb_dvec rpb_triangle_normal_exactly(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c)
 {
     rpb_exact_vec exact;
     exact_normal(&exact, a, b, c);
-    return rpb_exact_vec_round(&exact);
+    return rpb_exact_round(&exact);
 }

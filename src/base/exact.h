@@ -1,39 +1,30 @@
-// Sums and products of floats with no rounding at all, for the rare cases that doubles cannot
-// decide. A value may be any polynomial in finite floats up to the sixth degree.
+// Vectors with no rounding at all, for the cases that doubles cannot decide. A value may be any
+// polynomial in finite floats up to the fourth degree, and a dot product up to the sixth.
 #ifndef RPB_BASE_EXACT_H
 #define RPB_BASE_EXACT_H
 
 #include "base/vector.h"
 
-// A float spans 277 bits from its smallest to its largest; six of those, and some for carries.
-enum { RPB_EXACT_DIGITS = 60 };
+// A float spans 277 bits from its smallest to its largest; four of those, and some for carries.
+enum { RPB_EXACT_DIGIT_BITS = 28, RPB_EXACT_DIGITS = 48 };
 
-// The sum of digits[i] * 2^(32 * (exponent + i)), with a sign. Zero has no digits.
-typedef struct rpb_exact {
-    int sign; // -1, 0 or 1
-    int exponent;
-    int count;
-    uint32_t digits[RPB_EXACT_DIGITS];
-} rpb_exact;
-
+// The sum of digits[i] * 2^(28 * (exponent + i)), for digits of either sign and at most 2^27. The
+// axes share their exponent and count, so that each loop over digits serves all three.
 typedef struct rpb_exact_vec {
-    rpb_exact axis[3];
+    int exponent, count;
+    int32_t digits[RPB_EXACT_DIGITS][3];
 } rpb_exact_vec;
 
-// In all of these, the result must not be one of the operands.
-void rpb_exact_set(rpb_exact *result, float value);
-void rpb_exact_add(rpb_exact *result, const rpb_exact *a, const rpb_exact *b);
-void rpb_exact_sub(rpb_exact *result, const rpb_exact *a, const rpb_exact *b);
-void rpb_exact_mul(rpb_exact *result, const rpb_exact *a, const rpb_exact *b);
+// Adds up to five terms. Each of their components is a float or the product of two.
+void rpb_exact_sum(rpb_exact_vec *result, const rpb_dvec *terms, size_t count);
 
-// Within two units in the last place, and zero only if the value is.
-double rpb_exact_round(const rpb_exact *value);
-
-void rpb_exact_vec_set(rpb_exact_vec *result, rpb_vec3 value);
-void rpb_exact_vec_sub(rpb_exact_vec *result, const rpb_exact_vec *a, const rpb_exact_vec *b);
+// The result may be one of the operands.
+void rpb_exact_sub(rpb_exact_vec *result, const rpb_exact_vec *a, const rpb_exact_vec *b);
 void rpb_exact_cross(rpb_exact_vec *result, const rpb_exact_vec *a, const rpb_exact_vec *b);
-void rpb_exact_dot(rpb_exact *result, const rpb_exact_vec *a, const rpb_exact_vec *b);
-rpb_dvec rpb_exact_vec_round(const rpb_exact_vec *value);
+
+// These two round to within two units in the last place, and to zero only if the value is.
+double rpb_exact_dot(const rpb_exact_vec *a, const rpb_exact_vec *b);
+rpb_dvec rpb_exact_round(const rpb_exact_vec *value);
 
 // The sign of the volume that b - a, c - a and d - a span: 1 if d lies on the side from which
 // a, b, c run counter-clockwise, and 0 if all four lie in a plane.
