@@ -23,7 +23,7 @@ typedef uint32_t squad;
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Stacks for the tallest trees would take more than a fibre has. Few rays need half of this.
-enum { SHORT_STACK_GROUPS = 12 };
+enum { SHORT_STACK_GROUPS = 13 };
 
 typedef struct seat {
     walker walker;
@@ -257,12 +257,15 @@ RPB_INLINE squad launch(flight *f, squad set, bool any)
     return started;
 }
 
-// Casts the rays from `first` up to `end`.
-RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end, bool any)
+// Casts the rays from `first` up to `end`. `placed` may be NULL if they can meet no passage.
+RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end,
+                      rpb_record (*placed)[2], bool any)
 {
     f->batch = *batch;
-    for (size_t i = 0; i < IN_FLIGHT; i++)
+    for (size_t i = 0; i < IN_FLIGHT; i++) {
         f->seats[i].walker.options = batch->options;
+        f->seats[i].walker.placed = placed ? placed[i] : NULL;
+    }
     memset(f->refs, 0, sizeof f->refs);
     f->launched = first;
     f->end = end;
@@ -297,16 +300,33 @@ RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end, boo
     return f->hit_count;
 }
 
-RPB_NOINLINE size_t fly_closest(rpb_batch *batch, size_t first, size_t end)
+RPB_NOINLINE size_t fly_closest(rpb_batch *batch, size_t first, size_t end, rpb_record (*placed)[2])
 {
     flight f;
-    return fly(&f, batch, first, end, false);
+    return fly(&f, batch, first, end, placed, false);
+}
+
+RPB_NOINLINE size_t fly_any(rpb_batch *batch, rpb_record (*placed)[2])
+{
+    flight f;
+    return fly(&f, batch, 0, batch->count, placed, true);
+}
+
+RPB_INLINE bool meets_passages(const rpb_batch *batch)
+{
+    return batch->history || batch->world->has_passages;
+}
+
+// Only these batches pay for the stack that passages are placed on.
+RPB_NOINLINE size_t fly_among_passages(rpb_batch *batch, bool any)
+{
+    rpb_record placed[IN_FLIGHT][2];
+    return any ? fly_any(batch, placed) : fly_closest(batch, 0, batch->count, placed);
 }
 
 static size_t cast_any_batch(rpb_batch *batch)
 {
-    flight f;
-    return fly(&f, batch, 0, batch->count, true);
+    return meets_passages(batch) ? fly_among_passages(batch, true) : fly_any(batch, NULL);
 }
 
 #endif

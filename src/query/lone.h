@@ -80,7 +80,9 @@ static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
 {
     walker w;
     group stack[STACK_GROUPS];
+    rpb_record placed[2];
     w.options = options;
+    w.placed = placed;
     if (!take_ray(&w, world, ray, 0) || !walk_to_closest(&w, start_walk(&w, world, stack, false)))
         return false;
     rpb_search_report(&w.search, hit);
@@ -91,7 +93,9 @@ static bool cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_
 {
     walker w;
     group stack[STACK_GROUPS];
+    rpb_record placed[2];
     w.options = options;
+    w.placed = placed;
     return take_ray(&w, world, ray, 0) && walk_to_any(&w, start_walk(&w, world, stack, true));
 }
 
@@ -101,7 +105,9 @@ static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
 {
     walker w;
     group stack[STACK_GROUPS];
+    rpb_record placed[2];
     w.options = options;
+    w.placed = placed;
     if (!take_ray(&w, world, ray, index)) return;
     rpb_ref ref = start_at_colliders(&w, world, stack);
     for (; (ref = descend_world(&w, ref, true)) != RPB_NO_REF; ref = pop(&w.top)) {

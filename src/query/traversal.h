@@ -12,7 +12,7 @@
 static size_t cast_closest_batch(rpb_batch *batch)
 {
     enum { LONGEST_STRETCH = 2048 };
-    if (batch->history || batch->world->has_passages) return fly_closest(batch, 0, batch->count);
+    if (meets_passages(batch)) return fly_among_passages(batch, false);
     size_t hit_count = 0, stretch = BEAM_RAYS / 2;
     for (size_t next = 0; next < batch->count;) {
         size_t first = next;
@@ -25,7 +25,7 @@ static size_t cast_closest_batch(rpb_batch *batch)
         }
         stretch = stretch < LONGEST_STRETCH ? stretch : LONGEST_STRETCH;
         size_t end = batch->count - next < stretch ? batch->count : next + stretch;
-        if (next < end) hit_count += fly_closest(batch, next, end);
+        if (next < end) hit_count += fly_closest(batch, next, end, NULL);
         next = end;
     }
     return hit_count;

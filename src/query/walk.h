@@ -30,7 +30,7 @@ typedef struct walker {
     rpb_search search;
     rpb_f4 origin, direction; // In the world; the direction is unit.
     double share;             // The time at which it sees passages.
-    rpb_record placed[2];     // Passages at that time: the present one, and perhaps the best hit's.
+    rpb_record *placed; // Room for two passages at that time: the present one, and the best hit's.
 } walker;
 
 // Most directions are unit already, and predicting that spares the wait for a square root.
