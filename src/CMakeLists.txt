@@ -109,6 +109,7 @@ add_library(rayprobe
   dcl/rays.c
   dcl/reserved.c
   dcl/scene.c
+  dcl/settle.c
   dcl/state.c
   dcl/tick.c
   dcl/turn.c

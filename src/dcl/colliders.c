@@ -1,5 +1,6 @@
 // Keeps the scene's world in step with its entities' shapes and matrices.
 #include "dcl/assets.h"
+#include "dcl/settle.h"
 #include "dcl/stages.h"
 
 // A matrix beyond the range of floats leaves nothing to hit.
@@ -33,7 +34,7 @@ static rpb_transform part_transform(const rpb_entity *entity, const rpb_asset_pa
 static rpb_status add_collider(rpb_dcl_scene *scene, rpb_collider_desc collider)
 {
     scene->work++;
-    scene->added_count++;
+    scene->settling.added_count++;
     rpb_status status = rpb_world_add(scene->world, &collider);
     if (status != RPB_ERROR_ZERO_TRANSFORM) return status;
     collider.transform = rpb_identity();
@@ -73,23 +74,28 @@ static rpb_status add_primitive(rpb_dcl_scene *scene, rpb_entity *entity)
     return status;
 }
 
-static rpb_status add_parts(rpb_dcl_scene *scene, const rpb_entity *entity)
+static rpb_status add_parts(rpb_dcl_scene *scene, rpb_entity *entity)
 {
     const rpb_asset *asset = entity->asset;
     rpb_gltf_container container =
         rpb_read_gltf_container(rpb_bytes_of(entity, RPB_GLTF_CONTAINER), RPB_CHECKED);
     rpb_status status = RPB_OK;
+    uint64_t triangle_count = 0;
     for (size_t i = 0; i < asset->part_count && status == RPB_OK; i++) {
         const rpb_asset_part *part = &asset->parts[i];
         uint32_t layers =
             part->is_invisible ? container.invisible_layers : container.visible_layers;
-        status = add_collider(
-            scene, (rpb_collider_desc){.id = entity->id,
-                                       .part = part->node + 1,
-                                       .layers = layers,
-                                       .shape = asset->shapes[asset->model->nodes[part->node].mesh],
-                                       .transform = part_transform(entity, part)});
+        uint32_t mesh = asset->model->nodes[part->node].mesh;
+        if (layers) triangle_count += asset->model->meshes[mesh].triangle_count;
+        status =
+            add_collider(scene, (rpb_collider_desc){.id = entity->id,
+                                                    .part = part->node + 1,
+                                                    .layers = layers,
+                                                    .shape = asset->shapes[mesh],
+                                                    .transform = part_transform(entity, part)});
     }
+    rpb_set_triangle_count(scene, entity, triangle_count);
+    rpb_unsettle(scene, entity);
     return status;
 }
 
@@ -98,6 +104,7 @@ rpb_status rpb_remake_colliders(rpb_dcl_scene *scene, rpb_entity *entity)
     (void)rpb_world_remove_id(scene->world, entity->id);
     scene->collider_count -= entity->has_primitive;
     entity->has_primitive = entity->matrix_changed = false;
+    rpb_set_triangle_count(scene, entity, 0);
     rpb_unlist(scene, RPB_LIST_MOVED, entity);
 
     rpb_status status = rpb_has(entity, RPB_MESH_COLLIDER) ? add_primitive(scene, entity) : RPB_OK;
@@ -142,6 +149,7 @@ rpb_status rpb_move_colliders(rpb_dcl_scene *scene)
             if (entity->matrix_changed || rpb_animator_moved(entity->animator, part->node))
                 queue_move(&queue, entity->id, part->node + 1, part_transform(entity, part));
         }
+        if (entity->matrix_changed) rpb_unsettle(scene, entity);
         entity->matrix_changed = false;
         rpb_unlist(scene, RPB_LIST_MOVED, entity);
     }

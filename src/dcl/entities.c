@@ -3,6 +3,7 @@
 #include "dcl/entities.h"
 
 #include "dcl/assets.h"
+#include "dcl/settle.h"
 #include "dcl/state.h"
 
 // Versions of one number that may be alive at once, which bounds the search for one.
@@ -97,6 +98,7 @@ static void delete_entity(rpb_dcl_scene *scene, rpb_entity *entity)
         rpb_unlist(scene, kind, entity);
     (void)rpb_world_remove_id(scene->world, entity->id);
     scene->collider_count -= entity->has_primitive;
+    rpb_set_triangle_count(scene, entity, 0);
     scene->entity_count--;
     free_entity(scene, entity);
 }

@@ -17,6 +17,7 @@ typedef enum rpb_list_kind {
     RPB_LIST_ANIMATED,   // Its model has clips that move colliders.
     RPB_LIST_RESHAPED,   // Its colliders must be made afresh.
     RPB_LIST_MOVED,      // Its colliders must follow it.
+    RPB_LIST_UNSETTLED,  // Its model has lately been added or moved.
     RPB_LIST_CASTING,    // It has a Raycast that is continuous or new.
     RPB_LIST_COUNT,
     RPB_LIST_SIBLINGS = RPB_LIST_COUNT, // Kept by their parent, and not by the scene.
@@ -75,6 +76,8 @@ struct rpb_entity {
     struct rpb_asset *asset;
     bool shows_asset; // It is loaded, and counted against the limit on colliders.
     rpb_animator *animator;
+    uint64_t triangle_count; // Of its colliders that are on some layer.
+    uint32_t unsettled_in;   // The tick in which they were last added or moved.
 };
 
 static inline bool rpb_is_listed(const rpb_entity *entity, rpb_list_kind kind)

@@ -66,6 +66,14 @@ typedef struct rpb_hover {
     rpb_hit hit;
 } rpb_hover;
 
+// What says when to optimise a scene's world.
+typedef struct rpb_settling {
+    uint64_t triangle_count; // That rays can hit.
+    uint64_t rested_count;   // Triangles that have come to rest since it was last optimised.
+    size_t added_count;      // Colliders added since then.
+    uint32_t rest;           // The ticks for which an entity must be still. It doubles each time.
+} rpb_settling;
+
 typedef struct rpb_asset rpb_asset;
 
 struct rpb_dcl_scene {
@@ -94,7 +102,7 @@ struct rpb_dcl_scene {
 
     rpb_world *world;
     size_t collider_count, avatar_count;
-    size_t added_count; // Since the world was last optimised.
+    rpb_settling settling;
     rpb_asset *assets;
     uint32_t asset_count;
     rpb_hit *hits;

@@ -1,4 +1,5 @@
 // Runs a scene's tick as a list of stages, stopping wherever its quota runs out.
+#include "dcl/settle.h"
 #include "dcl/stages.h"
 
 enum { NO_LIST = RPB_LIST_COUNT, MOST_FACING_ROUNDS = 4 };
@@ -10,16 +11,6 @@ typedef struct stage {
     rpb_status (*some)(rpb_dcl_scene *scene);
     rpb_status (*once)(rpb_dcl_scene *scene);
 } stage;
-
-// A tree built a collider at a time is worth rebuilding once most of it is new.
-static rpb_status tidy_world(rpb_dcl_scene *scene)
-{
-    if (scene->added_count < 64 || scene->added_count < scene->collider_count) return RPB_OK;
-    scene->work += scene->collider_count;
-    rpb_status status = rpb_world_optimize(scene->world);
-    if (status == RPB_OK) scene->added_count = 0;
-    return status;
-}
 
 enum { MESSAGES, MODELS, RESERVED, TWEENS, ATTACHMENTS, SPREAD, MATRICES, BILLBOARDS };
 
@@ -35,7 +26,7 @@ static const stage stages[] = {
     {RPB_LIST_ANIMATED, .each = rpb_step_animator},
     {RPB_LIST_RESHAPED, .each = rpb_remake_colliders},
     {RPB_LIST_MOVED, .some = rpb_move_colliders},
-    {NO_LIST, .once = tidy_world},
+    {NO_LIST, .once = rpb_settle_world},
     {NO_LIST, .once = rpb_update_pointer},
     {RPB_LIST_CASTING, .some = rpb_cast_rays},
 };

@@ -80,14 +80,6 @@ static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t cou
     return RPB_OK;
 }
 
-// This only makes queries quicker, so it is left undone if memory runs out.
-static void merge_level(rpb_world *world)
-{
-    bool has_regrouped;
-    if (rpb_world_merge(world, false, &has_regrouped) == RPB_OK && has_regrouped)
-        (void)rpb_world_rebuild(world);
-}
-
 rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
 {
     rpb_status status = !colliders && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
@@ -106,7 +98,8 @@ rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *collid
         enrolled += status == RPB_OK;
     }
     if (status == RPB_OK) status = link_records(world, refs, count);
-    if (status == RPB_OK && rpb_merge_is_due(world, refs, count)) merge_level(world);
+    if (status == RPB_OK && rpb_merge_is_due(world, refs, count) && rpb_world_merge(world, false))
+        (void)rpb_world_rebuild(world);
     while (status != RPB_OK && enrolled > 0)
         expel(world, refs[--enrolled]);
     rpb_world_upkeep(world);

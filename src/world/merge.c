@@ -62,14 +62,12 @@ void rpb_merge_upkeep(rpb_world *world)
         rpb_merge_drop(merge);
 }
 
-// Takes a collider out of its tree and puts it in another, or fails with nothing changed.
-static rpb_status regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
+// Takes a collider out of its tree and puts it in another; false if memory runs out.
+static bool regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
 {
     rpb_store *store = &world->store;
     rpb_tree *to = &world->trees[kind];
-    rpb_status status = rpb_tree_reserve(store, to);
-    if (status == RPB_OK && !rpb_tree_own(store, ref)) status = RPB_ERROR_OUT_OF_MEMORY;
-    if (status != RPB_OK) return status;
+    if (rpb_tree_reserve(store, to) != RPB_OK || !rpb_tree_own(store, ref)) return false;
 
     rpb_record *record = rpb_store_edit(store, ref);
     rpb_merge_withdraw(world, record);
@@ -77,23 +75,18 @@ static rpb_status regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
     record->tree = kind & RPB_TREE_MASK;
     rpb_tree_insert(store, to, ref);
     to->wear += REGROUPING_WEAR;
-    return RPB_OK;
+    return true;
 }
 
 void rpb_merge_leave(rpb_world *world, rpb_ref member)
 {
-    if (regroup(world, member, RPB_STILL) != RPB_OK) rpb_merge_drop(&world->merge);
-}
-
-static bool is_in_merged_tree(const rpb_world *world, rpb_ref ref)
-{
-    return ((const rpb_record *)rpb_store_read(&world->store, ref))->tree == RPB_MERGED;
+    if (!regroup(world, member, RPB_STILL)) rpb_merge_drop(&world->merge);
 }
 
 static bool is_carried_out(const rpb_world *world, const rpb_mesh_list *meshes)
 {
     for (size_t i = 0; i < meshes->member_count; i++)
-        if (!is_in_merged_tree(world, meshes->refs[i])) return false;
+        if (rpb_listed_mesh(meshes, i)->tree != RPB_MERGED) return false;
     return meshes->member_count == world->merge.built_count &&
            meshes->member_count == world->trees[RPB_MERGED].count;
 }
@@ -112,46 +105,43 @@ static void adopt(rpb_world *world, rpb_merged_tree *tree, const rpb_mesh_list *
         rpb_merge_deposit(world, rpb_listed_mesh(meshes, i));
 }
 
-static rpb_status carry_out(rpb_world *world, const rpb_mesh_list *meshes,
-                            const rpb_transform *space, bool *has_regrouped)
+// Returns whether any collider changed trees.
+static bool carry_out(rpb_world *world, const rpb_mesh_list *meshes, const rpb_transform *space)
 {
     rpb_merged_tree *tree = NULL;
-    rpb_status status = RPB_OK;
-    if (meshes->member_count > 0)
-        status =
-            rpb_merged_tree_build(&world->store, meshes->refs, meshes->member_count, space, &tree);
-    if (status != RPB_OK) return status == RPB_ERROR_OUT_OF_MEMORY ? status : RPB_OK;
+    if (meshes->member_count > 0) {
+        tree = rpb_merged_tree_build(&world->store, meshes->refs, meshes->member_count, space);
+        if (!tree) return false;
+    }
 
     // The old tree goes first: it must never name a record that has since become another member's.
     rpb_merge_drop(&world->merge);
-    for (size_t i = 0; i < meshes->count && status == RPB_OK; i++) {
+    bool has_regrouped = false;
+    for (size_t i = 0; i < meshes->count; i++) {
         bool is_member = i < meshes->member_count;
-        if (is_member == is_in_merged_tree(world, meshes->refs[i])) continue;
-        status = regroup(world, meshes->refs[i], is_member ? RPB_MERGED : RPB_STILL);
-        *has_regrouped = true;
+        if (is_member == (rpb_listed_mesh(meshes, i)->tree == RPB_MERGED)) continue;
+        if (!regroup(world, meshes->refs[i], is_member ? RPB_MERGED : RPB_STILL)) {
+            rpb_merged_tree_release(tree);
+            return has_regrouped;
+        }
+        has_regrouped = true;
     }
-    if (status == RPB_OK && tree) {
-        adopt(world, tree, meshes);
-    } else {
-        rpb_merged_tree_release(tree);
-    }
-    return status;
+    if (tree) adopt(world, tree, meshes);
+    return has_regrouped;
 }
 
-rpb_status rpb_world_merge(rpb_world *world, bool with_movers, bool *has_regrouped)
+bool rpb_world_merge(rpb_world *world, bool with_movers)
 {
     rpb_mesh_list meshes;
     rpb_transform space;
-    *has_regrouped = false;
-    world->merge.loaded = 0;
     size_t tree_count = with_movers ? RPB_MOVING + 1 : RPB_MOVING;
-    rpb_status status = rpb_mesh_list_make(&world->store, world->trees, tree_count, &meshes)
-                            ? rpb_plan_merge(&meshes, &space)
-                            : RPB_ERROR_OUT_OF_MEMORY;
-    if (status == RPB_OK && !is_carried_out(world, &meshes))
-        status = carry_out(world, &meshes, &space, has_regrouped);
+    bool has_regrouped = false;
+    world->merge.loaded = 0;
+    if (rpb_mesh_list_make(&world->store, world->trees, tree_count, &meshes) &&
+        rpb_plan_merge(&meshes, &space) && !is_carried_out(world, &meshes))
+        has_regrouped = carry_out(world, &meshes, &space);
     rpb_mesh_list_release(&meshes);
-    return status;
+    return has_regrouped;
 }
 
 bool rpb_merge_is_due(rpb_world *world, const rpb_ref *added, size_t count)

@@ -34,9 +34,9 @@ RPB_INLINE const rpb_merged_tree *rpb_merged_tree_for(const rpb_merge *merge, ui
 }
 
 // Merges those of a world's meshes that gain by it, unless just those are merged already. Those
-// that have moved are looked at only `with_movers`. Sets `*has_regrouped` if any collider changed
-// trees. After a failure the world answers as before, and may have no merged tree.
-rpb_status rpb_world_merge(rpb_world *world, bool with_movers, bool *has_regrouped);
+// that have moved are looked at only `with_movers`. Returns whether any collider changed trees.
+// This only makes queries quicker, so it gives up if memory runs out.
+bool rpb_world_merge(rpb_world *world, bool with_movers);
 
 // Counts a batch that has been added. Returns whether the world is being loaded, so that a merge
 // would take time in proportion to what has been added.

@@ -111,15 +111,14 @@ static bool members_overlap(const rpb_mesh_list *meshes)
     return 2 * covered >= RPB_MEMBER_SAMPLES;
 }
 
-rpb_status rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space)
+bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space)
 {
     set_aside_unfit(meshes);
-    rpb_status status = set_aside_instanced(meshes);
-    if (status != RPB_OK) return status;
+    if (set_aside_instanced(meshes) != RPB_OK) return false;
     set_aside_giant(meshes);
     if (meshes->member_count > 0) *space = rpb_choose_merge_space(meshes);
     if (meshes->member_count < 2 ||
         (rpb_member_triangles(meshes) > MANY_TRIANGLES && !members_overlap(meshes)))
         meshes->member_count = 0;
-    return RPB_OK;
+    return true;
 }

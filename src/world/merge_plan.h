@@ -5,7 +5,8 @@
 #include "world/mesh_list.h"
 
 // Leaves a list with no members; or with two or more, and gives the space to build their tree in.
-rpb_status rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space);
+// Returns false if memory runs out.
+bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space);
 
 // The triangles of some colliders' meshes, with each shape counted once; 0 if memory runs out.
 uint64_t rpb_count_distinct_triangles(const rpb_store *store, const rpb_ref *colliders,

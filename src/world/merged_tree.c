@@ -109,32 +109,28 @@ static void place_tree(rpb_record *placed, double rounding)
     if (placed->placement == RPB_PLACED_AS_IS && rounding > 0) placed->placement = RPB_PLACED_PLAIN;
 }
 
-static rpb_status make_mesh(const rpb_store *store, const rpb_ref *members, size_t count,
-                            size_t triangle_count, rpb_merged_tree *tree)
+// Leaves the tree's shape NULL on failure.
+static void make_mesh(const rpb_store *store, const rpb_ref *members, size_t count,
+                      size_t triangle_count, rpb_merged_tree *tree)
 {
     const rpb_allocator *allocator = &store->allocator;
     soup s = {.corners = rpb_allocate(allocator, triangle_count, 3 * sizeof *s.corners),
               .numbers = rpb_allocate(allocator, triangle_count, sizeof *s.numbers)};
-    rpb_status status = RPB_ERROR_OUT_OF_MEMORY;
-    if (s.corners && s.numbers) {
-        for (size_t i = 0; i < count; i++)
-            gather_member(&s, tree, members[i], rpb_store_read(store, members[i]));
-        rpb_mesh_desc desc = {
-            .allocator = allocator, .vertices = s.corners, .vertex_count = 3 * s.count};
-        status = s.count > 0 ? rpb_shape_mesh(&desc, &tree->placed.shape) : RPB_ERROR_ARGUMENT;
-    }
-    if (status == RPB_OK) {
+    for (size_t i = 0; i < count && s.corners && s.numbers; i++)
+        gather_member(&s, tree, members[i], rpb_store_read(store, members[i]));
+    rpb_mesh_desc desc = {
+        .allocator = allocator, .vertices = s.corners, .vertex_count = 3 * s.count};
+    if (s.count > 0 && rpb_shape_mesh(&desc, &tree->placed.shape) == RPB_OK) {
         number_lanes(tree->placed.shape, s.numbers);
         tree->is_rounded = s.rounding > 0;
         place_tree(&tree->placed, s.rounding);
     }
     rpb_release(allocator, s.corners, triangle_count, 3 * sizeof *s.corners);
     rpb_release(allocator, s.numbers, triangle_count, sizeof *s.numbers);
-    return status;
 }
 
-rpb_status rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members, size_t count,
-                                 const rpb_transform *space, rpb_merged_tree **tree)
+rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members, size_t count,
+                                       const rpb_transform *space)
 {
     uint64_t triangle_count = 0, run_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -143,21 +139,18 @@ rpb_status rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members,
         run_count += runs_for(member->shape);
     }
     if (triangle_count > RPB_MAX_TRIANGLES || run_count > RPB_LANE_IDLE / RPB_RUN_LENGTH)
-        return RPB_ERROR_LIMIT;
+        return NULL;
 
     size_t lines = lines_for((size_t)run_count);
-    rpb_merged_tree *made = rpb_allocate(&store->allocator, lines, RPB_CACHE_LINE);
-    if (!made) return RPB_ERROR_OUT_OF_MEMORY;
-    made->placed = (rpb_record){.transform = *space};
-    made->run_count = (size_t)run_count;
-    rpb_references_init(&made->references);
-    rpb_status status = make_mesh(store, members, count, (size_t)triangle_count, made);
-    if (status == RPB_OK) {
-        *tree = made;
-    } else {
-        rpb_release(&store->allocator, made, lines, RPB_CACHE_LINE);
-    }
-    return status;
+    rpb_merged_tree *tree = rpb_allocate(&store->allocator, lines, RPB_CACHE_LINE);
+    if (!tree) return NULL;
+    tree->placed = (rpb_record){.transform = *space};
+    tree->run_count = (size_t)run_count;
+    rpb_references_init(&tree->references);
+    make_mesh(store, members, count, (size_t)triangle_count, tree);
+    if (tree->placed.shape) return tree;
+    rpb_release(&store->allocator, tree, lines, RPB_CACHE_LINE);
+    return NULL;
 }
 
 void rpb_merged_tree_retain(rpb_merged_tree *tree)

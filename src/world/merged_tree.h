@@ -55,9 +55,9 @@ RPB_INLINE void rpb_fetch_merged_facet(const rpb_merged_tree *tree, const rpb_le
 }
 
 // Builds a tree in `space`, which must be far from singular. It has one reference, the caller's.
-// Gives RPB_ERROR_LIMIT for too many triangles, and RPB_ERROR_ARGUMENT if none has any area.
-rpb_status rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members, size_t count,
-                                 const rpb_transform *space, rpb_merged_tree **tree);
+// Returns NULL if memory runs out, or the triangles with any area are none or too many.
+rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members, size_t count,
+                                       const rpb_transform *space);
 
 // These three allow NULL.
 void rpb_merged_tree_retain(rpb_merged_tree *tree);

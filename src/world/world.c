@@ -117,9 +117,8 @@ rpb_status rpb_world_optimize(rpb_world *world)
 {
     rpb_status status = rpb_world_check_live(world);
     if (status != RPB_OK) return status;
-    bool has_regrouped;
-    status = rpb_world_merge(world, true, &has_regrouped);
-    if (status == RPB_OK) status = rpb_world_rebuild(world);
+    rpb_world_merge(world, true);
+    status = rpb_world_rebuild(world);
     rpb_world_find_entries(world);
     return status;
 }
