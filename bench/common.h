@@ -19,9 +19,15 @@ typedef struct plain_ray {
 // What both sides find for a ray. A line of sight has only a distance, 0 if it is blocked.
 typedef struct answer {
     float distance;  // Negative for a miss.
-    uint32_t id;     // The triangle of a lone mesh, or the collider in a world.
+    uint32_t id;     // By triangle_id in a level; the collider in a world.
     rpb_vec3 normal; // Of any length and either sign.
 } answer;
+
+// Tells apart nearly all the triangles of a level. In part 0 it is the triangle's index.
+static inline uint32_t triangle_id(uint32_t part, uint32_t triangle)
+{
+    return triangle + part * 0x9E3779B9u;
+}
 
 // Prints a line to standard error and exits with status 1.
 _Noreturn void fail(const char *what, const char *why);

@@ -143,7 +143,7 @@ int main(int argc, char **argv)
 {
     arguments given = parse_arguments(argv + (argc > 0));
     settings chosen = {.isa = choose_isa(), .rounds = given.rounds};
-    chosen.mesh = given.mesh_path ? mesh_read(given.mesh_path) : mesh_level();
+    chosen.level = given.mesh_path ? level_read(given.mesh_path) : level_generate();
 
     report out = {.json = given.json};
     report_begin(&out, &chosen);
@@ -155,6 +155,6 @@ int main(int argc, char **argv)
         }
     }
     report_end(&out);
-    mesh_free(&chosen.mesh);
+    level_free(&chosen.level);
     return 0;
 }

@@ -34,8 +34,7 @@ static uint32_t lattice_vertex(mesh *cube, uint32_t *numbers, uint32_t cells, co
     return *number - 1;
 }
 
-// The cube from -1 to 1, with each face cut into cells * cells squares.
-static mesh mesh_cube(uint32_t cells)
+mesh mesh_cube(uint32_t cells)
 {
     size_t squares = (size_t)cells * cells, side = cells + 1;
     mesh cube = mesh_with_room(6 * squares + 2, 12 * squares);
@@ -83,47 +82,6 @@ mesh mesh_ground(uint32_t cells)
         }
     }
     return ground;
-}
-
-static void add_part(mesh *level, const mesh *part, rpb_transform transform)
-{
-    rpb_model_mesh view = {.vertices = part->vertices,
-                           .vertex_count = part->vertex_count,
-                           .indices = part->indices,
-                           .triangle_count = part->triangle_count};
-    mesh_append(level, &view, &transform);
-}
-
-// Upright copies at random, with half sizes up to `size` and centres up to `height`.
-static void scatter(mesh *level, const mesh *part, int count, rpb_vec3 size, float height)
-{
-    rng random = {level->triangle_count};
-    for (int i = 0; i < count; i++) {
-        rpb_vec3 at = rng_point(&random, (rpb_vec3){-45, 0, -45}, (rpb_vec3){45, height, 45});
-        rpb_quat turn = {0, rng_float(&random, -2, 2), 0, 1};
-        add_part(level, part,
-                 rpb_transform_from(at, turn, rng_point(&random, scale(size, 0.3f), size)));
-    }
-}
-
-mesh mesh_level(void)
-{
-    const rpb_vec3 centre = {0, 0, 0};
-    const rpb_quat upright = {0, 0, 0, 1};
-    mesh level = {0};
-    mesh ground = mesh_ground(100), cave = mesh_rock(30, 0.15f);
-    mesh rock = mesh_rock(5, 0.3f), block = mesh_cube(1);
-    add_part(&level, &ground, rpb_transform_from(centre, upright, (rpb_vec3){65, 2, 65}));
-    // Mirrored, so that the cave faces in.
-    add_part(&level, &cave, rpb_transform_from(centre, upright, (rpb_vec3){-75, 30, 75}));
-    scatter(&level, &rock, 150, (rpb_vec3){3, 3, 3}, 2);
-    scatter(&level, &block, 300, (rpb_vec3){4, 4, 0.4f}, 6);
-    scatter(&level, &block, 900, (rpb_vec3){6, 0.15f, 0.15f}, 15);
-    mesh_free(&ground);
-    mesh_free(&cave);
-    mesh_free(&rock);
-    mesh_free(&block);
-    return level;
 }
 
 static void *resize(void *block, size_t count, size_t size)

@@ -1,4 +1,4 @@
-// The triangle meshes that workloads use, generated or read from a file.
+// The triangle meshes that workloads use.
 #ifndef BENCH_MESH_H
 #define BENCH_MESH_H
 
@@ -11,18 +11,15 @@ typedef struct mesh {
     size_t triangle_count;
 } mesh;
 
+// The cube from -1 to 1, with each face cut into cells * cells squares.
+mesh mesh_cube(uint32_t cells);
+
 // A closed, lumpy ball of 12 * cells * cells triangles that face out. Its radius runs from
 // 1 - bumps to 1, and its centre sees all of it.
 mesh mesh_rock(uint32_t cells, float bumps);
 
 // A square of hills from -1 to 1 on every axis, of 2 * cells * cells triangles.
 mesh mesh_ground(uint32_t cells);
-
-// About 90,000 triangles: a cave with rolling ground, rocks, walls and thin beams.
-mesh mesh_level(void);
-
-// Every part of a model, in place, as one mesh. Fails if no triangle has any area.
-mesh mesh_read(const char *path);
 
 // Adds a placed copy of some triangles. `whole` may start as all zeros.
 void mesh_append(mesh *whole, const rpb_model_mesh *part, const rpb_transform *place);

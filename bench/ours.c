@@ -1,6 +1,8 @@
 // Builds and edits our worlds, and converts rays and hits outside the timed work.
 #include "ours.h"
 
+#include "rayprobe/scene.h"
+
 #include <stdlib.h>
 
 enum { CACHE_LINE = 64 };
@@ -60,6 +62,41 @@ rpb_world *our_shape_world(rpb_shape *shape, rpb_isa isa, const rpb_allocator *a
 rpb_world *our_mesh_world(const mesh *triangles, rpb_isa isa, const rpb_allocator *allocator)
 {
     return our_shape_world(our_mesh_shape(triangles, allocator), isa, allocator);
+}
+
+rpb_world *our_level_world(const level *loaded, rpb_isa isa, const rpb_allocator *allocator)
+{
+    rpb_world *world = empty_world(isa, allocator);
+    rpb_shape **shapes = allocate(loaded->mesh_count, sizeof(rpb_shape *));
+    rpb_collider_desc *colliders = allocate(loaded->part_count, sizeof *colliders);
+    for (size_t i = 0; i < loaded->part_count; i++) {
+        const level_part *part = &loaded->parts[i];
+        rpb_shape **shape = &shapes[part->source];
+        if (!*shape) *shape = our_mesh_shape(&loaded->meshes[part->source], allocator);
+        colliders[i] = rpb_collider(1, *shape);
+        colliders[i].part = part->number;
+        colliders[i].transform = part->transform;
+    }
+    require(rpb_world_add_batch(world, colliders, loaded->part_count), "adding a level");
+    for (size_t i = 0; i < loaded->mesh_count; i++)
+        rpb_shape_release(shapes[i]);
+    free(shapes);
+    free(colliders);
+    return world;
+}
+
+rpb_world *our_loaded_world(const level *loaded, rpb_isa isa, const rpb_allocator *allocator)
+{
+    if (!loaded->path) return our_level_world(loaded, isa, allocator);
+    rpb_world *world = empty_world(isa, allocator);
+    rpb_scene *file;
+    rpb_error error;
+    if (rpb_scene_read(loaded->path, &(rpb_read_options){.allocator = allocator}, &file, &error) !=
+        RPB_OK)
+        fail("--mesh", error.message);
+    require(rpb_scene_add_to_world(file, world), "adding a level");
+    rpb_scene_destroy(file);
+    return world;
 }
 
 static rpb_transform transform_of(const thing *source)
@@ -182,7 +219,8 @@ void our_answers_from(const rpb_hit *hits, size_t count, bool of_triangles, answ
 {
     for (size_t i = 0; i < count; i++) {
         answers[i] = (answer){.distance = hits[i].flags & RPB_HIT_MISS ? -1 : hits[i].distance,
-                              .id = of_triangles ? hits[i].triangle : (uint32_t)hits[i].id,
+                              .id = of_triangles ? triangle_id(hits[i].part, hits[i].triangle)
+                                                 : (uint32_t)hits[i].id,
                               .normal = hits[i].normal};
     }
 }

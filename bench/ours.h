@@ -2,6 +2,7 @@
 #ifndef BENCH_OURS_H
 #define BENCH_OURS_H
 
+#include "level.h"
 #include "scene.h"
 
 // Keeps `*bytes` up to date with what is in use.
@@ -14,6 +15,12 @@ rpb_shape *our_mesh_shape(const mesh *triangles, const rpb_allocator *allocator)
 // A world of one collider. The first takes over the caller's reference to the shape.
 rpb_world *our_shape_world(rpb_shape *shape, rpb_isa isa, const rpb_allocator *allocator);
 rpb_world *our_mesh_world(const mesh *triangles, rpb_isa isa, const rpb_allocator *allocator);
+
+// A world of a level's parts, from its arrays: a shape for each mesh, and one batch.
+rpb_world *our_level_world(const level *loaded, rpb_isa isa, const rpb_allocator *allocator);
+
+// The same from its file, if it has one, as a user would load it.
+rpb_world *our_loaded_world(const level *loaded, rpb_isa isa, const rpb_allocator *allocator);
 
 // A world that follows a scene.
 typedef struct our_world {

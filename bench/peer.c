@@ -40,8 +40,8 @@ void peer_free(peer *embree)
     free(embree);
 }
 
-RTCScene peer_mesh_scene(const peer *embree, const mesh *triangles, enum RTCBuildQuality quality,
-                         enum RTCSceneFlags flags)
+static void attach_mesh(const peer *embree, RTCScene target, uint32_t id, const mesh *triangles,
+                        enum RTCBuildQuality quality)
 {
     RTCGeometry geometry = rtcNewGeometry(embree->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetGeometryBuildQuality(geometry, quality);
@@ -51,12 +51,17 @@ RTCScene peer_mesh_scene(const peer *embree, const mesh *triangles, enum RTCBuil
                                triangles->indices, 0, 3 * sizeof(uint32_t),
                                triangles->triangle_count);
     rtcCommitGeometry(geometry);
+    rtcAttachGeometryByID(target, geometry, id);
+    rtcReleaseGeometry(geometry);
+}
 
+RTCScene peer_mesh_scene(const peer *embree, const mesh *triangles, enum RTCBuildQuality quality,
+                         enum RTCSceneFlags flags)
+{
     RTCScene built = rtcNewScene(embree->device);
     rtcSetSceneFlags(built, flags);
     rtcSetSceneBuildQuality(built, quality);
-    rtcAttachGeometry(built, geometry);
-    rtcReleaseGeometry(geometry);
+    attach_mesh(embree, built, 0, triangles, quality);
     rtcCommitScene(built);
     return built;
 }
@@ -65,6 +70,14 @@ void peer_set_mesh(peer *embree, const mesh *triangles, bool robust)
 {
     embree->scene = peer_mesh_scene(embree, triangles, RTC_BUILD_QUALITY_MEDIUM,
                                     robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
+}
+
+void peer_set_level(peer *embree, const level *loaded)
+{
+    embree->scene = rtcNewScene(embree->device);
+    for (const level_part *part = loaded->parts; part < loaded->parts + loaded->part_count; part++)
+        attach_mesh(embree, embree->scene, part->number, &part->baked, RTC_BUILD_QUALITY_MEDIUM);
+    rtcCommitScene(embree->scene);
 }
 
 size_t peer_bytes(const peer *embree)
@@ -83,7 +96,7 @@ void peer_cast(const peer *embree, const plain_ray *rays, size_t count, answer *
         if (embree->changing) embree_intersect(embree->changing, &query);
         answers[i] = (answer){
             .distance = query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? -1 : query.ray.tfar,
-            .id = query.hit.primID,
+            .id = triangle_id(query.hit.geomID, query.hit.primID),
             .normal = {query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z},
         };
     }

@@ -2,6 +2,7 @@
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
+#include "level.h"
 #include "scene.h"
 
 typedef struct peer peer;
@@ -14,6 +15,9 @@ void peer_free(peer *embree);
 
 // Builds a mesh at medium quality. Embree shares its arrays, so they must outlive the peer.
 void peer_set_mesh(peer *embree, const mesh *triangles, bool robust);
+
+// The same for a level: a geometry for each part, with its transform baked in, all in one scene.
+void peer_set_level(peer *embree, const level *loaded);
 
 // What Embree has allocated. Shared arrays are left out, in its favour.
 size_t peer_bytes(const peer *embree);

@@ -51,7 +51,7 @@ static inline void cast_packet(RTCScene target, const lane *rays, unsigned width
         bool missed = own[FIELD(hit.geomID) * width].id == RTC_INVALID_GEOMETRY_ID;
         answers[i] = (answer){
             .distance = missed ? -1 : own[FIELD(ray.tfar) * width].number,
-            .id = own[FIELD(hit.primID) * width].id,
+            .id = triangle_id(own[FIELD(hit.geomID) * width].id, own[FIELD(hit.primID) * width].id),
             .normal = {own[FIELD(hit.Ng_x) * width].number, own[FIELD(hit.Ng_y) * width].number,
                        own[FIELD(hit.Ng_z) * width].number},
         };

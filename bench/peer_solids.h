@@ -56,12 +56,12 @@ static inline float hit_sphere(float radius, rpb_vec3 origin, rpb_vec3 direction
 static inline float hit_capsule(float radius, float half_axis, rpb_vec3 origin, rpb_vec3 direction,
                                 rpb_vec3 *normal)
 {
-    float level = greater(direction.x * direction.x + direction.z * direction.z, 1e-20f);
+    float sideways = greater(direction.x * direction.x + direction.z * direction.z, 1e-20f);
     float moment = origin.x * direction.z - origin.z * direction.x;
-    float discriminant = level * radius * radius - moment * moment;
+    float discriminant = sideways * radius * radius - moment * moment;
     if (discriminant < 0) return -1;
     float approach = origin.x * direction.x + origin.z * direction.z;
-    float distance = (-approach - sqrtf(discriminant)) / level;
+    float distance = (-approach - sqrtf(discriminant)) / sideways;
     rpb_vec3 point = along(origin, direction, distance);
     if (fabsf(point.y) <= half_axis) {
         *normal = (rpb_vec3){point.x, 0, point.z};

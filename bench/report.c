@@ -35,15 +35,15 @@ void report_begin(const report *out, const settings *chosen)
     find_processor_name(cpu, sizeof cpu);
     cpu[strcspn(cpu, "\n\t\"\\")] = '\0'; // What is left needs no escapes in JSON.
     const char *isa = rpb_isa_name(chosen->isa);
-    size_t triangles = chosen->mesh.triangle_count;
+    size_t triangles = chosen->level.whole.triangle_count, parts = chosen->level.part_count;
     if (out->json) {
         printf("{\"cpu\": \"%s\", \"isa\": \"%s\", \"embree\": \"%s\", \"triangles\": %zu,\n"
-               " \"rows\": [",
-               cpu, isa, peer_version(), triangles);
+               " \"parts\": %zu, \"rows\": [",
+               cpu, isa, peer_version(), triangles, parts);
         return;
     }
-    printf("%s, %s, with Embree %s; a mesh of %zu triangles\n\n", cpu, isa, peer_version(),
-           triangles);
+    printf("%s, %s, with Embree %s; %zu triangles in %zu parts\n\n", cpu, isa, peer_version(),
+           triangles, parts);
     printf("%-19s %-15s %-9s %9s %9s %8s %-19s %s\n", "row", "unit", "against", "ours", "peer",
            "ratio", "quartiles", "disagreements");
 }

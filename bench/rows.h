@@ -2,12 +2,12 @@
 #ifndef BENCH_ROWS_H
 #define BENCH_ROWS_H
 
+#include "level.h"
 #include "measure.h"
-#include "mesh.h"
 
 // What the command line chose.
 typedef struct settings {
-    mesh mesh;
+    level level;
     rpb_isa isa;
     int rounds;
 } settings;

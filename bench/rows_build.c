@@ -1,4 +1,4 @@
-// The rows that make a mesh ready for rays: how fast, and in how much memory.
+// The rows that make a level ready for rays: how fast, and in how much memory.
 #include "duel.h"
 #include "ours.h"
 #include "peer.h"
@@ -9,7 +9,7 @@
 static double time_our_build(const settings *chosen)
 {
     double start = seconds_now();
-    rpb_world *world = our_mesh_world(&chosen->mesh, chosen->isa, NULL);
+    rpb_world *world = our_level_world(&chosen->level, chosen->isa, NULL);
     double seconds = seconds_now() - start;
     rpb_world_destroy(world);
     return seconds;
@@ -20,7 +20,7 @@ static double time_peer_build(const settings *chosen)
 {
     peer *embree = peer_create();
     double start = seconds_now();
-    peer_set_mesh(embree, &chosen->mesh, false);
+    peer_set_level(embree, &chosen->level);
     double seconds = seconds_now() - start;
     peer_free(embree);
     return seconds;
@@ -36,20 +36,20 @@ static result run_build(const settings *chosen, int variant)
         seconds.peer[round] = time_peer_build(chosen);
     }
     peer_free(idle);
-    return result_of_speeds(&seconds, chosen->mesh.triangle_count);
+    return result_of_speeds(&seconds, chosen->level.whole.triangle_count);
 }
 
-// Ours is every byte that the shape and its world hold.
+// Ours is every byte that the shapes and their world hold.
 static result run_memory(const settings *chosen, int variant)
 {
     (void)variant;
     size_t our_bytes = 0;
     rpb_allocator counter = our_counting_allocator(&our_bytes);
-    rpb_world *world = our_mesh_world(&chosen->mesh, chosen->isa, &counter);
+    rpb_world *world = our_loaded_world(&chosen->level, chosen->isa, &counter);
     peer *embree = peer_create();
-    peer_set_mesh(embree, &chosen->mesh, false);
+    peer_set_level(embree, &chosen->level);
 
-    double triangles = (double)chosen->mesh.triangle_count;
+    double triangles = (double)chosen->level.whole.triangle_count;
     samples bytes = {.ours = {(double)our_bytes / triangles},
                      .peer = {(double)peer_bytes(embree) / triangles},
                      .count = 1};
@@ -91,9 +91,9 @@ static double time_pose(const rpb_shape *rest, const rpb_mesh_desc *desc, rpb_sh
 static result run_refit(const settings *chosen, int variant)
 {
     (void)variant;
-    mesh pose = twisted(&chosen->mesh);
+    mesh pose = twisted(&chosen->level.whole);
     rpb_mesh_desc desc = our_mesh_desc(&pose, NULL);
-    rpb_shape *rest = our_mesh_shape(&chosen->mesh, NULL), *refitted = NULL, *built = NULL;
+    rpb_shape *rest = our_mesh_shape(&chosen->level.whole, NULL), *refitted = NULL, *built = NULL;
     samples seconds = {.count = chosen->rounds};
     for (int round = 0; round < seconds.count; round++) {
         seconds.ours[round] = time_pose(rest, &desc, &refitted);

@@ -1,4 +1,4 @@
-// The rows that cast at one mesh: bounces, lines of sight and a camera's view.
+// The rows that cast at a level: bounces, lines of sight and a camera's view.
 #include "ours.h"
 #include "race.h"
 #include "rows.h"
@@ -134,10 +134,10 @@ static void make_camera_rays(stage *set, plain_ray *rays)
 
 static result race_on_mesh(const settings *chosen, workload *make_rays, cast_style style)
 {
-    rpb_world *world = our_mesh_world(&chosen->mesh, chosen->isa, NULL);
+    rpb_world *world = our_loaded_world(&chosen->level, chosen->isa, NULL);
     peer *embree = peer_create();
-    peer_set_mesh(embree, &chosen->mesh, false);
-    stage set = {&chosen->mesh, embree, mesh_diagonal(&chosen->mesh), {1}};
+    peer_set_level(embree, &chosen->level);
+    stage set = {&chosen->level.whole, embree, mesh_diagonal(&chosen->level.whole), {1}};
     plain_ray *rays = allocate(RAY_COUNT, sizeof *rays);
     make_rays(&set, rays);
 

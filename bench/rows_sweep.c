@@ -138,13 +138,13 @@ static void propose_in_scene(const void *source, rng *random, plain_ray *paths)
 // Up to 2 m in front of random triangles, going any way.
 static void propose_in_level(const void *source, rng *random, plain_ray *paths)
 {
-    const mesh *level = source;
+    const mesh *ground = source;
     for (size_t i = 0; i < SWEEP_COUNT;) {
-        size_t triangle = rng_below(random, level->triangle_count);
+        size_t triangle = rng_below(random, ground->triangle_count);
         rpb_vec3 normal, middle = {0, 0, 0};
-        if (!mesh_normal(level, triangle, &normal)) continue;
+        if (!mesh_normal(ground, triangle, &normal)) continue;
         for (uint32_t corner = 0; corner < 3; corner++)
-            middle = along(middle, mesh_corner(level, triangle, corner), 1.0f / 3);
+            middle = along(middle, mesh_corner(ground, triangle, corner), 1.0f / 3);
         paths[i].origin = along(middle, normal, rng_float(random, 0.3f, 2));
         paths[i].direction = rng_direction(random);
         paths[i++].reach = rng_float(random, 0.1f, LEVEL_REACH);
@@ -230,24 +230,24 @@ static result run_world(const settings *chosen, int character)
 
 static result run_level(const settings *chosen, int character)
 {
-    mesh level = chosen->mesh;
-    float factor = LEVEL_DIAGONAL / mesh_diagonal(&level);
-    level.vertices = allocate(level.vertex_count, sizeof *level.vertices);
-    for (size_t i = 0; i < level.vertex_count; i++)
-        level.vertices[i] = scale(chosen->mesh.vertices[i], factor);
+    mesh ground = chosen->level.whole;
+    float factor = LEVEL_DIAGONAL / mesh_diagonal(&ground);
+    ground.vertices = allocate(ground.vertex_count, sizeof *ground.vertices);
+    for (size_t i = 0; i < ground.vertex_count; i++)
+        ground.vertices[i] = scale(chosen->level.whole.vertices[i], factor);
 
-    rpb_world *world = our_mesh_world(&level, chosen->isa, NULL);
+    rpb_world *world = our_mesh_world(&ground, chosen->isa, NULL);
     bullet_world *bullet = bullet_create();
-    bullet_add(bullet, 1, peer_mesh(bullet, &level, unscaled), (rpb_vec3){0, 0, 0},
+    bullet_add(bullet, 1, peer_mesh(bullet, &ground, unscaled), (rpb_vec3){0, 0, 0},
                (rpb_quat){0, 0, 0, 1});
-    course *track = lay_course(world, characters[character], propose_in_level, &level);
+    course *track = lay_course(world, characters[character], propose_in_level, &ground);
     track->of_triangles = true;
 
     result figures = race_sweeps(track, bullet, chosen->rounds);
     free(track);
     bullet_free(bullet);
     rpb_world_destroy(world);
-    free(level.vertices);
+    free(ground.vertices);
     return figures;
 }
 
