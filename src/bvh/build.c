@@ -31,6 +31,8 @@ typedef struct fork {
     costs best;
     uint32_t link;   // The second child, or for a leaf what its parent's lane will hold.
     uint32_t height; // 0 for a leaf.
+    uint32_t item_count;
+    float item_area; // Of their boxes, summed.
 } fork;
 
 typedef struct builder {
@@ -110,6 +112,17 @@ static uint32_t split(const builder *b, rpb_box *items, uint32_t count, uint32_t
     return middle ? middle : rpb_split_evenly(items, count, shift);
 }
 
+// `first` is the place of these items among all.
+static fork leaf_fork(const rpb_box *items, uint32_t first, uint32_t count)
+{
+    fork leaf = {.box = items[0], .link = first << 5 | (count - 1) << 2 | 2, .item_count = count};
+    for (uint32_t i = 0; i < count; i++) {
+        leaf.box = rpb_box_join(leaf.box, items[i]);
+        leaf.item_area += rpb_box_area(items[i]);
+    }
+    return leaf;
+}
+
 static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels)
 {
     fork *forks = rpb_grow(b->input->allocator, b->forks, &b->fork_capacity,
@@ -120,9 +133,7 @@ static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels)
     rpb_box *items = b->input->items + first;
 
     if (count <= 1u << shift) {
-        forks[self] = (fork){.box = items[0], .link = first << 5 | (count - 1) << 2 | 2};
-        for (uint32_t i = 1; i < count; i++)
-            forks[self].box = rpb_box_join(forks[self].box, items[i]);
+        forks[self] = leaf_fork(items, first, count);
         b->plan->leaf_count++;
         return true;
     }
@@ -136,8 +147,12 @@ static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels)
     rpb_box box = rpb_box_join(left->box, right->box);
     float node_cost = rpb_box_area(box) + b->node_charge;
     uint32_t tallest = left->height > right->height ? left->height : right->height;
-    b->forks[self] =
-        (fork){box, fork_costs(&left->best, &right->best, node_cost), link, tallest + 1};
+    b->forks[self] = (fork){.box = box,
+                            .best = fork_costs(&left->best, &right->best, node_cost),
+                            .link = link,
+                            .height = tallest + 1,
+                            .item_count = count,
+                            .item_area = left->item_area + right->item_area};
     return true;
 }
 
@@ -188,6 +203,25 @@ static brood choose_children(const fork *forks, uint32_t self, uint32_t height_l
     return even;
 }
 
+// An any-hit ray takes a node's lanes in order. So the first go to the children that are likeliest
+// to stop it for the least work: those with much area in few triangles.
+static brood best_occluders_first(const fork *forks, brood children)
+{
+    int32_t keys[RPB_NODE_WIDTH] = {0};
+    for (uint32_t i = 0; i < children.count; i++) {
+        const fork *child = &forks[children.forks[i]];
+        keys[i] = rpb_sort_key(child->item_area / sqrtf((float)child->item_count), i);
+    }
+    brood sorted = {.count = children.count};
+    for (uint32_t i = 0; i < children.count; i++) {
+        uint32_t rank = 0;
+        for (uint32_t j = 0; j < children.count; j++)
+            rank += keys[j] > keys[i];
+        sorted.forks[rank] = children.forks[i];
+    }
+    return sorted;
+}
+
 static bool collapse(builder *b, uint32_t self, uint32_t height_left)
 {
     rpb_plan *plan = b->plan;
@@ -200,6 +234,7 @@ static bool collapse(builder *b, uint32_t self, uint32_t height_left)
     rpb_node node;
     rpb_node_clear(&node);
     brood children = choose_children(b->forks, self, height_left);
+    if (b->input->leaf_shift > 0) children = best_occluders_first(b->forks, children);
     for (uint32_t lane = 0; lane < children.count; lane++) {
         const fork *child = &b->forks[children.forks[lane]];
         rpb_node_set_box(&node, lane, child->box);
