@@ -89,7 +89,7 @@ RPB_INLINE void advance_in_world(flight *f, squad set)
         walker *w = walker_at(f, i);
         f->refs[i] = pop(&w->top);
         f->items[i] = item_at(w, f->refs[i], true);
-        rpb_fetch_lines(f->items[i], 0, RPB_BRANCH_LINES);
+        fetch_in_world(w, f->items[i]);
     }
 }
 

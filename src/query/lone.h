@@ -22,7 +22,7 @@ RPB_INLINE rpb_ref descend_world(walker *w, rpb_ref ref, bool any)
             push_children(w, branch, true, any);
             ref = pop(&w->top);
         } else if ((ref = first_child(w, branch, true, any)) != RPB_NO_REF) {
-            rpb_fetch_lines(item_at(w, peek(w->top), true), 0, RPB_BRANCH_LINES);
+            fetch_in_world(w, item_at(w, peek(w->top), true));
         }
     }
     return ref;

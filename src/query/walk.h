@@ -17,6 +17,7 @@ typedef struct walker {
     _Alignas(64) leaf_aim leaves;
     uint8_t candidates; // The lanes of the present leaf that the ray may hit,
     uint8_t certain;    // and those at which an any-hit walk can end with no more arithmetic.
+    bool is_selective;  // If not, its mask sees every collider, and no branch's layers are read.
     float min, max;     // The search's range.
     const char *mesh;   // The data of the mesh that the ray is in.
     group *top;
@@ -48,6 +49,13 @@ RPB_INLINE const void *item_at(const walker *w, rpb_ref ref, bool in_world)
     return in_world ? rpb_table_read(w->table, ref) : w->mesh + rpb_ref_offset(ref);
 }
 
+// Starts fetching a branch or a record.
+RPB_INLINE void fetch_in_world(const walker *w, const void *item)
+{
+    rpb_fetch_lines(item, 0, RPB_NODE_LINES);
+    if (w->is_selective) rpb_fetch_lines(item, offsetof(rpb_branch, layers), 1);
+}
+
 // Starts fetching a node, or a leaf, whose step is odd and which has one line more.
 // The ref may be one of the world's, which only wastes the fetch.
 RPB_INLINE void fetch_in_mesh(const walker *w, rpb_ref ref)
@@ -62,7 +70,7 @@ RPB_INLINE uint64_t open_node(walker *w, const rpb_node *node, bool in_world, bo
     const box_aim *aim = in_world ? &w->world_aim : &w->mesh_aim;
     box_spans spans = cross_boxes(node->planes, aim, w->min, w->max);
     uint32_t met = rpb_f8_at_most(spans.enter, spans.leave);
-    if (in_world) met &= rpb_branch_lanes_on((const rpb_branch *)node, w->mask);
+    if (in_world && w->is_selective) met &= rpb_branch_lanes_on((const rpb_branch *)node, w->mask);
     w->top[1].children = node->children;
     if (any) return met; // Going from near to far would find a hit no sooner.
 
@@ -110,6 +118,7 @@ RPB_INLINE bool take_ray(walker *w, const rpb_world *world, const rpb_ray *ray, 
     w->max = w->search.line.max;
     if (RPB_RARELY(!is_valid)) return false;
     w->mask = ray->mask;
+    w->is_selective = (world->layers_used & ~(uint64_t)ray->mask) != 0;
     w->origin = rpb_f4_load(&ray->origin);
     w->direction = unit_direction(&w->search);
     w->table = world->store.table;

@@ -46,6 +46,7 @@ static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb
                            .tree = RPB_STILL,
                            .layers = collider->layers};
     rpb_world_mark_jump(world, record);
+    rpb_world_note_layers(world, collider->layers);
     rpb_record_place(record, &collider->transform);
     rpb_id_map_set(&world->ids, key, *ref);
     return RPB_OK;
@@ -180,6 +181,7 @@ rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, con
         rpb_merge_withdraw(world, record);
         rpb_tree_set_layers(&world->store, ref, layers[i]);
         rpb_merge_deposit(world, record);
+        rpb_world_note_layers(world, layers[i]);
     }
     return RPB_OK;
 }

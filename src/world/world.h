@@ -20,7 +20,8 @@ struct rpb_world {
     rpb_ref roots_beside[RPB_TREE_COUNT]; // Likewise the roots of those other than RPB_MERGED.
     bool has_branches;
     bool has_passages, is_snapshot;
-    double share; // The time that passages are seen at, from 0 to 1.
+    uint64_t layers_used; // Every layer that a collider has had, and bit 32 if one has had none.
+    double share;         // The time that passages are seen at, from 0 to 1.
     rpb_merge merge;
     rpb_tree trees[RPB_TREE_COUNT];
     rpb_id_map ids;
@@ -33,6 +34,11 @@ static inline uint32_t rpb_world_count(const rpb_world *world)
 {
     return world->trees[RPB_MERGED].count + world->trees[RPB_STILL].count +
            world->trees[RPB_MOVING].count;
+}
+
+static inline void rpb_world_note_layers(rpb_world *world, uint32_t layers)
+{
+    world->layers_used |= layers ? layers : (uint64_t)1 << 32;
 }
 
 // Whether a collider's triangles are in the world's merged tree.
