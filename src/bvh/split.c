@@ -4,6 +4,9 @@
 
 enum { MAX_BINS = 32 };
 
+// A sample of about this many finds as good a cut as all the items do.
+enum { LEAST_SAMPLED = 1024 };
+
 // Items are placed a block at a time, and only then acted on. A store whose address waits on
 // arithmetic would hold up the loads behind it.
 enum { BLOCK_SIZE = 64 };
@@ -67,17 +70,18 @@ static void clear_bins(bin *bins, uint32_t bin_count)
     }
 }
 
-static void fill_bins(bin *bins, binning plan, const rpb_box *items, uint32_t count)
+// Bins `count` items that are `stride` apart.
+static void fill_bins(bin *bins, binning plan, const rpb_box *items, uint32_t count, size_t stride)
 {
     rpb_f4 last = rpb_f4_splat((float)(plan.count - 1));
     for (uint32_t start = 0; start < count; start += BLOCK_SIZE) {
         uint32_t size = count - start < BLOCK_SIZE ? count - start : BLOCK_SIZE;
-        const rpb_box *block = items + start;
+        const rpb_box *block = items + start * stride;
         int32_t found[BLOCK_SIZE][4];
         for (uint32_t i = 0; i < size; i++)
-            rpb_f4_truncate(found[i], rpb_f4_min(place_of(plan, block[i]), last));
+            rpb_f4_truncate(found[i], rpb_f4_min(place_of(plan, block[i * stride]), last));
         for (uint32_t i = 0; i < size; i++) {
-            rpb_box item = block[i];
+            rpb_box item = block[i * stride];
             bin *into[3] = {&bins[found[i][0]], &bins[found[i][1]], &bins[found[i][2]]};
             RPB_UNROLL
             for (int axis = 0; axis < 3; axis++) {
@@ -166,7 +170,8 @@ uint32_t rpb_split_with_charge(rpb_box *items, uint32_t count, uint32_t leaf_shi
     binning plan = plan_bins(bound_centres(items, count), bin_count);
     bin bins[MAX_BINS];
     clear_bins(bins, bin_count);
-    fill_bins(bins, plan, items, count);
+    uint32_t stride = count / LEAST_SAMPLED | 1;
+    fill_bins(bins, plan, items, count / stride, stride);
     return partition(items, count, plan, find_cut(bins, bin_count, leaf_shift, leaf_charge));
 }
 
