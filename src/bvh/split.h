@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-// An item is its finite box, with a number below 2^27 in a spare lane, so that it moves as one.
-// The bit above makes that lane a normal float, which no processor is slow with.
+// An item is its finite box, with a number below RPB_ITEM_NUMBERS in a spare lane, so that it moves
+// as one. The tag makes that lane a normal float, which no processor is slow with.
+#define RPB_ITEM_NUMBERS 0x20000000u
 #define RPB_ITEM_TAG 0x40000000u
 
 RPB_INLINE rpb_box rpb_item(rpb_box box, uint32_t number)

@@ -2,6 +2,7 @@
 #include "world/merged_tree.h"
 
 #include "base/memory.h"
+#include "bvh/split.h"
 #include "world/mesh_tree.h"
 
 // An affine map in doubles.
@@ -10,13 +11,22 @@ typedef struct mapping {
     rpb_dvec offset;
 } mapping;
 
-// The triangles gathered so far.
-typedef struct soup {
-    rpb_vec3 *corners;
-    uint32_t *numbers; // What each one's lane is to hold.
-    size_t count, run_count;
+// Where a run's triangles are read from while the tree is built. Until they are in its leaves,
+// every run counts the lanes of its member's mesh.
+typedef struct source {
+    const rpb_leaf *leaves;
+    mapping map; // Only for a member whose corners are rounded.
+} source;
+
+typedef struct merger {
+    rpb_merged_tree *tree;
+    source *sources; // For each run.
+    size_t run_count;
+    rpb_box *items;
+    uint32_t item_count;
+    rpb_box bounds;
     double rounding; // How far along any axis a corner may be from its true place.
-} soup;
+} merger;
 
 static size_t lines_for(size_t run_count)
 {
@@ -54,48 +64,69 @@ static mapping map_into(const rpb_transform *space, const rpb_record *member, do
     return map;
 }
 
-// `map` is NULL for a member whose corners are copied as they are.
-static void gather_triangles(soup *s, const rpb_shape *mesh, uint32_t first, const mapping *map)
+// Gives a triangle's corners in the tree's space, and returns the number that its lane is to hold.
+RPB_INLINE uint32_t read_triangle(const merger *m, uint32_t place, rpb_vec3 corners[3])
 {
-    const rpb_leaf *leaves = mesh->data;
-    size_t lane_count = rpb_mesh_leaf_count(mesh) * RPB_LEAF_SIZE;
-    for (size_t i = 0; i < lane_count; i++) {
-        const rpb_leaf *leaf = &leaves[i / RPB_LEAF_SIZE];
-        uint32_t triangle = leaf->triangles[i % RPB_LEAF_SIZE];
-        if (triangle & RPB_LANE_IDLE) continue;
-        rpb_vec3 *corners = &s->corners[3 * s->count];
-        for (int k = 0; k < 3; k++)
-            corners[k] = rpb_leaf_corner(leaf, i % RPB_LEAF_SIZE, k);
-        for (int k = 0; map && k < 3; k++)
-            corners[k] =
-                rpb_narrow(rpb_add(rpb_apply(&map->linear, rpb_widen(corners[k])), map->offset));
-        s->numbers[s->count++] = first + (map ? (uint32_t)i : triangle);
-    }
+    const rpb_number_run *run = &m->tree->runs[place / RPB_RUN_LENGTH];
+    const source *from = &m->sources[place / RPB_RUN_LENGTH];
+    const rpb_leaf *leaf = &from->leaves[(place - run->first) / RPB_LEAF_SIZE];
+    RPB_UNROLL
+    for (int k = 0; k < 3; k++)
+        corners[k] = rpb_leaf_corner(leaf, place % RPB_LEAF_SIZE, k);
+    if (!run->leaves) return run->first + leaf->triangles[place % RPB_LEAF_SIZE];
+    for (int k = 0; k < 3; k++)
+        corners[k] = rpb_narrow(
+            rpb_add(rpb_apply(&from->map.linear, rpb_widen(corners[k])), from->map.offset));
+    return place;
 }
 
-static void gather_member(soup *s, rpb_merged_tree *tree, rpb_ref ref, const rpb_record *member)
+static void add_item(merger *m, uint32_t place)
 {
-    const rpb_transform *space = &tree->placed.transform;
-    rpb_number_run run = {.first = (uint32_t)s->run_count * RPB_RUN_LENGTH, .record = ref};
-    if (rpb_transforms_equal(&member->transform, space)) {
-        gather_triangles(s, member->shape, run.first, NULL);
-    } else {
-        mapping map = map_into(space, member, &s->rounding);
-        gather_triangles(s, member->shape, run.first, &map);
-        run.leaves = member->shape->data;
+    rpb_vec3 corners[3];
+    read_triangle(m, place, corners);
+    rpb_box box = rpb_box_empty();
+    RPB_UNROLL
+    for (int k = 0; k < 3; k++) {
+        rpb_f4 point = rpb_f4_set(corners[k].x, corners[k].y, corners[k].z, 0);
+        box = rpb_box_join(box, (rpb_box){point, point});
     }
-    for (size_t i = 0; i < runs_for(member->shape); i++)
-        tree->runs[s->run_count++] = run;
+    m->bounds = rpb_box_join(m->bounds, box);
+    m->items[m->item_count++] = rpb_item(rpb_box_pad(box), place);
 }
 
-// No lane stays idle, since a triangle that rounding has flattened can still be hit.
-static void number_lanes(rpb_shape *mesh, const uint32_t *numbers)
+static void add_member(merger *m, rpb_ref ref, const rpb_record *member)
 {
-    rpb_leaf *leaves = mesh->data;
-    for (size_t i = 0; i < rpb_mesh_leaf_count(mesh); i++)
-        for (uint32_t *lane = leaves[i].triangles; lane < leaves[i].triangles + RPB_LEAF_SIZE;
-             lane++)
-            if (*lane != RPB_LANE_EMPTY) *lane = numbers[*lane & ~RPB_LANE_IDLE];
+    const rpb_transform *space = &m->tree->placed.transform;
+    rpb_number_run run = {.first = (uint32_t)m->run_count * RPB_RUN_LENGTH, .record = ref};
+    source from = {.leaves = member->shape->data};
+    if (!rpb_transforms_equal(&member->transform, space)) {
+        from.map = map_into(space, member, &m->rounding);
+        run.leaves = from.leaves;
+    }
+    for (size_t i = 0; i < runs_for(member->shape); i++) {
+        m->tree->runs[m->run_count] = run;
+        m->sources[m->run_count++] = from;
+    }
+    for (uint32_t i = 0; i < rpb_mesh_leaf_count(member->shape) * RPB_LEAF_SIZE; i++)
+        if (!(from.leaves[i / RPB_LEAF_SIZE].triangles[i % RPB_LEAF_SIZE] & RPB_LANE_IDLE))
+            add_item(m, run.first + i);
+}
+
+// No lane is idle, since a triangle that rounding has flattened can still be hit.
+static void fill_leaf(const void *m, const rpb_box *items, uint32_t count, rpb_leaf *leaf)
+{
+    for (uint32_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
+        uint32_t used = lane < count;
+        rpb_vec3 corners[3];
+        uint32_t number = read_triangle(m, rpb_item_number(&items[lane * used]), corners);
+        leaf->triangles[lane] = number | RPB_LANE_EMPTY * !used;
+        RPB_UNROLL
+        for (int k = 0; k < 3; k++) {
+            leaf->corners[k][0][lane] = corners[k].x;
+            leaf->corners[k][1][lane] = corners[k].y;
+            leaf->corners[k][2][lane] = corners[k].z;
+        }
+    }
 }
 
 // A mere translation leaves a ray's direction exact, and so needs no margin of its own.
@@ -114,19 +145,20 @@ static void make_mesh(const rpb_store *store, const rpb_ref *members, size_t cou
                       size_t triangle_count, rpb_merged_tree *tree)
 {
     const rpb_allocator *allocator = &store->allocator;
-    soup s = {.corners = rpb_allocate(allocator, triangle_count, 3 * sizeof *s.corners),
-              .numbers = rpb_allocate(allocator, triangle_count, sizeof *s.numbers)};
-    for (size_t i = 0; i < count && s.corners && s.numbers; i++)
-        gather_member(&s, tree, members[i], rpb_store_read(store, members[i]));
-    rpb_mesh_desc desc = {
-        .allocator = allocator, .vertices = s.corners, .vertex_count = 3 * s.count};
-    if (s.count > 0 && rpb_shape_mesh(&desc, &tree->placed.shape) == RPB_OK) {
-        number_lanes(tree->placed.shape, s.numbers);
-        tree->is_rounded = s.rounding > 0;
-        place_tree(&tree->placed, s.rounding);
+    merger m = {.tree = tree,
+                .sources = rpb_allocate(allocator, tree->run_count, sizeof *m.sources),
+                .items = rpb_allocate(allocator, triangle_count, sizeof *m.items),
+                .bounds = rpb_box_empty()};
+    for (size_t i = 0; i < count && m.sources && m.items; i++)
+        add_member(&m, members[i], rpb_store_read(store, members[i]));
+    if (m.item_count > 0 && rpb_mesh_build(m.items, m.item_count, fill_leaf, &m, allocator,
+                                           &tree->placed.shape) == RPB_OK) {
+        rpb_mesh_set_bounds(tree->placed.shape, m.bounds);
+        tree->is_rounded = m.rounding > 0;
+        place_tree(&tree->placed, m.rounding);
     }
-    rpb_release(allocator, s.corners, triangle_count, 3 * sizeof *s.corners);
-    rpb_release(allocator, s.numbers, triangle_count, sizeof *s.numbers);
+    rpb_release(allocator, m.sources, tree->run_count, sizeof *m.sources);
+    rpb_release(allocator, m.items, triangle_count, sizeof *m.items);
 }
 
 rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members, size_t count,
@@ -138,7 +170,7 @@ rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *me
         triangle_count += member->shape->triangle_count;
         run_count += runs_for(member->shape);
     }
-    if (triangle_count > RPB_MAX_TRIANGLES || run_count > RPB_LANE_IDLE / RPB_RUN_LENGTH)
+    if (triangle_count > RPB_MAX_TRIANGLES || run_count * RPB_RUN_LENGTH > RPB_ITEM_NUMBERS)
         return NULL;
 
     size_t lines = lines_for((size_t)run_count);

@@ -30,8 +30,7 @@ static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count,
     return rpb_f4_at_most(poison, zero) == 15 ? RPB_OK : RPB_ERROR_NOT_FINITE;
 }
 
-static void fill_leaf(rpb_leaf *leaf, const rpb_mesh_desc *desc, const rpb_box *items,
-                      uint32_t count)
+static void fill_from_desc(const void *desc, const rpb_box *items, uint32_t count, rpb_leaf *leaf)
 {
     uint32_t triangles[RPB_LEAF_SIZE];
     for (uint32_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
@@ -43,7 +42,7 @@ static void fill_leaf(rpb_leaf *leaf, const rpb_mesh_desc *desc, const rpb_box *
 
 // Copies a plan into a shape's data, turning its children into refs.
 static void lay_out(rpb_shape *shape, const rpb_plan *plan, const rpb_box *items,
-                    const rpb_mesh_desc *desc)
+                    rpb_leaf_filler *fill, const void *context)
 {
     rpb_leaf *leaves = shape->data;
     rpb_node *nodes = (rpb_node *)(leaves + plan->leaf_count);
@@ -56,7 +55,7 @@ static void lay_out(rpb_shape *shape, const rpb_plan *plan, const rpb_box *items
             if (rpb_plan_is_node(*child)) {
                 *child = rpb_ref_make(nodes_offset + index * sizeof *nodes, RPB_STEP_NODE);
             } else if (rpb_plan_is_leaf(*child)) {
-                fill_leaf(&leaves[leaf_count], desc, &items[index], rpb_plan_leaf_size(*child));
+                fill(context, &items[index], rpb_plan_leaf_size(*child), &leaves[leaf_count]);
                 *child = rpb_ref_make(leaf_count++ * sizeof *leaves, RPB_STEP_LEAF);
             }
         }
@@ -107,46 +106,46 @@ void rpb_mesh_set_bounds(rpb_shape *shape, rpb_box bounds)
     shape->reach = (float)sqrt(farthest);
 }
 
-static rpb_status build(const rpb_mesh_desc *desc, const rpb_build_input *input, rpb_shape **shape)
+rpb_status rpb_mesh_build(rpb_box *items, uint32_t count, rpb_leaf_filler *fill,
+                          const void *context, const rpb_allocator *allocator, rpb_shape **shape)
 {
-    rpb_box bounds;
     rpb_plan plan;
-    rpb_status status = bound_triangles(desc, input->count, input->items, &bounds);
-    if (status == RPB_OK) status = rpb_plan_tree(input, &plan);
+    rpb_build_input input = {items, count, LEAF_SHIFT, RPB_MESH_MAX_HEIGHT, allocator};
+    rpb_status status = rpb_plan_tree(&input, &plan);
     if (status != RPB_OK) return status;
 
     uint64_t size =
         (uint64_t)plan.leaf_count * sizeof(rpb_leaf) + (uint64_t)plan.node_count * sizeof(rpb_node);
-    status = size > RPB_REF_RANGE
-                 ? RPB_ERROR_LIMIT
-                 : rpb_shape_create(&rpb_mesh_class, input->allocator, size, shape);
+    status = size > RPB_REF_RANGE ? RPB_ERROR_LIMIT
+                                  : rpb_shape_create(&rpb_mesh_class, allocator, size, shape);
     if (status == RPB_OK) {
-        (*shape)->triangle_count = input->count;
-        lay_out(*shape, &plan, input->items, desc);
-        rpb_mesh_set_bounds(*shape, bounds);
+        (*shape)->triangle_count = count;
+        lay_out(*shape, &plan, items, fill, context);
     }
-    rpb_plan_release(&plan, input->allocator);
+    rpb_plan_release(&plan, allocator);
     return status;
 }
 
 rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape)
 {
     rpb_allocator allocator;
-    rpb_build_input input = {
-        .leaf_shift = LEAF_SHIFT, .max_height = RPB_MESH_MAX_HEIGHT, .allocator = &allocator};
+    uint32_t count;
     rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
     if (status == RPB_OK) status = rpb_allocator_choose(desc->allocator, &allocator);
-    if (status == RPB_OK) status = rpb_mesh_check(desc, &input.count);
+    if (status == RPB_OK) status = rpb_mesh_check(desc, &count);
     if (status != RPB_OK) return status;
 
-    if (input.count == 0) {
+    if (count == 0) {
         status = rpb_shape_create(&rpb_mesh_class, &allocator, 0, shape);
         if (status == RPB_OK) (*shape)->bounds = rpb_empty_bounds();
         return status;
     }
-    input.items = rpb_allocate(&allocator, input.count, sizeof *input.items);
-    if (!input.items) return RPB_ERROR_OUT_OF_MEMORY;
-    status = build(desc, &input, shape);
-    rpb_release(&allocator, input.items, input.count, sizeof *input.items);
+    rpb_box bounds, *items = rpb_allocate(&allocator, count, sizeof *items);
+    if (!items) return RPB_ERROR_OUT_OF_MEMORY;
+    status = bound_triangles(desc, count, items, &bounds);
+    if (status == RPB_OK)
+        status = rpb_mesh_build(items, count, fill_from_desc, desc, &allocator, shape);
+    if (status == RPB_OK) rpb_mesh_set_bounds(*shape, bounds);
+    rpb_release(&allocator, items, count, sizeof *items);
     return status;
 }
