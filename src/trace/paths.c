@@ -69,7 +69,8 @@ static void add_light(wave *w, const rpb_light *light)
 {
     rpb_ray shadows[RPB_MOST_PATHS];
     rpb_dvec colors[RPB_MOST_PATHS];
-    size_t paths[RPB_MOST_PATHS], count = 0;
+    uint8_t paths[RPB_MOST_PATHS];
+    size_t count = 0;
     bool is_far = light->type == RPB_LIGHT_DIRECTIONAL, blocked[RPB_MOST_PATHS];
     for (size_t i = 0; i < w->count; i++) {
         rpb_lit lit;
@@ -78,7 +79,7 @@ static void add_light(wave *w, const rpb_light *light)
             shadows[count] =
                 ray_off(w, i, w->bias, lit.towards, is_far ? w->reach : lit.distance - w->bias);
             colors[count] = lit.color;
-            paths[count++] = i;
+            paths[count++] = (uint8_t)i;
         } else if (is_far ||
                    !rpb_spheres_block(rpb_widen(w->hits[i].position), lit.towards, lit.distance,
                                       w->tracer->spheres, w->tracer->count, true)) {

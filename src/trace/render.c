@@ -1,4 +1,5 @@
 // Makes the pixels of a tile, a batch of samples at a time.
+#include "base/compiler.h"
 #include "trace/frame.h"
 #include "trace/paths.h"
 
@@ -55,12 +56,10 @@ static rpb_dvec diagram_color(const picture *p, const rpb_ray *ray, const rpb_hi
                      0.6 + 0.4 * fabs(rpb_dot(rpb_widen(hit->normal), rpb_widen(ray->direction))));
 }
 
-static void color_samples(const picture *p, rpb_ray *rays, size_t count, rpb_dvec *colors)
+// Not inlined, so that a shaded picture does not carry its hits on the stack.
+RPB_NOINLINE void color_diagram(const picture *p, const rpb_ray *rays, size_t count,
+                                rpb_dvec *colors)
 {
-    if (p->frame->view == RPB_VIEW_SHADED) {
-        rpb_trace_paths(p->tracer, p->frame->lighting, p->frame->max_bounces, rays, count, colors);
-        return;
-    }
     const rpb_cast_options options = rpb_trace_options();
     rpb_hit hits[RPB_MOST_PATHS];
     rpb_cast_batch(p->tracer->world, rays, count, &options, hits);
@@ -85,7 +84,12 @@ static void render_block(const picture *p, rpb_tile block, uint8_t *rgb, size_t 
     for (uint32_t i = 0; i < pixels * samples; i++)
         rays[i] = sample_ray(p, block.x + i / samples / block.height,
                              block.y + i / samples % block.height, i % samples);
-    color_samples(p, rays, (size_t)pixels * samples, colors);
+    size_t count = (size_t)pixels * samples;
+    if (p->frame->view == RPB_VIEW_SHADED) {
+        rpb_trace_paths(p->tracer, p->frame->lighting, p->frame->max_bounces, rays, count, colors);
+    } else {
+        color_diagram(p, rays, count, colors);
+    }
 
     for (uint32_t i = 0; i < pixels; i++) {
         rpb_dvec sum = {0, 0, 0};

@@ -271,6 +271,48 @@ static void clipping_agrees_with_a_box_in_a_world(void **state)
     assert_true(hits > 1500 && hits < 4500);
 }
 
+// Slanted sheets whose boxes all overlap, and which the X axis crosses at whole distances from
+// x = -1. Sheet i is there `copies` times, and faces away if i is odd.
+static rpb_world *stack_of_sheets(uint32_t count, uint32_t copies)
+{
+    rpb_vec3 *corners = allocate((size_t)3 * count * copies, sizeof *corners);
+    for (size_t k = 0; k < (size_t)count * copies; k++) {
+        size_t i = k * 7919 % count;
+        float x = (float)i, lean = k % 3 ? 32768 : -16384;
+        corners[3 * k] = V(x, 1, 0);
+        corners[3 * k + 1 + i % 2] = V(x - lean, -1, -1);
+        corners[3 * k + 2 - i % 2] = V(x + lean, -1, 1);
+    }
+    rpb_world *world = world_of(make_mesh(corners, (size_t)count * copies), rpb_identity());
+    free(corners);
+    return world;
+}
+
+// These are more than one walk of a mesh has room for on the stack, with and without the array's.
+static void thousands_of_crossings_come_once_each_whatever_the_room(void **state)
+{
+    (void)state;
+    static const uint32_t stacks[][2] = {{4096, 1}, {10001, 1}, {2000, 7}, {3, 5000}};
+    rpb_ray ray = rpb_ray_from(V(-1, 0, 0), V(1, 0, 0));
+    for (size_t s = 0; s < COUNT_OF(stacks); s++) {
+        uint32_t count = stacks[s][0];
+        rpb_world *world = stack_of_sheets(count, stacks[s][1]);
+        const size_t rooms[] = {0, 2, count - 1, count, 8200, 9000, 20000};
+        for (size_t r = 0; r < COUNT_OF(rooms); r++) {
+            rpb_hit *hits = allocate(rooms[r], sizeof *hits);
+            assert_int_equal(rpb_cast_through(world, &ray, NULL, hits, rooms[r]), count);
+            for (size_t i = 0; i < count && i < rooms[r]; i++) {
+                assert_true(hits[i].distance == (float)(i + 1));
+                assert_int_equal(hits[i].flags, i % 2 ? RPB_HIT_BACK_FACE : 0);
+                assert_in_range(hits[i].triangle, 0, count - 1);
+                assert_int_equal((size_t)hits[i].triangle * 7919 % count, i);
+            }
+            free(hits);
+        }
+        rpb_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -280,6 +322,7 @@ int main(void)
         cmocka_unit_test(closed_mesh_is_entered_and_left_by_turns),
         cmocka_unit_test(ray_along_a_face_still_enters_and_leaves_by_turns),
         cmocka_unit_test(crossings_hold_every_first_hit_and_a_short_array_the_nearest),
+        cmocka_unit_test(thousands_of_crossings_come_once_each_whatever_the_room),
         cmocka_unit_test(clipping_tells_true_ends_from_the_ends_of_the_range),
         cmocka_unit_test(clipping_leaves_the_hits_alone_on_a_miss_or_bad_input),
         cmocka_unit_test(clipping_agrees_with_a_box_in_a_world),

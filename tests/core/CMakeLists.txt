@@ -13,12 +13,17 @@ add_library(rayprobe-test-scenes STATIC
 rayprobe_configure(rayprobe-test-scenes)
 target_link_libraries(rayprobe-test-scenes PUBLIC rayprobe-test-support)
 
-foreach(topic contact edits errors hulls lopsided memory meshes packets queries random_scenes refit
-    same_bits shapes solids watertight world)
+foreach(topic contact edits errors hulls levels lopsided memory meshes packets queries
+    random_scenes refit same_bits shapes solids watertight world)
   rayprobe_add_test(core-${topic} SOURCES ${topic}.c LIBRARIES rayprobe-test-scenes)
 endforeach()
 
 rayprobe_add_test(core-threads SOURCES threads.c LIBRARIES rayprobe-test-scenes Threads::Threads)
+
+# Frames are larger without optimisation, and several times as large under a sanitizer.
+if(NOT RAYPROBE_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  rayprobe_add_test(core-fibres SOURCES fibres.c LIBRARIES rayprobe-test-scenes Threads::Threads)
+endif()
 
 if(TARGET rayprobe::embree AND RAYPROBE_IO)
   rayprobe_add_test(core-embree SOURCES embree.c

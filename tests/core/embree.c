@@ -1,5 +1,6 @@
-// Real meshes against Embree. Where the two differ, doubles must show that our hit is a true one
-// and that Embree's is either further, having leaked, or on a triangle that the ray only grazes.
+// Levels in their parts, real and generated, against Embree. Where the two differ, doubles must
+// show that our hit is a true one and that Embree's is either further, having leaked, or on a
+// triangle that the ray only grazes.
 #include "support/reference_math.h"
 
 #include "rayprobe/io.h"
@@ -12,7 +13,7 @@
 #include <embree4/rtcore.h>
 #endif
 
-enum { RAY_COUNT = 150000 };
+enum { RAY_COUNT = 150000, MOST_PARTS = 256 };
 
 // Embree works in floats, so it places things only to this share of the mesh's diagonal.
 #define EMBREE_BLUR (8 * FLT_EPSILON)
@@ -20,6 +21,7 @@ enum { RAY_COUNT = 150000 };
 typedef struct soup {
     rpb_vec3 *corners;
     size_t triangle_count;
+    size_t part_count, part_starts[MOST_PARTS + 1]; // The last is the triangle count.
 } soup;
 
 // OBJ files have no transforms.
@@ -27,9 +29,10 @@ static soup read_soup(const char *path)
 {
     rpb_model *model;
     assert_ok(rpb_model_read(path, NULL, &model, NULL));
-    soup all = {0};
+    assert_in_range(model->mesh_count, 1, MOST_PARTS);
+    soup all = {.part_count = model->mesh_count};
     for (size_t i = 0; i < model->mesh_count; i++)
-        all.triangle_count += model->meshes[i].triangle_count;
+        all.part_starts[i + 1] = all.triangle_count += model->meshes[i].triangle_count;
     // With a spare corner, since Embree reads 16 bytes at a time.
     rpb_vec3 *corner = all.corners = allocate(3 * all.triangle_count + 1, sizeof *corner);
     for (const rpb_model_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count;
@@ -38,6 +41,42 @@ static soup read_soup(const char *path)
             *corner++ = mesh->vertices[mesh->indices[i]];
     rpb_model_destroy(model);
     return all;
+}
+
+// A cave full of rocks, walls and thin beams, with a part for each of its materials.
+static soup generate_soup(void)
+{
+    enum { PARTS = 48, THINGS = 20, CELLS = 2, THING_CORNERS = 3 * 12 * CELLS * CELLS };
+    static const rpb_vec3 sizes[] = {{3, 3, 3}, {6, 4, 0.3f}, {12, 0.05f, 0.05f}};
+    rpb_vec3 ball[THING_CORNERS];
+    write_ball(CELLS, ball);
+    soup all = {.corners = allocate((size_t)PARTS * THINGS * THING_CORNERS + 1, sizeof(rpb_vec3)),
+                .part_count = PARTS};
+    rng random = {2};
+    for (size_t i = 0; i < (size_t)PARTS * THINGS; i++) {
+        rpb_transform place =
+            i == 0 ? placed(V(0, 0, 0), 0, V(-70, 70, 70))
+                   : placed(rng_vec3(&random, -35, 35), i % 4 ? i : 0, sizes[i / THINGS % 3]);
+        for (size_t k = 0; k < THING_CORNERS; k++)
+            all.corners[i * THING_CORNERS + k] = rpb_transform_point(&place, ball[k]);
+        all.part_starts[i / THINGS + 1] = all.triangle_count += THING_CORNERS / 3;
+    }
+    return all;
+}
+
+static rpb_world *world_of_parts(const soup *mesh)
+{
+    rpb_collider_desc parts[MOST_PARTS];
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        size_t first = mesh->part_starts[i];
+        parts[i] =
+            rpb_collider(i, make_mesh(mesh->corners + 3 * first, mesh->part_starts[i + 1] - first));
+    }
+    rpb_world *world = make_world();
+    assert_ok(rpb_world_add_batch(world, parts, mesh->part_count));
+    for (size_t i = 0; i < mesh->part_count; i++)
+        rpb_shape_release(parts[i].shape);
+    return world;
 }
 
 static RTCScene embree_scene(RTCDevice device, const soup *mesh)
@@ -139,17 +178,15 @@ static rpb_ray random_ray(const soup *mesh, rpb_bounds bounds, double diagonal, 
     return rpb_ray_from(origin, rng_direction(random));
 }
 
-static void assert_agrees_with_embree(const char *name)
+// As one mesh, and as its parts.
+static void assert_agrees_with_embree(soup mesh)
 {
-    char path[1024];
-    if (!find_data(name, path, sizeof path)) skip();
-    soup mesh = read_soup(path);
     rpb_shape *shape = make_mesh(mesh.corners, mesh.triangle_count);
     rpb_shape_info info = {0};
     assert_ok(rpb_shape_get_info(shape, &info));
     assert_true(info.memory <= 70 * mesh.triangle_count);
     double diagonal = length(minus(widen(info.bounds.max), widen(info.bounds.min)));
-    rpb_world *world = world_of(shape, rpb_identity());
+    rpb_world *world = world_of(shape, rpb_identity()), *parts = world_of_parts(&mesh);
     RTCDevice device = rtcNewDevice("threads=1");
     RTCScene scene = embree_scene(device, &mesh);
 
@@ -157,7 +194,11 @@ static void assert_agrees_with_embree(const char *name)
     size_t hit_count = 0, differences = 0;
     for (size_t i = 0; i < RAY_COUNT; i++) {
         rpb_ray ray = random_ray(&mesh, info.bounds, diagonal, &random);
-        rpb_hit hit = cast_with(world, ray, NULL);
+        rpb_hit hit = cast_with(parts, ray, NULL);
+        if (!is_miss(hit)) hit.triangle += (uint32_t)mesh.part_starts[hit.id];
+        rpb_hit whole = cast_with(world, ray, NULL);
+        hit.id = whole.id;
+        assert_same_hit(&ray, hit, whole);
         hit_count += !is_miss(hit);
         differences +=
             !compare(&mesh, &ray, &hit, embree_cast(scene, &ray), EMBREE_BLUR * diagonal);
@@ -168,35 +209,48 @@ static void assert_agrees_with_embree(const char *name)
     rtcReleaseScene(scene);
     rtcReleaseDevice(device);
     rpb_world_destroy(world);
+    rpb_world_destroy(parts);
     free(mesh.corners);
+}
+
+static void assert_file_agrees_with_embree(const char *name)
+{
+    char path[1024];
+    if (!find_data(name, path, sizeof path)) skip();
+    assert_agrees_with_embree(read_soup(path));
+}
+
+static void generated_level_agrees_with_embree(void **state)
+{
+    (void)state;
+    assert_agrees_with_embree(generate_soup());
 }
 
 static void organic_mesh_agrees_with_embree(void **state)
 {
     (void)state;
-    assert_agrees_with_embree("meshes/skull.obj");
+    assert_file_agrees_with_embree("meshes/skull.obj");
 }
 
 static void level_of_thin_triangles_agrees_with_embree(void **state)
 {
     (void)state;
-    assert_agrees_with_embree("meshes/pandora.obj");
+    assert_file_agrees_with_embree("meshes/pandora.obj");
 }
 
 static void arena_level_agrees_with_embree(void **state)
 {
     (void)state;
-    assert_agrees_with_embree("meshes/zdm2.obj");
+    assert_file_agrees_with_embree("meshes/zdm2.obj");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(generated_level_agrees_with_embree),
         cmocka_unit_test(organic_mesh_agrees_with_embree),
         cmocka_unit_test(level_of_thin_triangles_agrees_with_embree),
         cmocka_unit_test(arena_level_agrees_with_embree),
     };
-    char path[1024];
-    if (!find_data("meshes", path, sizeof path)) return EXIT_SKIPPED;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
