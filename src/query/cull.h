@@ -63,6 +63,15 @@ RPB_INLINE rough_ray rough_local_ray(const rpb_record *record, rpb_f4 origin, rp
                        rpb_f4_add(rpb_f4_mul(rate, rpb_f4_max3(rpb_f4_abs(offset))), margin)};
 }
 
+// The same for a merged tree's space that is only moved, where one subtraction is all that rounds.
+RPB_INLINE rough_ray rough_moved_ray(const rpb_record *record, rpb_f4 origin, rpb_f4 direction)
+{
+    rpb_f4 offset = rpb_f4_sub(origin, rpb_f4_load(&record->transform.position));
+    rpb_f4 rounding = rpb_f4_scale(rpb_f4_max3(rpb_f4_abs(offset)), 0x1p-23f);
+    return (rough_ray){offset, direction,
+                       rpb_f4_add(rounding, rpb_f4_splat(record->margin[0] + LEAST_SLACK))};
+}
+
 // Whether a local ray may come within its slack of the origin, which for a solid is its own box.
 RPB_INLINE bool may_touch_solid(rough_ray ray, float min, float max)
 {

@@ -93,9 +93,10 @@ RPB_INLINE bool takes_part(const walker *w, const rpb_record *record)
 // mesh's, so there is no step for leaving.
 RPB_INLINE rpb_ref aim_at_mesh(walker *w, const rpb_record *record, const rpb_merged_tree *merged)
 {
-    rough_ray local = record->placement == RPB_PLACED_AS_IS
-                          ? rough_world_ray(w->origin, w->direction)
-                          : rough_local_ray(record, w->origin, w->direction);
+    rough_ray local =
+        record->placement == RPB_PLACED_AS_IS ? rough_world_ray(w->origin, w->direction)
+        : merged && merged->is_only_moved     ? rough_moved_ray(record, w->origin, w->direction)
+                                              : rough_local_ray(record, w->origin, w->direction);
     aim_at_boxes(&w->mesh_aim, local);
     aim_at_leaves(&w->leaves, local);
     w->record = record;

@@ -130,13 +130,15 @@ static void fill_leaf(const void *m, const rpb_box *items, uint32_t count, rpb_l
 }
 
 // A mere translation leaves a ray's direction exact, and so needs no margin of its own.
-static void place_tree(rpb_record *placed, double rounding)
+static void place_tree(rpb_merged_tree *tree, double rounding)
 {
+    rpb_record *placed = &tree->placed;
     rpb_record_place(placed, &placed->transform);
-    for (int k = 0; k < 3; k++) {
-        double own = rpb_is_translation(&placed->transform) ? 0 : placed->margin[k];
-        placed->margin[k] = rpb_round_towards(own + rounding, INFINITY);
-    }
+    tree->is_only_moved = rpb_is_translation(&placed->transform);
+    tree->is_rounded = rounding > 0;
+    for (int k = 0; k < 3; k++)
+        placed->margin[k] =
+            rpb_round_towards(rounding + (tree->is_only_moved ? 0 : placed->margin[k]), INFINITY);
     if (placed->placement == RPB_PLACED_AS_IS && rounding > 0) placed->placement = RPB_PLACED_PLAIN;
 }
 
@@ -154,8 +156,7 @@ static void make_mesh(const rpb_store *store, const rpb_ref *members, size_t cou
     if (m.item_count > 0 && rpb_mesh_build(m.items, m.item_count, fill_leaf, &m, allocator,
                                            &tree->placed.shape) == RPB_OK) {
         rpb_mesh_set_bounds(tree->placed.shape, m.bounds);
-        tree->is_rounded = m.rounding > 0;
-        place_tree(&tree->placed, m.rounding);
+        place_tree(tree, m.rounding);
     }
     rpb_release(allocator, m.sources, tree->run_count, sizeof *m.sources);
     rpb_release(allocator, m.items, triangle_count, sizeof *m.items);

@@ -23,7 +23,8 @@ typedef struct rpb_number_run {
 typedef struct rpb_merged_tree {
     rpb_record placed; // The mesh and its space. The margin takes in the corners' rounding.
     rpb_references references;
-    bool is_rounded; // Whether any member has another space than the tree.
+    bool is_only_moved; // Whether that space has the world's axes.
+    bool is_rounded;    // Whether any member has another space than the tree.
     size_t run_count;
     rpb_number_run runs[];
 } rpb_merged_tree;
