@@ -17,16 +17,21 @@ typedef struct level {
 } level;
 
 // Triangles with corners on a grid all over the scene, so that parts overlap, touch and coincide.
-static rpb_shape *make_part(random_scene *scene)
+static rpb_shape *make_spread_part(random_scene *scene, float spread)
 {
     rpb_vec3 corners[3 * MOST_TRIANGLES], centre = V(0, 0, 0);
     size_t count = 1 + rng_below(&scene->random, MOST_TRIANGLES);
     for (size_t i = 0; i < 3 * count; i++) {
-        if (i % 3 == 0) centre = rng_vec3(&scene->random, -3, 3);
+        if (i % 3 == 0) centre = rng_vec3(&scene->random, -spread, spread);
         rpb_vec3 p = vec3_along(centre, rng_vec3(&scene->random, -1, 1), 1);
         corners[i] = vec3_scale(V(roundf(p.x), roundf(p.y), roundf(p.z)), scene->plan.shape_unit);
     }
     return make_mesh(corners, count);
+}
+
+static rpb_shape *make_part(random_scene *scene)
+{
+    return make_spread_part(scene, 3);
 }
 
 // Some parts are copies of the one before, and some are solids.
@@ -232,6 +237,17 @@ static void merged_level_of_any_magnitude_answers_as_its_parts_do(void **state)
     }
 }
 
+// Makes the triangles small beside their distance from the middle, which is what rounding follows.
+static void spread_out(level *l)
+{
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        rpb_collider_desc *part = &l->scene->members[i].collider;
+        rpb_shape_release(part->shape);
+        part->shape = make_spread_part(l->scene, 1000);
+        assert_ok(rpb_world_set_shape(l->twin, part->id, part->part, part->shape));
+    }
+}
+
 // The tree's corners are rounded, and these rays leave them no slack: each aims at a corner as
 // floats place it, and then has a range of just its hit.
 static void rays_at_the_corners_of_rounded_triangles_are_kept(void **state)
@@ -241,18 +257,21 @@ static void rays_at_the_corners_of_rounded_triangles_are_kept(void **state)
     for (uint64_t seed = 2000; seed < 2012; seed++) {
         level *l = level_create((scene_plan){.seed = seed},
                                 (layout)(MOSTLY_ONE_TRANSFORM + seed % 2), RPB_ISA_BEST);
+        spread_out(l);
         assert_ok(load(l));
+        assert_true(is_merged(l));
         for (size_t i = 0; i < PART_COUNT; i++) {
             const rpb_collider_desc *part = &l->scene->members[i].collider;
             rpb_vec3 corners[3 * MOST_TRIANGLES];
             size_t count = rpb_shape_get_triangles(part->shape, corners, MOST_TRIANGLES);
             for (size_t k = 0; k < 3 * count; k += 2) {
                 rpb_vec3 target = rpb_transform_point(&part->transform, corners[k]);
-                float range = exp2f(rng_float(&l->scene->random, -18, 0));
+                float range = exp2f(rng_float(&l->scene->random, -12, 8));
                 rpb_ray ray = ray_towards(
                     vec3_along(target, rng_direction(&l->scene->random), range), target);
                 rpb_hit hit = cast_with(l->twin, ray, NULL);
-                if (is_miss(hit) || hit.triangle == RPB_NO_TRIANGLE) continue;
+                assert_int_equal(rpb_cast_any(l->world, &ray, NULL), !is_miss(hit));
+                if (is_miss(hit)) continue;
                 ray.min_distance = ray.max_distance = hit.distance;
                 assert_same_hit(&ray, cast_with(l->world, ray, NULL),
                                 cast_with(l->twin, ray, NULL));
@@ -262,7 +281,7 @@ static void rays_at_the_corners_of_rounded_triangles_are_kept(void **state)
         }
         level_destroy(l);
     }
-    assert_true(hit_count > 10000);
+    assert_true(hit_count > 2000);
 }
 
 typedef enum edit_kind {
