@@ -4,7 +4,7 @@
 
 enum { MAX_BINS = 32 };
 
-// A sample of about this many finds as good a cut as all the items do.
+// A sample of about this many triangles finds as good a cut as all do. Colliders vary more in size.
 enum { LEAST_SAMPLED = 1024 };
 
 // Items are placed a block at a time, and only then acted on. A store whose address waits on
@@ -170,7 +170,7 @@ uint32_t rpb_split_with_charge(rpb_box *items, uint32_t count, uint32_t leaf_shi
     binning plan = plan_bins(bound_centres(items, count), bin_count);
     bin bins[MAX_BINS];
     clear_bins(bins, bin_count);
-    uint32_t stride = count / LEAST_SAMPLED | 1;
+    uint32_t stride = leaf_shift > 0 ? count / LEAST_SAMPLED | 1 : 1;
     fill_bins(bins, plan, items, count / stride, stride);
     return partition(items, count, plan, find_cut(bins, bin_count, leaf_shift, leaf_charge));
 }

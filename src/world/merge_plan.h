@@ -8,7 +8,7 @@
 // Returns false if memory runs out.
 bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space);
 
-// The triangles of some colliders' meshes, with each shape counted once; 0 if memory runs out.
+// The triangles of some colliders' meshes, with each shape counted once; fewer if memory runs out.
 uint64_t rpb_count_distinct_triangles(const rpb_store *store, const rpb_ref *colliders,
                                       size_t count);
 
