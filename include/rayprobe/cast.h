@@ -68,8 +68,9 @@ typedef enum rpb_inside_rule {
     RPB_INSIDE_EXIT = 2,  ///< A hit where the ray leaves, with the outward normal.
 } rpb_inside_rule;
 
-/// Returns whether a collider takes part. It must be pure: it is called in no set order, and also
-/// for colliders that the ray turns out to miss. `ray_index` is 0 outside a batch.
+/// Returns whether a collider takes part. It must be pure: it is called in no set order, perhaps
+/// more than once, and also for colliders that the ray turns out to miss. `ray_index` is 0 outside
+/// a batch.
 typedef bool rpb_predicate(void *context, size_t ray_index, uint64_t id, uint32_t part);
 
 /// Under invalid options, such as an unknown `inside` or `struct_size`, every query misses.
@@ -102,7 +103,7 @@ RPB_API size_t rpb_cast_all(const rpb_world *world, const rpb_ray *ray,
 /// Finds every surface that the ray crosses within its range, nearest first: where it enters each
 /// solid, where it leaves it (RPB_HIT_EXIT), and each crossing of a mesh once, also through a
 /// shared edge. It leaves a closed mesh by a RPB_HIT_BACK_FACE. Of a solid that it starts in, the
-/// `inside` rule gives nothing, the start and the exit, or the exit.
+/// `inside` rule gives nothing, the start and the exit, or the exit. All of `hits` may be written.
 /// @return how many crossings there are, which may be more than `capacity`.
 RPB_API size_t rpb_cast_through(const rpb_world *world, const rpb_ray *ray,
                                 const rpb_cast_options *options, rpb_hit *hits, size_t capacity);

@@ -74,6 +74,9 @@ typedef struct rpb_move {
 
 /// Adds a collider. Refuses an id and part that are taken, and a transform that is all zeros.
 RPB_API rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider);
+
+/// Adds many. A batch of meshes that is large for its world, such as a level, is also merged as
+/// rpb_world_optimize does it, in time that follows the size of what has been added.
 RPB_API rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders,
                                        size_t count);
 
@@ -103,7 +106,9 @@ RPB_API rpb_status rpb_world_remove_batch(rpb_world *world, const rpb_key *keys,
 /// Removes every part of an id.
 RPB_API rpb_status rpb_world_remove_id(rpb_world *world, uint64_t id);
 
-/// Rebuilds the world's trees, as after loading a level. It changes speed and never answers.
+/// Rebuilds the world's trees, as after adding a level piece by piece, and merges its meshes'
+/// triangles into one tree where that pays. That takes about as much time and memory as their
+/// shapes did, unless none has changed since the last merge. It changes speed and never answers.
 RPB_API rpb_status rpb_world_optimize(rpb_world *world);
 
 /// Lists colliders in order of id, then part; if `keys` is too short it holds the first ones.

@@ -198,7 +198,7 @@ export class World<I extends Id = number> extends ReadonlyWorld<I> {
     })
   }
 
-  /** Rebuilds its trees, as after adding a level one collider at a time. No answer changes. */
+  /** Makes a level that was added piece by piece as fast as `addBatch` would. No answer changes. */
   optimize(): void {
     edit(() => check(wasm.rpb_world_optimize(this.address), 'the world'))
   }
