@@ -121,7 +121,7 @@ static double round_digits(const int32_t *digits, size_t stride, int exponent, i
 {
     while (count > 0 && digits[(size_t)(count - 1) * stride] == 0)
         count--;
-    if (count == 0) return 0;
+    if (count <= 0) return 0;
     int64_t sign = digits[(size_t)(count - 1) * stride] < 0 ? -1 : 1, pending = 0;
 
     uint32_t words[MOST_COLUMNS + 4], *next = words + 2;
@@ -135,7 +135,7 @@ static double round_digits(const int32_t *digits, size_t stride, int exponent, i
         pending >>= filled & 32;
         filled %= 32;
     }
-    for (*next = (uint32_t)pending; *next == 0;)
+    for (*next = (uint32_t)pending; next > words + 2 && *next == 0;)
         next--;
     double sum = (next[0] * 0x1p32 + next[-1]) * 0x1p32 + next[-2];
     int lowest_word = start / 32 + (int)(next - words) - 4;
