@@ -93,7 +93,13 @@ static void check_way_out(sweeper *s)
     after.has_met = false;
     after.start = rpb_along(s->start, best->impact.contact.normal, best->impact.depth);
     after.visit.padding += best->impact.depth;
-    rpb_visit_triangles(&after.visit, best->piece.record);
+
+    // A member of the merged tree may be a passage, which has no way into its space until placed.
+    rpb_record placed;
+    const rpb_record *mesh = best->piece.record;
+    if (mesh->course != RPB_COURSE_FIXED && rpb_passage_at(mesh, s->visit.world->share, &placed))
+        mesh = &placed;
+    rpb_visit_triangles(&after.visit, mesh);
     if (after.has_met && after.best.depth > 0)
         rpb_leave_by_face(&s->mover, &best->piece.convex, best->piece.front, &best->impact);
 }

@@ -30,8 +30,8 @@ typedef struct rpb_merged_tree {
 } rpb_merged_tree;
 
 // Finds the triangle that a lane of the tree stands for. Returns false if its collider has left, or
-// is not there `share` of the way through an interval: a member that changes within one is
-// arriving.
+// is not there `share` of the way through an interval. A member that changes within one is an
+// arriving passage: its record then has all that an answer needs, but no inverse.
 RPB_INLINE bool rpb_merged_facet(const rpb_merged_tree *tree, const rpb_table *table, double share,
                                  const rpb_leaf *leaf, uint32_t lane, rpb_facet *facet)
 {

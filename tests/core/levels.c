@@ -382,7 +382,7 @@ static void each_edit_is_seen_at_once_and_by_no_earlier_snapshot(void **state)
     }
 }
 
-static void assert_same_pasts(const level *l, rpb_history *const histories[2])
+static void assert_same_pasts(const level *l, rpb_history *const histories[2], double time)
 {
     rpb_ray *rays = level_rays(l->scene);
     for (size_t i = 0; i < RAY_COUNT; i++)
@@ -393,7 +393,7 @@ static void assert_same_pasts(const level *l, rpb_history *const histories[2])
     for (int i = 0; i < 2; i++) {
         assert_ok(rpb_history_cast_batch(histories[i], rays, RAY_COUNT, NULL, hits[i]));
         assert_ok(rpb_history_cast_any_batch(histories[i], rays, RAY_COUNT, NULL, blocked[i]));
-        assert_ok(rpb_history_snapshot(histories[i], rays->time, &then[i]));
+        assert_ok(rpb_history_snapshot(histories[i], time, &then[i]));
     }
     for (size_t i = 0; i < RAY_COUNT; i++)
         assert_same_hit(&rays[i], hits[0][i], hits[1][i]);
@@ -426,8 +426,10 @@ static void history_of_a_merged_level_is_that_of_its_parts(void **state)
             assert_ok(rpb_history_record(histories[0], l->world, tick));
             assert_ok(rpb_history_record(histories[1], l->twin, tick));
         }
-        for (int round = 0; round < 30; round++)
-            assert_same_pasts(l, histories);
+        for (int half_ticks = 0; half_ticks <= 2 * LAST_TICK; half_ticks++)
+            assert_same_pasts(l, histories, 0.5 * half_ticks);
+        for (int round = 0; round < 20; round++) // Here every member is just arriving.
+            assert_same_pasts(l, histories, 1);
         rpb_history_destroy(histories[0]);
         rpb_history_destroy(histories[1]);
         level_destroy(l);
