@@ -102,11 +102,6 @@ static void blend_matrices(const rpb_transform *from, const rpb_transform *to, i
     blend->z = rpb_narrow(rpb_apply(&rotation, stretch.z));
 }
 
-static bool are_equal(rpb_vec3 a, rpb_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 rpb_transform rpb_transform_blend(const rpb_transform *from, const rpb_transform *to, double share)
 {
     if (share >= 1) return *to;
@@ -118,7 +113,8 @@ rpb_transform rpb_transform_blend(const rpb_transform *from, const rpb_transform
     rpb_transform blend = *from;
     rpb_dvec start = rpb_widen(from->position), way = rpb_sub(rpb_widen(to->position), start);
     if (rpb_largest(way) > 0) blend.position = rpb_narrow(rpb_along(start, way, share));
-    if (!are_equal(from->x, to->x) || !are_equal(from->y, to->y) || !are_equal(from->z, to->z))
+    if (!rpb_vec3_equal(from->x, to->x) || !rpb_vec3_equal(from->y, to->y) ||
+        !rpb_vec3_equal(from->z, to->z))
         blend_matrices(from, to, handedness, share, &blend);
     return rpb_transform_is_finite(&blend) ? blend : *from;
 }

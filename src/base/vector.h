@@ -222,6 +222,14 @@ static inline rpb_dmat rpb_cofactors(const rpb_dmat *m)
     return (rpb_dmat){rpb_cross(m->y, m->z), rpb_cross(m->z, m->x), rpb_cross(m->x, m->y)};
 }
 
+// The rows of a matrix's inverse.
+static inline rpb_dmat rpb_inverse_rows(const rpb_dmat *cofactors, double determinant)
+{
+    double factor = 1 / determinant;
+    return (rpb_dmat){rpb_scale(cofactors->x, factor), rpb_scale(cofactors->y, factor),
+                      rpb_scale(cofactors->z, factor)};
+}
+
 // The scale of a matrix that only turns, mirrors and scales evenly, to within a float's rounding;
 // otherwise 0.
 static inline double rpb_even_scale(const rpb_dmat *m)

@@ -42,10 +42,9 @@ static size_t runs_for(const rpb_shape *mesh)
 // The map from a member's space into the tree's. Raises `*rounding` to cover its images as floats.
 static mapping map_into(const rpb_transform *space, const rpb_record *member, double *rounding)
 {
-    rpb_dmat outward = rpb_linear_part(space), rows = rpb_cofactors(&outward);
+    rpb_dmat outward = rpb_linear_part(space), cofactors = rpb_cofactors(&outward);
+    rpb_dmat rows = rpb_inverse_rows(&cofactors, rpb_dot(outward.x, cofactors.x));
     rpb_dmat own = rpb_linear_part(&member->transform);
-    double share = 1 / rpb_dot(outward.x, rows.x);
-    rows = (rpb_dmat){rpb_scale(rows.x, share), rpb_scale(rows.y, share), rpb_scale(rows.z, share)};
     rpb_dvec way = rpb_sub(rpb_widen(member->transform.position), rpb_widen(space->position));
     mapping map = {{rpb_apply_transposed(&rows, own.x), rpb_apply_transposed(&rows, own.y),
                     rpb_apply_transposed(&rows, own.z)},

@@ -34,14 +34,6 @@ static bool is_well_conditioned(const rpb_dmat *m, double determinant)
            most < 0x1p60;
 }
 
-// The rows of the inverse.
-static rpb_dmat inverse_rows(const rpb_dmat *cofactors, double determinant)
-{
-    double factor = 1 / determinant;
-    return (rpb_dmat){rpb_scale(cofactors->x, factor), rpb_scale(cofactors->y, factor),
-                      rpb_scale(cofactors->z, factor)};
-}
-
 // The inverse of a flat matrix given a little thickness, so that a flattened mesh's tree still
 // guides the ray. If that fails it is zero, and every triangle is tried.
 static rpb_dmat thickened_inverse_rows(rpb_dmat m)
@@ -61,7 +53,7 @@ static rpb_dmat thickened_inverse_rows(rpb_dmat m)
     }
     cofactors = rpb_cofactors(&m);
     double determinant = rpb_dot(m.x, cofactors.x);
-    return is_well_conditioned(&m, determinant) ? inverse_rows(&cofactors, determinant)
+    return is_well_conditioned(&m, determinant) ? rpb_inverse_rows(&cofactors, determinant)
                                                 : (rpb_dmat){0};
 }
 
@@ -111,7 +103,7 @@ static void place_in_doubles(rpb_record *record, const rpb_transform *transform)
 
     record->transform = *transform;
     if (is_well_conditioned(&m, determinant)) {
-        rows = inverse_rows(&cofactors, determinant);
+        rows = rpb_inverse_rows(&cofactors, determinant);
     } else {
         handedness = rpb_orientation((rpb_vec3){0, 0, 0}, transform->x, transform->y, transform->z);
         rows = thickened_inverse_rows(m);
