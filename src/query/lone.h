@@ -75,50 +75,57 @@ RPB_NOINLINE bool walk_to_any(walker *w, rpb_ref ref)
     return walk_alone(w, ref, true);
 }
 
+// A walker with its room.
+typedef struct lone_ray {
+    walker walker;
+    group stack[STACK_GROUPS];
+    rpb_record placed[2];
+} lone_ray;
+
+// False if the ray is invalid.
+RPB_INLINE bool take_lone_ray(lone_ray *r, const rpb_world *world, const rpb_ray *ray, size_t index,
+                              const rpb_cast_options *options)
+{
+    r->walker.options = options;
+    r->walker.placed = r->placed;
+    return take_ray(&r->walker, world, ray, index);
+}
+
 static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
                          const rpb_cast_options *options, rpb_hit *hit)
 {
-    walker w;
-    group stack[STACK_GROUPS];
-    rpb_record placed[2];
-    w.options = options;
-    w.placed = placed;
-    if (!take_ray(&w, world, ray, 0) || !walk_to_closest(&w, start_walk(&w, world, stack, false)))
+    lone_ray r;
+    if (!take_lone_ray(&r, world, ray, 0, options) ||
+        !walk_to_closest(&r.walker, start_walk(&r.walker, world, r.stack, false)))
         return false;
-    rpb_search_report(&w.search, hit);
+    rpb_search_report(&r.walker.search, hit);
     return true;
 }
 
 static bool cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
 {
-    walker w;
-    group stack[STACK_GROUPS];
-    rpb_record placed[2];
-    w.options = options;
-    w.placed = placed;
-    return take_ray(&w, world, ray, 0) && walk_to_any(&w, start_walk(&w, world, stack, true));
+    lone_ray r;
+    return take_lone_ray(&r, world, ray, 0, options) &&
+           walk_to_any(&r.walker, start_walk(&r.walker, world, r.stack, true));
 }
 
 // Each collider gets a search of its own, over the whole range, above a group that ends it.
 static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
                      const rpb_cast_options *options, rpb_shortlist *hits)
 {
-    walker w;
-    group stack[STACK_GROUPS];
-    rpb_record placed[2];
-    w.options = options;
-    w.placed = placed;
-    if (!take_ray(&w, world, ray, index)) return;
-    rpb_ref ref = start_at_colliders(&w, world, stack);
-    for (; (ref = descend_world(&w, ref, true)) != RPB_NO_REF; ref = pop(&w.top)) {
-        float max = w.max;
-        w.top = w.floor = push_end(w.top);
-        if (!walk_to_closest(&w, ref)) continue;
+    lone_ray r;
+    walker *w = &r.walker;
+    if (!take_lone_ray(&r, world, ray, index, options)) return;
+    rpb_ref ref = start_at_colliders(w, world, r.stack);
+    for (; (ref = descend_world(w, ref, true)) != RPB_NO_REF; ref = pop(&w->top)) {
+        float max = w->max;
+        w->top = w->floor = push_end(w->top);
+        if (!walk_to_closest(w, ref)) continue;
         rpb_hit hit;
-        rpb_search_report(&w.search, &hit);
+        rpb_search_report(&w->search, &hit);
         rpb_shortlist_offer(hits, &hit);
-        w.search.best = NULL;
-        w.max = w.search.line.max = max;
+        w->search.best = NULL;
+        w->max = w->search.line.max = max;
     }
 }
 
