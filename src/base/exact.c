@@ -139,7 +139,7 @@ static double round_digits(const int32_t *digits, size_t stride, int exponent, i
         next--;
     double sum = (next[0] * 0x1p32 + next[-1]) * 0x1p32 + next[-2];
     int lowest_word = start / 32 + (int)(next - words) - 4;
-    return (double)sign * sum * 0x1p-64 * rpb_power_of_two(32 * lowest_word + LOWEST_BIT + 64);
+    return (double)sign * sum * rpb_power_of_two(32 * lowest_word + LOWEST_BIT);
 }
 
 double rpb_exact_dot(const rpb_exact_vec *a, const rpb_exact_vec *b)

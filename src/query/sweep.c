@@ -40,8 +40,8 @@ rpb_status rpb_probe_check(const rpb_probe *probe)
     return rpb_transform_check(&probe->transform);
 }
 
-// Equal distances go to the lower key. Within a mesh they go to the deeper, and then to a face that
-// is met square on says more about the surface than the edge of its neighbour does.
+// Equal distances go to the lower key, and within a mesh to the deeper. After that, a face that is
+// met square on says more about the surface than the edge of its neighbour does.
 static bool beats(const meeting *a, const meeting *b)
 {
     if (a->distance != b->distance) return a->distance < b->distance;
