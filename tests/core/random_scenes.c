@@ -60,13 +60,6 @@ static void scenes_of_every_magnitude_match_brute_force(void **state)
     }
 }
 
-static bool accept_some(void *context, size_t ray_index, uint64_t id, uint32_t part)
-{
-    (void)context;
-    (void)ray_index;
-    return (id >> 20 ^ part) % 3 != 0;
-}
-
 static void filtered_casts_match_brute_force(void **state)
 {
     (void)state;

@@ -250,3 +250,10 @@ rpb_cast_options cast_variant(size_t number)
     return (rpb_cast_options){.inside = (rpb_inside_rule)(number % 3),
                               .cull_back_faces = number / 3 % 2 == 1};
 }
+
+bool accept_some(void *context, size_t ray_index, uint64_t id, uint32_t part)
+{
+    (void)context;
+    (void)ray_index;
+    return (id >> 20 ^ part) % 3 != 0;
+}

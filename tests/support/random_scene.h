@@ -72,4 +72,7 @@ rpb_world *scene_world(const random_scene *scene, const rpb_world_options *optio
 enum { CAST_VARIANTS = 6 };
 rpb_cast_options cast_variant(size_t number);
 
+// A predicate that admits about two colliders in three, whatever the ray.
+rpb_predicate accept_some;
+
 #endif
