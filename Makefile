@@ -101,7 +101,7 @@ fuzz:
 	@$(need) build codecs fuzz
 	@$(configure) -DRAYPROBE_FUZZ=ON -DRAYPROBE_SANITIZE=address,undefined,float-cast-overflow \
 	    -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1 \
-	    -DRAYPROBE_DRACO=OFF
+	    -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS_DEBUG=-O1 -DRAYPROBE_DRACO=OFF
 	@$(compile) --target fuzzers
 	JOBS=$(JOBS) SEED=$(SEED) scripts/fuzz $(BUILD) $(SECONDS) $(TARGETS)
 

@@ -218,9 +218,9 @@ const char *option_bytes(const option *self, const char *value, void *field)
 const char *option_seconds(const option *self, const char *value, void *field)
 {
     (void)self;
-    char *end;
-    double seconds = strtod(value, &end);
-    if (end == value || *end || !isfinite(seconds) || seconds < 0) return "a number, 0 or more";
+    double seconds;
+    if (!parse_real(span_of(value), &seconds) || !isfinite(seconds) || seconds < 0)
+        return "a number, 0 or more";
     *(double *)field = seconds;
     return NULL;
 }

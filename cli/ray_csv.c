@@ -259,8 +259,10 @@ static bool take_plain_cell(cell_reader *cells, ray_field field, rpb_ray *ray)
 {
     if (field == FIELD_MASK || field >= FIELD_IGNORE_ID) return false;
     span *rest = &cells->rest;
-    const char *end = rpb_parse_float(rest->begin, rest->end, ray_float(ray, field));
+    double value = 0;
+    const char *end = rpb_parse_real(rest->begin, rest->end, '.', &value);
     if (!end || (end < rest->end && *end != cells->separator)) return false;
+    *ray_float(ray, field) = (float)value;
     cells->is_done = end == rest->end;
     rest->begin = end + !cells->is_done;
     return true;

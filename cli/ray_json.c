@@ -90,8 +90,10 @@ static span take_word(scanner *scan)
 static bool take_float(scanner *scan, float *value)
 {
     peek(scan);
-    const char *end = rpb_parse_float(scan->rest.begin, scan->rest.end, value);
-    if (!end) return parse_float(take_word(scan), value);
+    double real;
+    const char *end = rpb_parse_real(scan->rest.begin, scan->rest.end, '.', &real);
+    if (!end) return false;
+    *value = (float)real;
     scan->rest.begin = end;
     return true;
 }

@@ -1,10 +1,10 @@
 // Builds output text, escaping whatever came from a file.
 #include "text.h"
 
-#include "numbers.h"
 #include "report.h"
 
 #include "io/encoding.h"
+#include "io/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,19 +48,27 @@ void text_free(text *out)
     *out = (text){0};
 }
 
-void text_add_whole(text *out, uint64_t value)
+static void text_end_at(text *out, const char *end)
 {
-    out->length += format_whole(value, text_room(out, NUMBER_ROOM));
+    out->length = (size_t)(end - out->bytes);
 }
 
-void text_add_floats(text *out, const float *values, size_t count)
+void text_add_whole(text *out, uint64_t value)
 {
-    out->length += format_floats(values, count, text_room(out, count * NUMBER_ROOM));
+    text_end_at(out, rpb_print_unsigned(text_room(out, RPB_NUMBER_ROOM), value));
 }
 
 void text_add_float(text *out, float value)
 {
-    text_add_floats(out, &value, 1);
+    text_end_at(out, rpb_print_float(text_room(out, RPB_NUMBER_ROOM), value));
+}
+
+void text_add_floats(text *out, const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) text_add(out, ", ");
+        text_add_float(out, values[i]);
+    }
 }
 
 void text_add_vec3(text *out, rpb_vec3 value)

@@ -66,7 +66,7 @@ static inline void text_add(text *out, const char *string)
 void text_add_whole(text *out, uint64_t value);
 void text_add_float(text *out, float value);
 
-// Three at most, as "x, y, z".
+// As "x, y, z".
 void text_add_floats(text *out, const float *values, size_t count);
 void text_add_vec3(text *out, rpb_vec3 value);
 

@@ -168,7 +168,7 @@ const outputOf = (program, ...rest) => execFileSync(program, rest, { encoding: "
 
 const STAGES = ["Parsing", "Building and casting", "Printing", "Kernel and libc"];
 const PRINTERS =
-  /^(format_|put_|shortest_|text_add|add_(json|key|name|escaped)|answers_add|rpb_scene_name)/;
+  /^(rpb_print_|text_add|add_(json|key|name|escaped)|answers_add|rpb_scene_name)/;
 
 // The percentage of samples in each of STAGES, going by the function that was running.
 function shares(command, build, folder) {

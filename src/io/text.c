@@ -121,7 +121,9 @@ rpb_status rpb_text_take_coordinate(rpb_text *text, float *value)
 {
     rpb_span *line = &text->line;
     rpb_span_skip_spaces(line);
-    const char *stop = rpb_parse_float(line->at, line->end, value);
+    double real = 0;
+    const char *stop = rpb_parse_real(line->at, line->end, '.', &real);
+    *value = (float)real;
     bool is_number = stop && (stop == line->end || rpb_is_space(*stop));
     if (!is_number || !isfinite(*value)) return refuse_coordinate(text, is_number);
     line->at = stop;

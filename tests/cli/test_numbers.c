@@ -1,6 +1,7 @@
-// The program's own printing and parsing of numbers, against the C library's.
+// The program's printing and parsing of numbers, against the C library's.
 #include "support/support.h"
 
+#include "io/number.h"
 #include "numbers.h"
 
 #include <float.h>
@@ -10,8 +11,8 @@
 
 static const char *formatted(float value)
 {
-    static char digits[NUMBER_ROOM + 1];
-    digits[format_floats(&value, 1, digits)] = '\0';
+    static char digits[RPB_NUMBER_ROOM + 1];
+    *rpb_print_float(digits, value) = '\0';
     return digits;
 }
 
@@ -42,16 +43,18 @@ static void lists_mix_digits_and_words(void **state)
 {
     (void)state;
     static const struct {
-        float values[MOST_FLOATS];
+        float values[3];
         const char *text;
     } cases[] = {
         {{-0.0f, NAN, 1.25f}, "-0.0, null, 1.25"},
         {{-10.0000105f, 0, INFINITY}, "-10.0000105, 0, 1e999"},
         {{-1.2345678e-5f, -1234567.9f, -FLT_MIN}, "-0.000012345678, -1234567.9, -1.1754944e-38"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char digits[MOST_FLOATS * NUMBER_ROOM];
-        digits[format_floats(cases[i].values, MOST_FLOATS, digits)] = '\0';
-        assert_string_equal(digits, cases[i].text);
+        text out = {0};
+        text_add_floats(&out, cases[i].values, 3);
+        text_add_bytes(&out, "", 1);
+        assert_string_equal(out.bytes, cases[i].text);
+        text_free(&out);
     }
 }
 
@@ -112,8 +115,8 @@ static void whole_numbers_are_exact_or_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_false(parse_whole(span_of(bad[i]), UINT64_MAX, &value));
 
-    char digits[NUMBER_ROOM] = "";
-    format_whole(UINT64_MAX, digits);
+    char digits[RPB_NUMBER_ROOM] = "";
+    rpb_print_unsigned(digits, UINT64_MAX);
     assert_string_equal(digits, "18446744073709551615");
 }
 
