@@ -1,23 +1,29 @@
 # The rayprobe program. All but main() is a library, so that tests can reach its parts.
 
 find_package(Threads REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(rayprobe-commands STATIC
   answers.c
   bounds.c
   cast.c
   command.c
+  csv_cells.c
+  csv_header.c
   dcl_cast.c
   dcl_inputs.c
   dcl_json.c
   dcl_scene.c
   dcl_serve.c
+  extremes.c
   info.c
   json_value.c
   lines.c
   load.c
   numbers.c
   output_file.c
+  output_guard.c
   overlay.c
   pack.c
   pick.c
@@ -31,6 +37,7 @@ add_library(rayprobe-commands STATIC
   render.c
   report.c
   results.c
+  sites.c
   stage.c
   stream.c
   table.c
@@ -38,11 +45,12 @@ add_library(rayprobe-commands STATIC
   threads.c)
 rayprobe_configure(rayprobe-commands)
 target_include_directories(rayprobe-commands PUBLIC . ../src)
+target_include_directories(rayprobe-commands SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(rayprobe-commands
   PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 # Static, so that the program runs wherever it is put. It also uses tools that a shared form hides.
 target_link_libraries(rayprobe-commands
-  PUBLIC rayprobe::io-static PRIVATE PkgConfig::JANSSON Threads::Threads)
+  PUBLIC rayprobe::io-static PRIVATE PkgConfig::JANSSON ${CSV_LIBRARY} Threads::Threads)
 
 add_executable(rayprobe-cli main.c)
 rayprobe_configure(rayprobe-cli)

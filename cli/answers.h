@@ -2,8 +2,9 @@
 #ifndef CLI_ANSWERS_H
 #define CLI_ANSWERS_H
 
-#include "load.h"
+#include "ray_fields.h"
 #include "results.h"
+#include "sites.h"
 
 #include "rayprobe/sweep.h"
 
@@ -15,7 +16,7 @@ typedef struct query {
     query_kind kind;
     rpb_cast_options options;
     const rpb_probe *probe; // What a ray sweeps if it has no shape of its own; or NULL.
-    const loaded_scene *loaded;
+    loaded_scene *loaded;
     const result_format *format;
 } query;
 
@@ -23,7 +24,8 @@ enum { MOST_BATCH_RAYS = 256 };
 
 // Start one as {0}, and use it for any number of batches.
 typedef struct answers {
-    const rpb_ray *rays;
+    rpb_ray rays[MOST_BATCH_RAYS]; // Each about the origin of its site.
+    const site *sites[MOST_BATCH_RAYS];
     const rpb_probe *const *probes;
     bool is_batched; // Or else each ray is cast when its answer is added.
     bool blocked[MOST_BATCH_RAYS];
@@ -32,8 +34,8 @@ typedef struct answers {
     size_t hit_capacity;
 } answers;
 
-// `probes` has each ray's own shape, or NULL. Both must last until the answers have been added.
-void answers_cast(answers *batch, const query *asked, const rpb_ray *rays,
+// `probes` has each ray's own shape, or NULL. They must last until the answers have been added.
+void answers_cast(answers *batch, const query *asked, const given_ray *given,
                   const rpb_probe *const *probes, size_t count);
 
 // Adds the answer to one ray of the batch. Call it for each in order.
@@ -42,6 +44,6 @@ void answers_add(answers *batch, const query *asked, size_t index, text *out);
 void answers_free(answers *batch);
 
 // Prints the answer to one valid ray, and returns the exit status.
-int answer_one_ray(const query *asked, const rpb_ray *ray);
+int answer_one_ray(const query *asked, const given_ray *ray);
 
 #endif

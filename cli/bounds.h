@@ -1,21 +1,21 @@
-// Tight boxes around placed shapes.
+// Boxes around a scene's colliders, along the axes of its file.
 #ifndef CLI_BOUNDS_H
 #define CLI_BOUNDS_H
 
-#include "rayprobe/world.h"
+#include "rayprobe/scene.h"
 
-// Keeps the corners of the last mesh or hull, since a model often places one many times in a row.
-// Start one as {0}, and free `corners` at the end.
-typedef struct corner_cache {
-    const rpb_shape *shape;
-    rpb_vec3 *corners;
-} corner_cache;
+typedef struct precise_bounds {
+    rpb_dvec min, max;
+} precise_bounds;
 
-rpb_bounds empty_bounds(void);
-bool bounds_are_empty(rpb_bounds bounds);
-rpb_bounds join_bounds(rpb_bounds a, rpb_bounds b);
+precise_bounds empty_bounds(void);
+bool bounds_are_empty(precise_bounds bounds);
+precise_bounds join_bounds(precise_bounds a, precise_bounds b);
 
-// The smallest box, along the world's axes, that holds a collider.
-rpb_bounds collider_bounds(const rpb_collider_desc *collider, corner_cache *cache);
+// A box that holds one collider, and is quick to find.
+precise_bounds loose_bounds(const rpb_scene *scene, size_t index);
+
+// The smallest box of each collider, for the caller to free.
+precise_bounds *tight_bounds(const rpb_scene *scene);
 
 #endif

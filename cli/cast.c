@@ -2,12 +2,15 @@
 #include "stream.h"
 #include "threads.h"
 
+#include "io/origin.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
 typedef struct cast_settings {
     scene_settings scene;
-    const char *rays, *shape;
+    line_source rays;
+    const char *shape;
     given_vec3 from, direction, to;
     int query, inside;
     given_float min_distance, max_distance;
@@ -15,7 +18,6 @@ typedef struct cast_settings {
     id_list ignored;
     bool cull_back_faces, skip_overlaps, json;
     unsigned threads;
-    uint64_t max_line_bytes;
 } cast_settings;
 
 #define FIELD(name) offsetof(cast_settings, name)
@@ -23,8 +25,8 @@ typedef struct cast_settings {
 // The words of --query and --inside are in the order of query_kind and rpb_inside_rule.
 static const option options[] = {
     SCENE_ARGUMENT(cast_settings),
-    {"RAYS", NULL, option_string, FIELD(rays), "a file of JSON lines or CSV; - for standard input",
-     false},
+    {"RAYS", NULL, option_string, FIELD(rays.path),
+     "a file of JSON lines or CSV; - for standard input", false},
     {"--from", "X,Y,Z", option_vec3, FIELD(from), "the origin of one ray", false},
     {"--dir", "X,Y,Z", option_vec3, FIELD(direction), "its direction, of any length", false},
     {"--to", "X,Y,Z", option_vec3, FIELD(to), "or the point where it ends", false},
@@ -46,7 +48,7 @@ static const option options[] = {
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
     {"--json", NULL, option_flag, FIELD(json), "print JSON for one ray on a terminal too", false},
-    {"--max-ray-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
+    {"--max-ray-line-bytes", "N", option_bytes, FIELD(rays.max_line_bytes),
      "the longest line in a file of rays (1048576)", false},
     SCENE_OPTIONS(cast_settings),
 };
@@ -54,9 +56,9 @@ static const option options[] = {
 static const char *find_misuse(const cast_settings *settings)
 {
     bool has_aim = settings->direction.is_given || settings->to.is_given;
-    if (settings->rays && (settings->from.is_given || has_aim))
+    if (settings->rays.path && (settings->from.is_given || has_aim))
         return "give a file of rays or one ray, not both";
-    if (!settings->rays && !(settings->from.is_given && has_aim))
+    if (!settings->rays.path && !(settings->from.is_given && has_aim))
         return "cast needs a file of rays, or --from with --dir or --to";
     if (settings->direction.is_given && settings->to.is_given)
         return "give --dir or --to, not both";
@@ -69,15 +71,19 @@ static const char *find_misuse(const cast_settings *settings)
 }
 
 // The one ray, or the defaults for those of a file.
-static rpb_ray make_ray(const cast_settings *settings)
+static given_ray make_ray(const cast_settings *settings)
 {
-    rpb_ray ray = settings->to.is_given
-                      ? rpb_ray_between(settings->from.value, settings->to.value)
-                      : rpb_ray_from(settings->from.value, settings->direction.value);
+    const given_vec3 *from = &settings->from, *to = &settings->to;
+    rpb_ray ray = rpb_ray_from(from->value, settings->direction.value);
+    if (to->is_given && rpb_is_far(from->precise))
+        ray = rpb_ray_between((rpb_vec3){0, 0, 0}, about_origin(to->precise, from->precise));
+    else if (to->is_given)
+        ray = rpb_ray_between(from->value, to->value);
+    ray.origin = from->value;
     if (settings->min_distance.is_given) ray.min_distance = settings->min_distance.value;
     if (settings->max_distance.is_given) ray.max_distance = settings->max_distance.value;
     ray.mask = settings->mask;
-    return ray;
+    return (given_ray){from->precise, ray};
 }
 
 static void warn_of_key(void *context, span name)
@@ -101,7 +107,7 @@ static bool make_probe(const char *json, rpb_probe *probe)
 }
 
 // Loads the scene and answers `file` or, if that is NULL, `ray`.
-static int answer(const cast_settings *settings, const rpb_probe *probe, const rpb_ray *ray,
+static int answer(const cast_settings *settings, const rpb_probe *probe, const given_ray *ray,
                   ray_file *file)
 {
     loaded_scene loaded;
@@ -128,16 +134,18 @@ static int cast(const cast_settings *settings, rpb_probe *probe)
     const char *misuse = find_misuse(settings);
     if (misuse) return usage_error(&cast_command, "%s", misuse);
     if (settings->shape && !make_probe(settings->shape, probe)) return EXIT_BAD_INPUT;
-    rpb_ray ray = make_ray(settings);
-    if (!settings->rays) {
+    given_ray ray = make_ray(settings);
+    if (!settings->rays.path) {
         ray_fault fault;
-        if (check_ray(&ray, &fault)) return answer(settings, probe, &ray, NULL);
+        if (check_ray(&ray.ray, &fault)) return answer(settings, probe, &ray, NULL);
         report_error("bad ray: %s", fault.cause);
         return EXIT_BAD_INPUT;
     }
+    if (!spares_rays(settings->scene.guard, settings->rays.path)) return EXIT_BAD_USAGE;
     ray_file file;
-    if (!ray_file_open(&file, settings->rays, &ray)) return EXIT_BAD_INPUT;
-    lines_limit(&file.lines, settings->max_line_bytes);
+    line_source source = settings->rays;
+    source.encoding = settings->scene.read.encoding;
+    if (!ray_file_open(&file, &source, &ray.ray)) return EXIT_BAD_INPUT;
     file.refuses_shapes = settings->query == QUERY_THROUGH;
     int status = answer(settings, probe, NULL, &file);
     ray_file_close(&file);

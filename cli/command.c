@@ -4,6 +4,9 @@
 #include "numbers.h"
 #include "table.h"
 
+#include "io/encoding.h"
+#include "io/precise.h"
+
 #include <assert.h>
 #include <math.h>
 #include <stdarg.h>
@@ -141,6 +144,12 @@ const char *option_string(const option *self, const char *value, void *field)
     return NULL;
 }
 
+const char *option_encoding(const option *self, const char *value, void *field)
+{
+    if (rpb_encoding_is_known(value)) return option_string(self, value, field);
+    return "an encoding that 'iconv -l' lists, such as windows-1252 or UTF-16LE";
+}
+
 const char *option_choice(const option *self, const char *value, void *field)
 {
     const char *rest = self->value;
@@ -155,12 +164,13 @@ const char *option_choice(const option *self, const char *value, void *field)
 const char *option_vec3(const option *self, const char *value, void *field)
 {
     (void)self;
-    float parts[3];
+    double parts[3];
     size_t count = 0;
-    while (value && count < 3 && parse_float(take_piece(&value, ','), &parts[count]))
+    while (value && count < 3 && parse_real(take_piece(&value, ','), &parts[count]))
         count++;
     if (count < 3 || value) return "three numbers with commas between, such as 0,1.5,-2";
-    *(given_vec3 *)field = (given_vec3){true, {parts[0], parts[1], parts[2]}};
+    rpb_dvec precise = {parts[0], parts[1], parts[2]};
+    *(given_vec3 *)field = (given_vec3){true, rpb_nearest_floats(precise), precise};
     return NULL;
 }
 
@@ -197,15 +207,19 @@ const char *option_mask(const option *self, const char *value, void *field)
 {
     (void)self;
     uint64_t mask;
-    if (!parse_whole(span_of(value), UINT32_MAX, &mask)) return "a whole number up to 0xFFFFFFFF";
+    if (!parse_exact(span_of(value), UINT32_MAX, &mask)) return "a whole number up to 0xFFFFFFFF";
     *(uint32_t *)field = (uint32_t)mask;
     return NULL;
 }
 
 const char *option_limit(const option *self, const char *value, void *field)
 {
-    bool is_valid = !option_mask(self, value, field) && *(uint32_t *)field > 0;
-    return is_valid ? NULL : "a whole number from 1 to 4294967295";
+    (void)self;
+    uint64_t limit;
+    if (!parse_whole(span_of(value), UINT32_MAX, &limit) || limit == 0)
+        return "a whole number from 1 to 4294967295";
+    *(uint32_t *)field = (uint32_t)limit;
+    return NULL;
 }
 
 const char *option_bytes(const option *self, const char *value, void *field)
@@ -240,8 +254,8 @@ const char *option_ids(const option *self, const char *value, void *field)
     id_list *list = field;
     while (value) {
         uint64_t id;
-        if (!parse_whole(take_piece(&value, ','), UINT64_MAX, &id))
-            return "whole numbers with commas between";
+        if (!parse_exact(take_piece(&value, ','), UINT64_MAX, &id))
+            return "whole numbers, with all their digits and commas between";
         list->ids = resize(list->ids, list->count + 1, sizeof *list->ids);
         list->ids[list->count++] = id;
     }

@@ -46,6 +46,7 @@ void add_command_help(text *out, const command *self);
 typedef struct given_vec3 {
     bool is_given;
     rpb_vec3 value;
+    rpb_dvec precise;
 } given_vec3;
 
 typedef struct given_float {
@@ -69,6 +70,7 @@ enum { MOST_THREADS = 1024 };
 // The parsers, each with the type of its field.
 option_parser option_flag;     // bool
 option_parser option_string;   // const char *
+option_parser option_encoding; // const char *, which iconv knows
 option_parser option_choice;   // int: the place of the word among those of `value`, "a|b|c"
 option_parser option_vec3;     // given_vec3
 option_parser option_pair;     // given_pair

@@ -76,7 +76,7 @@ static void add_json_list(text *out, const findings *found, bool of_hits)
         hit.id = finding->entity;
         text_add(out, opening);
         opening = ", {";
-        add_json_hit_members(out, &hit, name_of(finding));
+        add_json_hit_members(out, (rpb_dvec){0, 0, 0}, &hit, name_of(finding));
         text_add(out, ", \"layers\": ");
         text_add_whole(out, finding->layers);
         if (!of_hits) {

@@ -5,8 +5,7 @@
 
 static int open_folder(const dcl_settings *settings, dcl_scene *opened)
 {
-    rpb_read_options options = settings->read;
-    options.warn = pass_on_warning;
+    rpb_read_options options = guarded_options(settings->read, &opened->guard);
     rpb_error error;
     if (rpb_dcl_folder_open(settings->path, &options, &opened->folder, &error) == RPB_OK)
         return EXIT_DONE;
@@ -33,11 +32,12 @@ static int start_scene(const dcl_settings *settings, rpb_isa isa, dcl_scene *ope
 
 int dcl_scene_open(const dcl_settings *settings, dcl_scene *opened)
 {
-    *opened = (dcl_scene){0};
+    *opened = (dcl_scene){.guard = settings->guard};
     rpb_isa isa;
     int status = choose_isa(&isa);
     if (status == EXIT_DONE) status = open_folder(settings, opened);
     if (status == EXIT_DONE) status = start_scene(settings, isa, opened);
+    if (opened->guard.has_refused) status = EXIT_BAD_USAGE;
     if (status != EXIT_DONE) dcl_scene_close(opened);
     return status;
 }

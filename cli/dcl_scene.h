@@ -10,6 +10,7 @@
 typedef struct dcl_settings {
     const char *path;
     rpb_read_options read;
+    output_guard guard;
     rpb_dcl_host_options host;
     rpb_dcl_scene_options scene;
 } dcl_settings;
@@ -35,7 +36,9 @@ typedef struct dcl_settings {
     READ_LIMITS(offsetof(settings, dcl.read))
 // clang-format on
 
+// The folder points at its guard, so it must not be copied.
 typedef struct dcl_scene {
+    output_guard guard;
     rpb_dcl_folder *folder;
     rpb_dcl_host *host;
     rpb_dcl_scene *scene;

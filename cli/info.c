@@ -33,7 +33,7 @@ typedef struct part_summary {
     rpb_collider_desc collider;
     const char *type;
     size_t triangles;
-    rpb_bounds bounds;
+    precise_bounds bounds;
 } part_summary;
 
 typedef struct scene_summary {
@@ -41,7 +41,7 @@ typedef struct scene_summary {
     part_summary *parts;
     size_t part_count;
     uint64_t triangles;
-    rpb_bounds bounds;
+    precise_bounds bounds;
 } scene_summary;
 
 static scene_summary summarise(const rpb_scene *scene)
@@ -49,24 +49,23 @@ static scene_summary summarise(const rpb_scene *scene)
     size_t count = rpb_scene_count(scene);
     scene_summary summary = {scene, resize(NULL, count, sizeof(part_summary)), count, 0,
                              empty_bounds()};
-    corner_cache cache = {0};
+    precise_bounds *bounds = tight_bounds(scene);
     for (size_t i = 0; i < count; i++) {
         rpb_collider_desc collider = {0};
         rpb_shape_info info = {0};
         rpb_scene_get(scene, i, &collider);
         rpb_shape_get_info(collider.shape, &info);
         part_summary part = {collider, type_names[info.type],
-                             info.type == RPB_SHAPE_MESH ? info.triangle_count : 0,
-                             collider_bounds(&collider, &cache)};
+                             info.type == RPB_SHAPE_MESH ? info.triangle_count : 0, bounds[i]};
         summary.parts[i] = part;
         summary.triangles += part.triangles;
         summary.bounds = join_bounds(summary.bounds, part.bounds);
     }
-    free(cache.corners);
+    free(bounds);
     return summary;
 }
 
-static void add_json_size(text *out, uint64_t triangles, rpb_bounds bounds)
+static void add_json_size(text *out, uint64_t triangles, precise_bounds bounds)
 {
     text_add(out, ", \"triangles\": ");
     text_add_whole(out, triangles);
@@ -75,10 +74,20 @@ static void add_json_size(text *out, uint64_t triangles, rpb_bounds bounds)
         return;
     }
     text_add(out, ", \"bounds\": {\"min\": [");
-    text_add_vec3(out, bounds.min);
+    text_add_position(out, bounds.min);
     text_add(out, "], \"max\": [");
-    text_add_vec3(out, bounds.max);
+    text_add_position(out, bounds.max);
     text_add(out, "]}");
+}
+
+// Adds a scene's origin between two texts, unless it is zero.
+static void add_origin(text *out, const char *before, const rpb_scene *scene, const char *after)
+{
+    rpb_dvec origin = rpb_scene_origin(scene);
+    if (origin.x == 0 && origin.y == 0 && origin.z == 0) return;
+    text_add(out, before);
+    text_add_position(out, origin);
+    text_add(out, after);
 }
 
 static void add_json(text *out, const scene_summary *summary)
@@ -86,6 +95,7 @@ static void add_json(text *out, const scene_summary *summary)
     text_add(out, "{\"colliders\": ");
     text_add_whole(out, summary->part_count);
     add_json_size(out, summary->triangles, summary->bounds);
+    add_origin(out, ", \"origin\": [", summary->scene, "]");
     text_add(out, ", \"parts\": [");
     for (size_t i = 0; i < summary->part_count; i++) {
         const part_summary *part = &summary->parts[i];
@@ -113,10 +123,11 @@ static void add_totals_table(text *out, const scene_summary *summary)
     text_add_whole(&rows, summary->triangles);
     if (!bounds_are_empty(summary->bounds)) {
         text_add(&rows, "\nbounds\t");
-        text_add_vec3(&rows, summary->bounds.min);
+        text_add_position(&rows, summary->bounds.min);
         text_add(&rows, " to ");
-        text_add_vec3(&rows, summary->bounds.max);
+        text_add_position(&rows, summary->bounds.max);
     }
+    add_origin(&rows, "\norigin\t", summary->scene, "");
     text_add(&rows, "\n");
     add_table(out, &rows);
 }

@@ -1,4 +1,4 @@
-// Turns a stream in UTF-8 or UTF-16, with any line ends, into blocks of lines.
+// Turns a stream in any encoding, with any line ends, into blocks of lines.
 #include "lines.h"
 
 #include "report.h"
@@ -9,14 +9,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 20, ENOUGH_TO_TELL_ENCODING = 4 };
+enum { READ_SIZE = 1 << 20, LONGEST_MARK = 4, LONGEST_CHARACTER = 4 };
 
-bool lines_open(line_reader *reader, const char *path)
+bool lines_open(line_reader *reader, const line_source *source)
 {
+    const char *path = source->path;
     bool is_standard = strcmp(path, "-") == 0;
+    // jansson counts its place in a line with an int.
+    size_t limit = source->max_line_bytes < INT_MAX ? (size_t)source->max_line_bytes : INT_MAX;
     *reader = (line_reader){.name = is_standard ? "standard input" : path,
                             .file = is_standard ? STDIN_FILENO : open(path, O_RDONLY),
-                            .max_line_bytes = LONGEST_LINE};
+                            .encoding = source->encoding,
+                            .max_line_bytes = limit ? limit : LONGEST_LINE};
     struct stat about;
     if (reader->file < 0 || fstat(reader->file, &about) != 0) {
         report_error("%s: cannot read the file: %s", reader->name, strerror(errno));
@@ -29,15 +33,9 @@ bool lines_open(line_reader *reader, const char *path)
 void lines_close(line_reader *reader)
 {
     if (reader->file != STDIN_FILENO) close(reader->file);
+    rpb_decoder_close(&reader->decoder);
     text_free(&reader->raw);
     text_free(&reader->decoded);
-}
-
-void lines_limit(line_reader *reader, uint64_t max_line_bytes)
-{
-    // jansson counts its place in a line with an int.
-    if (max_line_bytes > INT_MAX) max_line_bytes = INT_MAX;
-    reader->max_line_bytes = max_line_bytes ? (size_t)max_line_bytes : LONGEST_LINE;
 }
 
 static void drop_start(text *bytes, size_t length)
@@ -64,25 +62,6 @@ static bool read_some(line_reader *reader)
     return true;
 }
 
-// Converts the whole units that have come. Only titles and messages could hold a surrogate pair,
-// so each half becomes a question mark.
-static void decode_utf16(line_reader *reader)
-{
-    const uint8_t *units = (const uint8_t *)reader->raw.bytes;
-    size_t size = reader->raw.length & ~(size_t)1;
-    bool big_endian = reader->encoding.big_endian;
-    char *out = text_room(&reader->decoded, size / 2 * 3);
-    for (size_t i = 0; i < size; i += 2) {
-        unsigned code = (unsigned)units[i + !big_endian] << 8 | units[i + big_endian];
-        if (code >= 0xD800 && code <= 0xDFFF) code = '?';
-        if (code >= 0x800) *out++ = (char)(0xE0 | code >> 12);
-        if (code >= 0x80) *out++ = (char)((code >= 0x800 ? 0x80 : 0xC0) | (code >> 6 & 0x3F));
-        *out++ = (char)(code >= 0x80 ? 0x80 | (code & 0x3F) : code);
-    }
-    reader->decoded.length = (size_t)(out - reader->decoded.bytes);
-    drop_start(&reader->raw, size);
-}
-
 // A carriage return ends its line at once, since the writer may be waiting; a line feed after it
 // is dropped, though it come in a later read.
 static void unify_line_ends(line_reader *reader, size_t start)
@@ -100,42 +79,31 @@ static void unify_line_ends(line_reader *reader, size_t start)
     reader->decoded.length = kept;
 }
 
-// A title in another script hides the zeros that UTF-16 with no mark usually opens with, but its
-// line's end has one. Zeros that pad a file come several in a row.
-static rpb_encoding find_encoding(const text *raw)
-{
-    const char *bytes = raw->bytes;
-    rpb_encoding encoding = rpb_encoding_of(bytes, raw->length);
-    if (encoding.mark_size > 0 || encoding.unit_size > 1) return encoding;
-    const char *zero = memchr(bytes, 0, raw->length);
-    for (size_t i = 0; zero && i + 4 <= raw->length; i += 2) {
-        bool big_endian = bytes[i] == 0;
-        char low = bytes[i + big_endian], high = bytes[i + !big_endian];
-        if (high != 0 || (low != '\n' && low != '\r')) continue;
-        if (bytes[i + 2 + big_endian] != 0 && bytes[i + 2 + !big_endian] == 0)
-            return (rpb_encoding){.unit_size = 2, .big_endian = big_endian};
-    }
-    return encoding;
-}
-
-static void decode(line_reader *reader)
+// Reports a failure.
+static bool decode(line_reader *reader)
 {
     text *raw = &reader->raw, *decoded = &reader->decoded;
-    if (!reader->knows_encoding) {
-        if (raw->length < ENOUGH_TO_TELL_ENCODING && !reader->at_end) return;
-        reader->encoding = find_encoding(raw);
-        reader->knows_encoding = true;
-        drop_start(raw, reader->encoding.mark_size);
+    rpb_span bytes = {raw->bytes, raw->bytes + raw->length};
+    if (!reader->has_decoder) {
+        if (raw->length < LONGEST_MARK && !reader->at_end) return true;
+        reader->has_decoder = rpb_decoder_open(&reader->decoder, bytes, reader->encoding);
+        if (!reader->has_decoder) {
+            report_error("%s: iconv cannot convert its encoding", reader->name);
+            return false;
+        }
+        bytes.at += reader->decoder.mark_size;
     }
-    size_t start = decoded->length;
-    if (reader->encoding.unit_size == 2) {
-        decode_utf16(reader);
+    size_t start = decoded->length, room = LONGEST_CHARACTER * (raw->length + 1);
+    if (reader->decoder.converts) {
+        decoded->length += rpb_decode(&reader->decoder, &bytes, text_room(decoded, room), room);
     } else {
-        text_add_bytes(decoded, raw->bytes, raw->length);
-        raw->length = 0;
+        text_add_bytes(decoded, bytes.at, rpb_span_size(bytes));
+        bytes.at = bytes.end;
     }
+    drop_start(raw, (size_t)(bytes.at - raw->bytes));
     unify_line_ends(reader, start);
     if (reader->at_end && decoded->length > 0) text_add(decoded, "\n");
+    return true;
 }
 
 // The length of the decoded lines that are whole, up to the first that is too long. No line ends
@@ -162,8 +130,7 @@ lines_result lines_next(line_reader *reader, span *block)
         size_t searched = decoded->length;
         if (searched > reader->max_line_bytes) return LINES_TOO_LONG;
         if (reader->at_end) return LINES_END;
-        if (!read_some(reader)) return LINES_FAILED;
-        decode(reader);
+        if (!read_some(reader) || !decode(reader)) return LINES_FAILED;
         if (reader->at_end && reader->raw.length > 0) return LINES_CUT_SHORT;
         reader->handed_out = measure_lines(reader, searched);
     }

@@ -8,14 +8,21 @@
 
 enum { LONGEST_LINE = 1 << 20 };
 
+typedef struct line_source {
+    const char *path;        // "-" for standard input.
+    const char *encoding;    // As in rpb_read_options.
+    uint64_t max_line_bytes; // 0 for LONGEST_LINE.
+} line_source;
+
 typedef struct line_reader {
     const char *name; // For messages.
     int file;
-    size_t max_line_bytes;   // As UTF-8, without the line's end. See lines_limit.
+    size_t max_line_bytes;   // As UTF-8, without the line's end.
     uint64_t size, position; // In the file; the size is 0 for a pipe.
     bool at_end;
-    bool knows_encoding;
-    rpb_encoding encoding;
+    const char *encoding;
+    bool has_decoder;
+    rpb_decoder decoder;
     bool after_return; // The last character was a carriage return.
     text raw;          // Read, and not yet decoded.
     text decoded;
@@ -26,16 +33,13 @@ typedef enum lines_result {
     LINES_BLOCK,
     LINES_END,
     LINES_TOO_LONG,
-    LINES_CUT_SHORT, // The file ends inside a unit of UTF-16.
+    LINES_CUT_SHORT, // The file ends inside a character.
     LINES_FAILED
 } lines_result;
 
-// Opens a file, or standard input for "-". Reports a failure, and then needs no closing.
-bool lines_open(line_reader *reader, const char *path);
+// Reports a failure, and then needs no closing.
+bool lines_open(line_reader *reader, const line_source *source);
 void lines_close(line_reader *reader);
-
-// Sets the longest line, before the first is read. 0 is the default, LONGEST_LINE.
-void lines_limit(line_reader *reader, uint64_t max_line_bytes);
 
 // Waits for at least one whole line, and gives all that have come. They are UTF-8, each ends in
 // "\n" whatever the file used, and they last until the next call. LINES_FAILED has been reported.

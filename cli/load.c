@@ -45,38 +45,25 @@ void pass_on_warning(void *context, const char *message)
     report_warning("%s", message);
 }
 
+rpb_read_options guarded_options(rpb_read_options options, output_guard *guard)
+{
+    options.warn = pass_on_warning;
+    options.note_file = guard_input;
+    options.context = guard;
+    return options;
+}
+
 int read_scene(const scene_settings *settings, rpb_scene **scene)
 {
-    rpb_read_options options = settings->read;
-    options.warn = pass_on_warning;
+    output_guard guard = settings->guard;
+    rpb_read_options options = guarded_options(settings->read, &guard);
     rpb_error error;
-    if (rpb_scene_read(settings->path, &options, scene, &error) == RPB_OK) return EXIT_DONE;
-    report_error("%s", error.message);
-    return EXIT_BAD_INPUT;
-}
-
-static int fill_world(const char *path, const loaded_scene *loaded)
-{
-    rpb_status status = rpb_scene_add_to_world(loaded->scene, loaded->world);
-    if (status == RPB_OK) status = rpb_world_optimize(loaded->world);
-    if (status == RPB_OK) return EXIT_DONE;
-    report_error("%s: %s", path, rpb_status_text(status));
-    return EXIT_BAD_INPUT;
-}
-
-int load_scene(const scene_settings *settings, loaded_scene *loaded)
-{
-    *loaded = (loaded_scene){0};
-    int status = create_world(&loaded->world);
-    if (status == EXIT_DONE) status = read_scene(settings, &loaded->scene);
-    if (status == EXIT_DONE) status = fill_world(settings->path, loaded);
-    if (status != EXIT_DONE) unload_scene(loaded);
-    return status;
-}
-
-void unload_scene(loaded_scene *loaded)
-{
-    rpb_world_destroy(loaded->world);
-    rpb_scene_destroy(loaded->scene);
-    *loaded = (loaded_scene){0};
+    rpb_status status = rpb_scene_read(settings->path, &options, scene, &error);
+    if (guard.has_refused) {
+        rpb_scene_destroy(*scene);
+        *scene = NULL;
+        return EXIT_BAD_USAGE;
+    }
+    if (status != RPB_OK) report_error("%s", error.message);
+    return status == RPB_OK ? EXIT_DONE : EXIT_BAD_INPUT;
 }

@@ -3,12 +3,14 @@
 #define CLI_LOAD_H
 
 #include "command.h"
+#include "output_guard.h"
 
 #include "rayprobe/scene.h"
 
 typedef struct scene_settings {
     const char *path;
     rpb_read_options read;
+    output_guard guard;
 } scene_settings;
 
 // Rows for the options of a command whose `settings` have a scene_settings named `scene`.
@@ -21,7 +23,9 @@ typedef struct scene_settings {
 #define SCENE_OPTIONS(settings) \
     {"--allow-outside-folder", NULL, option_flag, \
      offsetof(settings, scene.read.allow_outside_folder), \
-     "let a glTF file use buffers outside its folder", false}, \
+     "let a scene or a glTF file name files outside its folder", false}, \
+    {"--encoding", "NAME", option_encoding, offsetof(settings, scene.read.encoding), \
+     "of text files with no byte-order mark, such as windows-1252 (UTF-8)", false}, \
     READ_LIMITS(offsetof(settings, scene.read))
 
 // Rows for the limits of the rpb_read_options that lie at this offset in a command's settings.
@@ -43,13 +47,11 @@ typedef struct scene_settings {
      "the most bytes in a line of OBJ, STL or PLY (67108864)", false}
 // clang-format on
 
-typedef struct loaded_scene {
-    rpb_scene *scene;
-    rpb_world *world;
-} loaded_scene;
-
 // A warning callback for the libraries. It needs no context.
 void pass_on_warning(void *context, const char *message);
+
+// Options that pass on warnings, and show the guard each file.
+rpb_read_options guarded_options(rpb_read_options options, output_guard *guard);
 
 // Each of these reports what goes wrong, and returns an exit status.
 
@@ -60,10 +62,5 @@ int create_world(rpb_world **world);
 int choose_isa(rpb_isa *isa);
 
 int read_scene(const scene_settings *settings, rpb_scene **scene);
-
-// Reads a scene into a world that is ready for rays. On failure there is nothing to unload.
-int load_scene(const scene_settings *settings, loaded_scene *loaded);
-
-void unload_scene(loaded_scene *loaded);
 
 #endif

@@ -30,3 +30,22 @@ bool parse_whole(span digits, uint64_t most, uint64_t *value)
     *value = (uint64_t)real;
     return (double)*value == real && *value <= most;
 }
+
+bool is_rounded(span digits)
+{
+    const char *mark = NULL, *at = digits.begin;
+    for (; at < digits.end && (*at | 0x20) != 'e'; at++) {
+        if ((*at | 0x20) == 'x') return false;
+        if (*at == '.' || *at == ',') mark = at;
+    }
+    int64_t exponent;
+    if (at == digits.end || rpb_parse_integer(at + 1, digits.end, &exponent) != digits.end)
+        return false;
+    // People type 1e3, and no program rounds so small a number to one digit.
+    return exponent > (mark ? at - mark - 1 : 5);
+}
+
+bool parse_exact(span digits, uint64_t most, uint64_t *value)
+{
+    return !is_rounded(digits) && parse_whole(digits, most, value);
+}

@@ -11,4 +11,10 @@ bool parse_float(span digits, float *value);
 // Reads all of `digits` as a number from 0 to `most`: decimal, 0x hexadecimal, or such as "3.0".
 bool parse_whole(span digits, uint64_t most, uint64_t *value);
 
+// Whether a number has fewer digits than its exponent calls for, as 1.23457E+15 does.
+bool is_rounded(span digits);
+
+// As parse_whole, for an id or a mask, whose every digit counts.
+bool parse_exact(span digits, uint64_t most, uint64_t *value);
+
 #endif

@@ -157,6 +157,25 @@ bool check_output_file(const char *path)
     return deliver(&(output_file){path, "", 0}, 1, true);
 }
 
+// Finds a file or, if it is yet to be made, its folder; and then gives its name in that.
+static bool identify(const char *path, struct stat *about, char name[PATH_SIZE])
+{
+    destination place = {0};
+    if (stat(path, about) == 0) return true;
+    if (locate(path, &place) != 0) return false;
+    const char *slash = strrchr(place.path, '/');
+    snprintf(name, PATH_SIZE, "%s", slash ? slash + 1 : place.path);
+    return step_to(place.path, ".") == 0 && stat(place.path, about) == 0;
+}
+
+bool are_one_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    char names[2][PATH_SIZE] = {"", ""};
+    return identify(first, &a, names[0]) && identify(second, &b, names[1]) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino && strcmp(names[0], names[1]) == 0;
+}
+
 bool write_output_files(const output_file *files, size_t count)
 {
     return deliver(files, count, false);

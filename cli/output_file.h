@@ -1,4 +1,4 @@
-// Writes a command's output files, whole or not at all. Both functions report a failure.
+// Writes a command's output files, whole or not at all.
 #ifndef CLI_OUTPUT_FILE_H
 #define CLI_OUTPUT_FILE_H
 
@@ -13,8 +13,12 @@ typedef struct output_file {
 
 enum { MOST_OUTPUT_FILES = 2 };
 
-// Finds a mistake in a path before long work is done for it. It leaves nothing behind.
+// Finds a mistake in a path before long work is done for it. It leaves nothing behind. This
+// and write_output_files report a failure.
 bool check_output_file(const char *path);
+
+// Whether two paths lead to one file, which need not exist yet.
+bool are_one_file(const char *first, const char *second);
 
 // An ordinary file is replaced in one step, through a symbolic link too, and keeps its permissions.
 // None is replaced until all have been written. A pipe or a device is written to.

@@ -31,8 +31,6 @@ static const char *find_misuse(const pack_settings *settings)
     const given_float *tolerance = &settings->tolerance;
     if (tolerance->is_given && !(tolerance->value >= 0.00001f && tolerance->value <= 0.25f))
         return "--tolerance must be from 0.00001 to 0.25";
-    if (settings->frame_output && strcmp(settings->frame_output, settings->output) == 0)
-        return "-o and --frame must name different files";
     return find_shot_misuse(&settings->shot);
 }
 
@@ -63,6 +61,13 @@ static bool pack_frame(const char *path, const rpb_frame *frame, output_file *fi
     return status == RPB_OK;
 }
 
+static void tell_origin(rpb_dvec origin)
+{
+    if (origin.x == 0 && origin.y == 0 && origin.z == 0) return;
+    report_warning("the scene lies too far out for floats, so it is packed about %.0f, %.0f, %.0f",
+                   origin.x, origin.y, origin.z);
+}
+
 static int pack(const pack_settings *settings, const stage *scene)
 {
     rpb_pack_options wanted = {.tolerance = settings->tolerance.value};
@@ -79,6 +84,7 @@ static int pack(const pack_settings *settings, const stage *scene)
                    write_output_files(files, has_frame ? 2 : 1);
     for (size_t i = 0; i < COUNT_OF(files); i++)
         free((void *)files[i].bytes);
+    if (is_done) tell_origin(scene->origin);
     return is_done ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
@@ -88,11 +94,15 @@ static int run(char **arguments)
     if (!parse_arguments(&pack_command, arguments, &settings)) return EXIT_BAD_USAGE;
     const char *misuse = find_misuse(&settings);
     if (misuse) return usage_error(&pack_command, "%s", misuse);
+    if (settings.frame_output && are_one_file(settings.output, settings.frame_output))
+        return usage_error(&pack_command, "-o and --frame must name different files, but %s is %s",
+                           settings.frame_output, settings.output);
+    settings.scene.guard = (output_guard){.outputs = {settings.output, settings.frame_output}};
     if (!check_output_file(settings.output)) return EXIT_BAD_INPUT;
     if (settings.frame_output && !check_output_file(settings.frame_output)) return EXIT_BAD_INPUT;
 
     stage scene;
-    int status = stage_open(&scene, &settings.scene);
+    int status = stage_open(&scene, &settings.scene, &settings.shot);
     if (status == EXIT_DONE && settings.frame_output) status = stage_aim(&scene, &settings.shot);
     if (status == EXIT_DONE) status = pack(&settings, &scene);
     stage_close(&scene);

@@ -1,6 +1,7 @@
 // rayprobe pick: what is under a point of a viewport, or within a rectangle of it.
 #include "answers.h"
 
+#include "base/vector.h"
 #include "rayprobe/pick.h"
 
 #include <stdlib.h>
@@ -78,14 +79,14 @@ static bool is_in_view(const pick_settings *settings)
            at.y <= settings->size.y - lost;
 }
 
-// Makes the camera and the ray of --at, or says why not.
-static bool aim(const pick_settings *settings, rpb_camera *camera, rpb_ray *ray)
+// Makes the camera and the ray of --at, about an origin, or says why not.
+static bool aim(const pick_settings *settings, rpb_dvec origin, rpb_camera *camera, rpb_ray *ray)
 {
     rpb_camera_desc desc = {.viewport = {.width = settings->size.x,
                                          .height = settings->size.y,
                                          .rule = (rpb_pixel_rule)settings->pixels},
-                            .eye = settings->eye.value,
-                            .target = settings->target.value,
+                            .eye = about_origin(settings->eye.precise, origin),
+                            .target = about_origin(settings->target.precise, origin),
                             .up = settings->up.value,
                             .fov_degrees = settings->fov.value,
                             .view_height = settings->view_height.value,
@@ -101,8 +102,8 @@ static bool aim(const pick_settings *settings, rpb_camera *camera, rpb_ray *ray)
     return status == RPB_OK;
 }
 
-static int answer_marquee(const pick_settings *settings, const rpb_camera *camera,
-                          const query *asked)
+static int answer_marquee(const pick_settings *settings, const rpb_world *world,
+                          const rpb_camera *camera, const query *asked)
 {
     rpb_marquee marquee = {.from = point_of(settings->at),
                            .to = point_of(settings->to),
@@ -110,8 +111,8 @@ static int answer_marquee(const pick_settings *settings, const rpb_camera *camer
     const loaded_scene *loaded = asked->loaded;
     size_t capacity = rpb_scene_count(loaded->scene), count = 0;
     rpb_key *keys = resize(NULL, capacity + 1, sizeof *keys);
-    rpb_status status = rpb_pick_marquee(loaded->world, camera, &marquee, settings->mask,
-                                         &asked->options, keys, capacity, &count);
+    rpb_status status = rpb_pick_marquee(world, camera, &marquee, settings->mask, &asked->options,
+                                         keys, capacity, &count);
     text out = {0};
     if (status == RPB_OK)
         asked->format->add_selected(&out, loaded->scene, keys, count);
@@ -121,26 +122,32 @@ static int answer_marquee(const pick_settings *settings, const rpb_camera *camer
     return status == RPB_OK ? finish_with(&out) : EXIT_BAD_INPUT;
 }
 
-static int pick(const pick_settings *settings)
+static int answer(const pick_settings *settings, loaded_scene *loaded)
 {
-    const char *misuse = find_misuse(settings);
-    if (misuse) return usage_error(&pick_command, "%s", misuse);
+    const site *place = open_site(loaded, nearest_site(&loaded->sites, settings->eye.precise));
     rpb_camera camera;
     rpb_ray ray;
-    if (!aim(settings, &camera, &ray)) return EXIT_BAD_INPUT;
+    if (!aim(settings, place->origin, &camera, &ray)) return EXIT_BAD_INPUT;
 
-    loaded_scene loaded;
-    int status = load_scene(&settings->scene, &loaded);
-    if (status != EXIT_DONE) return status;
     bool is_for_a_person = !settings->json && isatty(STDOUT_FILENO);
     query asked = {.kind = (query_kind)settings->query,
                    .options = {.cull_back_faces = settings->cull_back_faces,
                                .ignored_ids = settings->ignored.ids,
                                .ignored_count = settings->ignored.count},
-                   .loaded = &loaded,
+                   .loaded = loaded,
                    .format = is_for_a_person ? &table_results : &json_results};
-    status = settings->to.is_given ? answer_marquee(settings, &camera, &asked)
-                                   : answer_one_ray(&asked, &ray);
+    if (settings->to.is_given) return answer_marquee(settings, place->world, &camera, &asked);
+    return answer_one_ray(&asked, &(given_ray){rpb_add(place->origin, rpb_widen(ray.origin)), ray});
+}
+
+static int pick(const pick_settings *settings)
+{
+    const char *misuse = find_misuse(settings);
+    if (misuse) return usage_error(&pick_command, "%s", misuse);
+    loaded_scene loaded;
+    int status = load_scene(&settings->scene, &loaded);
+    if (status != EXIT_DONE) return status;
+    status = answer(settings, &loaded);
     unload_scene(&loaded);
     return status;
 }

@@ -20,7 +20,7 @@ bool refuse(ray_fault *fault, const char *format, ...)
     return false;
 }
 
-float *ray_float(rpb_ray *ray, ray_field field)
+void set_ray_real(given_ray *given, ray_field field, double value)
 {
     static const size_t offsets[FIELD_COUNT] = {
         [FIELD_OX] = offsetof(rpb_ray, origin.x),
@@ -32,26 +32,39 @@ float *ray_float(rpb_ray *ray, ray_field field)
         [FIELD_MAX_DISTANCE] = offsetof(rpb_ray, max_distance),
         [FIELD_MIN_DISTANCE] = offsetof(rpb_ray, min_distance),
     };
-    return (float *)((char *)ray + offsets[field]);
+    *(float *)((char *)&given->ray + offsets[field]) = (float)value;
+    if (field == FIELD_OX) given->origin.x = value;
+    if (field == FIELD_OY) given->origin.y = value;
+    if (field == FIELD_OZ) given->origin.z = value;
 }
 
-bool set_ray_field(rpb_ray *ray, ray_field field, span digits)
+bool set_ray_field(given_ray *given, ray_field field, span digits)
 {
+    rpb_ray *ray = &given->ray;
     if (field == FIELD_IGNORE_ID) {
         ray->flags |= RPB_RAY_IGNORE_ID;
-        return parse_whole(digits, UINT64_MAX, &ray->ignore_id);
+        return parse_exact(digits, UINT64_MAX, &ray->ignore_id);
     }
     if (field == FIELD_MASK) {
         uint64_t mask;
-        if (!parse_whole(digits, UINT32_MAX, &mask)) return false;
+        if (!parse_exact(digits, UINT32_MAX, &mask)) return false;
         ray->mask = (uint32_t)mask;
         return true;
     }
-    return parse_float(digits, ray_float(ray, field));
+    double value;
+    if (!parse_real(digits, &value)) return false;
+    set_ray_real(given, field, value);
+    return true;
 }
 
 bool refuse_value(ray_fault *fault, const char *label, ray_field field, span value)
 {
+    if ((field == FIELD_MASK || field == FIELD_IGNORE_ID) && is_rounded(value))
+        return refuse(
+            fault,
+            "%s '%.*s' has been rounded, as by a spreadsheet; write all its digits, in a column "
+            "formatted as text",
+            label, SPAN_EXCERPT(value));
     const char *expected = "a number";
     if (field == FIELD_MASK) expected = "a whole number from 0 to 4294967295";
     if (field == FIELD_IGNORE_ID) expected = "a whole number, 0 or more";

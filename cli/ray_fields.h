@@ -24,6 +24,12 @@ typedef enum ray_field {
 
 extern const char *const ray_field_names[FIELD_COUNT];
 
+// A ray in a file's coordinates.
+typedef struct given_ray {
+    rpb_dvec origin;
+    rpb_ray ray; // With that origin rounded to floats.
+} given_ray;
+
 // What is wrong with a line.
 typedef struct ray_fault {
     char cause[256];
@@ -32,11 +38,11 @@ typedef struct ray_fault {
 // Writes the cause, and returns false.
 PRINTF_LIKE(2, 3) bool refuse(ray_fault *fault, const char *format, ...);
 
-// Where a ray keeps a coordinate or a distance.
-float *ray_float(rpb_ray *ray, ray_field field);
+// Sets a coordinate or a distance.
+void set_ray_real(given_ray *given, ray_field field, double value);
 
 // Sets a field from its text, or returns false if that is not the kind of number it needs.
-bool set_ray_field(rpb_ray *ray, ray_field field, span digits);
+bool set_ray_field(given_ray *given, ray_field field, span digits);
 
 // Refuses the text of a field that `label` names, saying what it should have been.
 bool refuse_value(ray_fault *fault, const char *label, ray_field field, span value);

@@ -10,15 +10,16 @@ _Static_assert((int)RUN_LINES <= (int)MOST_RAY_SHAPES, "each line may have a sha
 
 enum { MOST_TITLE_LINES = 30 };
 
-bool ray_file_open(ray_file *file, const char *path, const rpb_ray *defaults)
+bool ray_file_open(ray_file *file, const line_source *source, const rpb_ray *defaults)
 {
     *file = (ray_file){.defaults = *defaults};
-    return lines_open(&file->lines, path);
+    return lines_open(&file->lines, source);
 }
 
 void ray_file_close(ray_file *file)
 {
     lines_close(&file->lines);
+    text_free(&file->comment);
 }
 
 static void report_line(const ray_file *file, uint64_t line, const char *cause)
@@ -30,7 +31,7 @@ static void warn_of_column(void *context, span name)
 {
     const ray_file *file = context;
     report_warning("%s: line %" PRIu64 ": unknown column \"%.*s\" is ignored", file->lines.name,
-                   file->lines_taken + 1, SPAN_EXCERPT(name));
+                   file->header_line, SPAN_EXCERPT(name));
 }
 
 // A spreadsheet writes a failed formula as #N/A or #DIV/0!, and a narrow column as ####. Taking
@@ -44,10 +45,22 @@ static bool opens_with_error_cell(span row)
     return end < row.end && *end != ' ';
 }
 
+// A column of row numbers is often headed "#".
+static bool opens_with_index_heading(span row)
+{
+    span rest = span_trim((span){row.begin + 1, row.end});
+    if (is_empty_row(rest) || !strchr(",;|", *rest.begin)) return false;
+    size_t separators = 0;
+    for (const char *at = rest.begin; at < rest.end; at++)
+        separators += *at == *rest.begin;
+    return separators >= FIELD_REQUIRED_COUNT;
+}
+
 static bool is_comment(span trimmed)
 {
     if (span_length(trimmed) >= 2 && memcmp(trimmed.begin, "//", 2) == 0) return true;
-    return trimmed.begin < trimmed.end && *trimmed.begin == '#' && !opens_with_error_cell(trimmed);
+    return trimmed.begin < trimmed.end && *trimmed.begin == '#' &&
+           !opens_with_error_cell(trimmed) && !opens_with_index_heading(trimmed);
 }
 
 // A tab at either end of a row stands beside an empty cell, so only other spaces are trimmed.
@@ -64,6 +77,34 @@ static void doubt(ray_file *file, const ray_fault *fault)
     file->doubtful_fault = *fault;
 }
 
+static void note_comment(ray_file *file, span comment)
+{
+    comment.begin += *comment.begin == '#' ? 1 : 2;
+    csv_layout layout;
+    ray_fault fault;
+    csv_line kind = find_csv_layout(comment, &layout, &fault);
+    if (!layout.has_header || (kind == CSV_BAD_HEADER && file->comment_is_whole)) return;
+    file->comment.length = 0;
+    text_add_bytes(&file->comment, comment.begin, span_length(comment));
+    file->comment_line = file->lines_taken + 1;
+    file->comment_is_whole = kind == CSV_HEADER;
+}
+
+// Tells by the first row whether a comment above it was its header.
+static void settle_comment(ray_file *file, span row)
+{
+    span comment = {file->comment.bytes, file->comment.bytes + file->comment.length};
+    ray_fault fault;
+    file->header_line = file->comment_line;
+    csv_line kind = judge_comment(comment, row, &file->layout, &fault, warn_of_column, file);
+    if (kind == CSV_BAD_HEADER) {
+        file->doubtful_line = file->comment_line;
+        file->doubtful_fault = fault;
+    } else if (kind == CSV_HEADER && file->doubtful_line < file->comment_line) {
+        file->doubtful_line = 0;
+    }
+}
+
 // Learns what it can from a line above the first ray. Returns whether the search is over: the
 // line is that ray, or no text at all.
 static bool study_line(ray_file *file, span line)
@@ -72,7 +113,8 @@ static bool study_line(ray_file *file, span line)
     if (is_empty_row(trimmed)) return false;
     if (memchr(line.begin, 0, span_length(line))) {
         ray_fault fault;
-        refuse(&fault, "not text in UTF-8 or UTF-16; save the rays as CSV or JSON lines");
+        refuse(&fault, "not UTF-8 text; save the rays as CSV or JSON lines, or name the file's "
+                       "encoding with --encoding");
         doubt(file, &fault);
         return true;
     }
@@ -80,18 +122,22 @@ static bool study_line(ray_file *file, span line)
         file->format = FORMAT_JSON;
         return true;
     }
-    // NumPy writes its header as a comment.
-    span row = is_comment(trimmed) ? (span){trimmed.begin + 1, trimmed.end} : trim_row(line);
+    if (is_comment(trimmed)) {
+        note_comment(file, trimmed);
+        return false;
+    }
+    span row = trim_row(line);
     ray_fault fault;
     csv_line kind = find_csv_layout(row, &file->layout, &fault);
-    if (kind == CSV_HEADER && (!is_comment(trimmed) || file->layout.fields[0] != FIELD_COUNT)) {
+    if (kind == CSV_HEADER) {
         file->format = FORMAT_CSV;
         file->doubtful_line = 0;
+        file->header_line = file->lines_taken + 1;
         visit_unknown_columns(row, &file->layout, warn_of_column, file);
-    } else if (is_comment(trimmed)) {
-        return false;
-    } else if (kind == CSV_NUMBERS) {
+    } else if (kind == CSV_NUMBERS ||
+               (!file->layout.has_header && kind == CSV_BAD_HEADER && file->comment_is_whole)) {
         file->format = FORMAT_CSV;
+        if (file->comment_line) settle_comment(file, row);
         return true;
     } else if (kind == CSV_BAD_HEADER) {
         doubt(file, &fault);
@@ -125,7 +171,7 @@ static rays_result fail_to_read(const ray_file *file, lines_result result)
     ray_fault fault;
     if (result == LINES_FAILED) return RAYS_FAILED;
     if (result == LINES_CUT_SHORT)
-        refuse(&fault, "UTF-16 text ends inside a character");
+        refuse(&fault, "the text ends inside a character");
     else
         refuse(&fault,
                "the line is longer than the limit of %zu bytes; --max-ray-line-bytes raises it",
@@ -179,8 +225,8 @@ static bool parse_line(const ray_file *file, span line, uint64_t number, ray_run
 {
     span trimmed = span_trim(line);
     if (trimmed.begin == trimmed.end) return true;
-    rpb_ray *ray = &run->rays[run->ray_count];
-    *ray = file->defaults;
+    given_ray *ray = &run->rays[run->ray_count];
+    *ray = (given_ray){.ray = file->defaults};
     run->shapes.of_line = NULL;
     if (file->format == FORMAT_JSON) {
         if (!parse_json_ray(trimmed, number, ray, &run->shapes, &run->unknown, &run->fault))
@@ -190,7 +236,7 @@ static bool parse_line(const ray_file *file, span line, uint64_t number, ray_run
     } else if (!check_decimal_mark(line, &file->layout, run->mark, &run->fault)) {
         return false;
     }
-    if (!check_ray(ray, &run->fault)) return false;
+    if (!check_ray(&ray->ray, &run->fault)) return false;
     if (run->shapes.of_line && file->refuses_shapes)
         return refuse(&run->fault, "--query through is for rays, and cannot sweep a \"shape\"");
     run->probes[run->ray_count++] = run->shapes.of_line;

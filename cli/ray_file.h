@@ -21,6 +21,10 @@ typedef struct ray_file {
     // Lines above a header are titles. If no header comes, this one was a mistake.
     uint64_t doubtful_line;
     ray_fault doubtful_fault;
+    text comment; // The last above the first row that names columns, and its line.
+    uint64_t comment_line;
+    bool comment_is_whole; // It names all the columns that a ray needs.
+    uint64_t header_line;
 } ray_file;
 
 enum { RUN_LINES = 256 };
@@ -30,7 +34,7 @@ typedef struct ray_run {
     span lines;
     uint64_t first_line;
     decimal_mark mark; // The file's, as of these lines.
-    rpb_ray rays[RUN_LINES];
+    given_ray rays[RUN_LINES];
     const rpb_probe *probes[RUN_LINES]; // Each ray's own shape, or NULL.
     size_t ray_count;
     ray_shapes shapes; // The run's owner clears them at the end.
@@ -41,9 +45,8 @@ typedef struct ray_run {
 
 typedef enum rays_result { RAYS_READY, RAYS_END, RAYS_FAILED } rays_result;
 
-// Opens a file, or standard input for "-". Reports a failure, and then needs no closing.
-// `defaults` gives the fields that a line leaves out.
-bool ray_file_open(ray_file *file, const char *path, const rpb_ray *defaults);
+// Reports a failure, and then needs no closing. `defaults` gives the fields that a line leaves out.
+bool ray_file_open(ray_file *file, const line_source *source, const rpb_ray *defaults);
 void ray_file_close(ray_file *file);
 
 // Waits for more lines, once every run so far has been parsed. RAYS_FAILED has been reported.

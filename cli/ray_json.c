@@ -29,7 +29,7 @@ static const ray_key ray_keys[] = {
 typedef struct scanner {
     span rest;
     uint64_t line_number;
-    rpb_ray *ray;
+    given_ray *ray;
     ray_shapes *shapes;
     bool has_shape_key;
     unsigned seen; // A bit for each of ray_keys.
@@ -87,13 +87,13 @@ static span take_word(scanner *scan)
 }
 
 // A plain number shows its own end, which saves a pass over its digits.
-static bool take_float(scanner *scan, float *value)
+static bool take_real(scanner *scan, ray_field field)
 {
     peek(scan);
-    double real;
-    const char *end = rpb_parse_real(scan->rest.begin, scan->rest.end, '.', &real);
+    double value;
+    const char *end = rpb_parse_real(scan->rest.begin, scan->rest.end, '.', &value);
     if (!end) return false;
-    *value = (float)real;
+    set_ray_real(scan->ray, field, value);
     scan->rest.begin = end;
     return true;
 }
@@ -108,7 +108,7 @@ static bool take_list(scanner *scan, const ray_key *key)
 {
     bool is_list = accept(scan, '[');
     for (int i = 0; i < key->count && is_list; i++)
-        is_list = take_float(scan, ray_float(scan->ray, key->first + (unsigned)i)) &&
+        is_list = take_real(scan, key->first + (unsigned)i) &&
                   accept(scan, i + 1 < key->count ? ',' : ']');
     if (is_list) return true;
     if (scan->rest.begin == scan->rest.end) return refuse_syntax(scan, "the rest of a list");
@@ -195,7 +195,7 @@ static bool take_member(scanner *scan)
     return is_taken;
 }
 
-bool parse_json_ray(span line, uint64_t line_number, rpb_ray *ray, ray_shapes *shapes,
+bool parse_json_ray(span line, uint64_t line_number, given_ray *ray, ray_shapes *shapes,
                     unknown_keys *unknown, ray_fault *fault)
 {
     scanner scan = {line, line_number, ray, shapes, false, 0, unknown, fault};

@@ -29,7 +29,7 @@ typedef struct ray_shapes {
 void ray_shapes_clear(ray_shapes *shapes);
 
 // Reads a trimmed line over `ray`, which holds the defaults. It adds at most one shape.
-bool parse_json_ray(span line, uint64_t line_number, rpb_ray *ray, ray_shapes *shapes,
+bool parse_json_ray(span line, uint64_t line_number, given_ray *ray, ray_shapes *shapes,
                     unknown_keys *unknown, ray_fault *fault);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "json_value.h"
 
+#include "io/precise.h"
 #include "io/scene_shape.h"
 
 static bool is_known(const char *key, const rpb_scene_type *type)
@@ -25,7 +26,10 @@ static rpb_status read_probe(const rpb_reader *reader, json_t *object, key_visit
             unknown(context, span_of(json_object_iter_key(at)));
 
     rpb_shape *shape;
-    RPB_TRY(rpb_field_transform(reader, object, &probe->transform));
+    rpb_dtransform precise;
+    RPB_TRY(rpb_field_transform(reader, object, &probe->transform, &precise));
+    precise.position = rpb_dtransform_point(&precise, rpb_scene_shape_origin(type, object));
+    probe->transform.position = rpb_nearest_floats(precise.position);
     RPB_TRY(type->read(reader, object, &shape));
     probe->shape = shape;
     rpb_status status = rpb_probe_check(probe);

@@ -22,17 +22,19 @@ static void add_run(const rpb_world *world, const rpb_cast_options *options, con
         tracks->capacity = 2 * tracks->capacity + RUN_LINES;
         tracks->items = resize(tracks->items, tracks->capacity, sizeof *tracks->items);
     }
-    for (size_t i = 0; i < run->ray_count; i++)
-        tracks->items[tracks->count++] = follow(world, options, &run->rays[i], run->probes[i]);
+    for (size_t i = 0; i < run->ray_count; i++) {
+        rpb_ray ray = run->rays[i].ray;
+        ray.origin = about_origin(run->rays[i].origin, tracks->origin);
+        tracks->items[tracks->count++] = follow(world, options, &ray, run->probes[i]);
+    }
 }
 
-static int track_in_world(const rpb_world *world, const rpb_cast_options *options, const char *path,
-                          uint64_t max_line_bytes, ray_tracks *tracks)
+static int track_in_world(const rpb_world *world, const rpb_cast_options *options,
+                          const line_source *source, ray_tracks *tracks)
 {
     const rpb_ray defaults = rpb_ray_from((rpb_vec3){0, 0, 0}, (rpb_vec3){0, 0, 0});
     ray_file file;
-    if (!ray_file_open(&file, path, &defaults)) return EXIT_BAD_INPUT;
-    lines_limit(&file.lines, max_line_bytes);
+    if (!ray_file_open(&file, source, &defaults)) return EXIT_BAD_INPUT;
     ray_run run = {0};
     rays_result result = RAYS_READY;
     while (result == RAYS_READY) {
@@ -48,20 +50,20 @@ static int track_in_world(const rpb_world *world, const rpb_cast_options *option
     return result == RAYS_END ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
-int track_rays(const stage *scene, const char *path, uint64_t max_line_bytes, ray_tracks *tracks)
+int track_rays(const stage *scene, const line_source *source, ray_tracks *tracks)
 {
+    tracks->origin = scene->origin;
     if (!scene->scene) {
         const rpb_cast_options as_in_explorers = {.cull_back_faces = true};
-        return track_in_world(rpb_dcl_scene_world(scene->dcl.scene), &as_in_explorers, path,
-                              max_line_bytes, tracks);
+        return track_in_world(rpb_dcl_scene_world(scene->dcl.scene), &as_in_explorers, source,
+                              tracks);
     }
     rpb_world *world;
     int status = create_world(&world);
     if (status != EXIT_DONE) return status;
     rpb_status added = rpb_scene_add_to_world(scene->scene, world);
     if (added != RPB_OK) report_error("%s", rpb_status_text(added));
-    status = added == RPB_OK ? track_in_world(world, NULL, path, max_line_bytes, tracks)
-                             : EXIT_BAD_INPUT;
+    status = added == RPB_OK ? track_in_world(world, NULL, source, tracks) : EXIT_BAD_INPUT;
     rpb_world_destroy(world);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_RAY_TRACKS_H
 #define CLI_RAY_TRACKS_H
 
+#include "lines.h"
 #include "stage.h"
 
 typedef struct ray_track {
@@ -15,10 +16,11 @@ typedef struct ray_track {
 typedef struct ray_tracks {
     ray_track *items;
     size_t count, capacity;
+    rpb_dvec origin; // The stage's, which the tracks are about.
 } ray_tracks;
 
 // Casts or sweeps each ray of a file, to its nearest hit. Reports a failure, and returns an exit
-// status. `max_line_bytes` is as for lines_limit.
-int track_rays(const stage *scene, const char *path, uint64_t max_line_bytes, ray_tracks *tracks);
+// status.
+int track_rays(const stage *scene, const line_source *source, ray_tracks *tracks);
 
 #endif

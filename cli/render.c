@@ -13,10 +13,10 @@
 typedef struct render_settings {
     scene_settings scene;
     shot_settings shot;
-    const char *output, *rays;
+    const char *output;
+    line_source rays;
     int view, shadows;
     unsigned threads;
-    uint64_t max_line_bytes;
 } render_settings;
 
 #define FIELD(name) offsetof(render_settings, name)
@@ -30,10 +30,10 @@ static const option options[] = {
      "what to show (shaded)", false},
     {"--shadows", "exact|spheres", option_choice, FIELD(shadows),
      "by rays, or by bounding spheres (exact)", false},
-    {"--rays", "FILE", option_string, FIELD(rays), "draw these rays and their hits", false},
+    {"--rays", "FILE", option_string, FIELD(rays.path), "draw these rays and their hits", false},
     {"--threads", "N", option_threads, FIELD(threads), "changes only the speed (one a processor)",
      false},
-    {"--max-ray-line-bytes", "N", option_bytes, FIELD(max_line_bytes),
+    {"--max-ray-line-bytes", "N", option_bytes, FIELD(rays.max_line_bytes),
      "the longest line in a file of rays (1048576)", false},
     SCENE_OPTIONS(render_settings),
 };
@@ -121,8 +121,8 @@ static int render(const render_settings *settings, stage *scene)
 {
     ray_tracks tracks = {0};
     int status = stage_aim(scene, &settings->shot);
-    if (status == EXIT_DONE && settings->rays)
-        status = track_rays(scene, settings->rays, settings->max_line_bytes, &tracks);
+    if (status == EXIT_DONE && settings->rays.path)
+        status = track_rays(scene, &settings->rays, &tracks);
     if (status == EXIT_DONE) {
         scene->frame.view = (rpb_view)settings->view;
         scene->lighting.shadows = (rpb_shadows)settings->shadows;
@@ -146,13 +146,18 @@ static int run(char **arguments)
 {
     render_settings settings = {.shot = default_shot, .threads = count_processors()};
     if (!parse_arguments(&render_command, arguments, &settings)) return EXIT_BAD_USAGE;
+    settings.rays.encoding = settings.scene.read.encoding;
     const char *misuse = find_shot_misuse(&settings.shot);
     if (misuse) return usage_error(&render_command, "%s", misuse);
+    settings.scene.guard.outputs[0] = settings.output;
+    if (settings.rays.path && !spares_rays(settings.scene.guard, settings.rays.path))
+        return EXIT_BAD_USAGE;
     if (!check_output_file(settings.output)) return EXIT_BAD_INPUT;
 
     stage scene;
-    int status = is_folder(settings.scene.path) ? stage_open_dcl(&scene, &settings.scene)
-                                                : stage_open(&scene, &settings.scene);
+    int status = is_folder(settings.scene.path)
+                     ? stage_open_dcl(&scene, &settings.scene)
+                     : stage_open(&scene, &settings.scene, &settings.shot);
     if (status == EXIT_DONE) status = render(&settings, &scene);
     stage_close(&scene);
     return status;

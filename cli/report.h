@@ -1,5 +1,5 @@
 // How the program talks to its user: messages on standard error, results on standard output.
-// Only one thread at a time may use these functions, but for resize().
+// Only one thread at a time may use these functions, but for the last two.
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
@@ -21,6 +21,9 @@ bool write_results(text *results);
 
 // Writes results, frees them and returns the exit status.
 int finish_with(text *results);
+
+// Ends the program with a message.
+_Noreturn void run_out_of_memory(void);
 
 // Resizes a block, or makes one from NULL. Ends the program if memory has run out.
 void *resize(void *block, size_t count, size_t item_size);

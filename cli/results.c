@@ -3,6 +3,8 @@
 
 #include "table.h"
 
+#include "base/vector.h"
+
 static const char *side_of(const rpb_hit *hit)
 {
     return hit->flags & RPB_HIT_BACK_FACE ? "back" : "front";
@@ -11,6 +13,21 @@ static const char *side_of(const rpb_hit *hit)
 static void add_barycentrics(text *out, const rpb_hit *hit)
 {
     text_add_floats(out, (const float[]){hit->u, hit->v}, 2);
+}
+
+static void add_position(text *out, rpb_dvec origin, const rpb_hit *hit)
+{
+    if (rpb_largest(origin) == 0)
+        text_add_vec3(out, hit->position);
+    else
+        text_add_position(out, rpb_add(origin, rpb_widen(hit->position)));
+}
+
+static const char *material_of(const rpb_scene *scene, const rpb_hit *hit)
+{
+    return hit->triangle == RPB_NO_TRIANGLE
+               ? ""
+               : rpb_scene_material(scene, hit->id, hit->part, hit->triangle);
 }
 
 static void add_name_member(text *out, const char *name)
@@ -33,13 +50,13 @@ static void add_key_members(text *out, uint64_t id, uint32_t part)
     text_add_whole(out, part);
 }
 
-void add_json_hit_members(text *out, const rpb_hit *hit, const char *name)
+void add_json_hit_members(text *out, rpb_dvec origin, const rpb_hit *hit, const char *name)
 {
     add_key_members(out, hit->id, hit->part);
     text_add(out, ", \"distance\": ");
     text_add_float(out, hit->distance);
     text_add(out, ", \"position\": [");
-    text_add_vec3(out, hit->position);
+    add_position(out, origin, hit);
     text_add(out, "], \"normal\": [");
     text_add_vec3(out, hit->normal);
     text_add(out, "]");
@@ -61,12 +78,19 @@ void add_json_hit_members(text *out, const rpb_hit *hit, const char *name)
     }
 }
 
-static void add_json_hits(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count)
+static void add_json_hits(text *out, const rpb_scene *scene, rpb_dvec origin, const rpb_hit *hits,
+                          size_t count)
 {
     text_add(out, "{\"hits\": [");
     for (size_t i = 0; i < count; i++) {
         text_add(out, i > 0 ? ", {" : "{");
-        add_json_hit_members(out, &hits[i], rpb_scene_name(scene, hits[i].id, hits[i].part));
+        add_json_hit_members(out, origin, &hits[i],
+                             rpb_scene_name(scene, hits[i].id, hits[i].part));
+        const char *material = material_of(scene, &hits[i]);
+        if (*material) {
+            text_add(out, ", \"material\": ");
+            text_add_quoted(out, material);
+        }
         text_add(out, "}");
     }
     text_add(out, "]}\n");
@@ -114,7 +138,8 @@ static void add_table_note(text *rows, const rpb_hit *hit)
     }
 }
 
-static void add_table_hits(text *out, const rpb_scene *scene, const rpb_hit *hits, size_t count)
+static void add_table_hits(text *out, const rpb_scene *scene, rpb_dvec origin, const rpb_hit *hits,
+                           size_t count)
 {
     text rows = {0};
     text_add(&rows, count ? "distance\tid\tpart\tname\tposition\tnormal\tdetail\n" : "No hit.\n");
@@ -123,11 +148,14 @@ static void add_table_hits(text *out, const rpb_scene *scene, const rpb_hit *hit
         text_add(&rows, "\t");
         add_key_cells(&rows, scene, hit->id, hit->part);
         text_add(&rows, "\t");
-        text_add_vec3(&rows, hit->position);
+        add_position(&rows, origin, hit);
         text_add(&rows, "\t");
         text_add_vec3(&rows, hit->normal);
         text_add(&rows, "\t");
         add_table_note(&rows, hit);
+        const char *material = material_of(scene, hit);
+        if (*material) text_add(&rows, "; material ");
+        text_add_visible(&rows, material);
         text_add(&rows, "\n");
     }
     add_table(out, &rows);

@@ -45,15 +45,25 @@ static int exit_status(const char *subject, rpb_status status)
     return EXIT_BAD_INPUT;
 }
 
-int stage_open(stage *self, const scene_settings *settings)
+static rpb_dvec choose_origin(const rpb_scene *scene, const shot_settings *shot)
+{
+    const given_vec3 *place = shot->eye.is_given ? &shot->eye : &shot->target;
+    if (!place->is_given) return rpb_scene_origin(scene);
+    site_list sites = find_sites(scene);
+    return sites.items[nearest_site(&sites, place->precise)].origin;
+}
+
+int stage_open(stage *self, const scene_settings *settings, const shot_settings *shot)
 {
     *self = (stage){0};
     rpb_tracer_options options = {0};
     int status = choose_isa(&options.isa);
     if (status == EXIT_DONE) status = read_scene(settings, &self->scene);
     if (status != EXIT_DONE) return status;
-    return exit_status(settings->path,
-                       rpb_scene_create_tracer(self->scene, &options, &self->tracer));
+    self->origin = choose_origin(self->scene, shot);
+    rpb_status made = rpb_scene_recenter(self->scene, self->origin);
+    if (made == RPB_OK) made = rpb_scene_create_tracer(self->scene, &options, &self->tracer);
+    return exit_status(settings->path, made);
 }
 
 static rpb_status trace_world(const rpb_world *world, rpb_tracer **tracer)
@@ -80,7 +90,8 @@ int stage_open_dcl(stage *self, const scene_settings *settings)
 {
     *self = (stage){0};
     const char *path = settings->path;
-    int status = dcl_scene_open(&(dcl_settings){.path = path, .read = settings->read}, &self->dcl);
+    dcl_settings folder = {.path = path, .read = settings->read, .guard = settings->guard};
+    int status = dcl_scene_open(&folder, &self->dcl);
     if (status != EXIT_DONE) return status;
     return exit_status(path, trace_world(rpb_dcl_scene_world(self->dcl.scene), &self->tracer));
 }
@@ -95,19 +106,16 @@ static uint32_t samples_per_axis(uint32_t samples)
     return side;
 }
 
-static const rpb_vec3 *if_given(const given_vec3 *vector)
-{
-    return vector->is_given ? &vector->value : NULL;
-}
-
 int stage_aim(stage *self, const shot_settings *shot)
 {
+    rpb_vec3 eye = about_origin(shot->eye.precise, self->origin);
+    rpb_vec3 target = about_origin(shot->target.precise, self->origin);
     rpb_shot wanted = {.width = (uint32_t)shot->size.x,
                        .height = (uint32_t)shot->size.y,
                        .fov_degrees = shot->fov.value,
-                       .eye = if_given(&shot->eye),
-                       .target = if_given(&shot->target),
-                       .up = if_given(&shot->up)};
+                       .eye = shot->eye.is_given ? &eye : NULL,
+                       .target = shot->target.is_given ? &target : NULL,
+                       .up = shot->up.is_given ? &shot->up.value : NULL};
     rpb_frame *frame = &self->frame;
     rpb_status status = rpb_scene_frame(self->scene, self->tracer, &wanted, frame);
     if (status == RPB_OK)

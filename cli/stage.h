@@ -3,7 +3,7 @@
 #define CLI_STAGE_H
 
 #include "dcl_scene.h"
-#include "load.h"
+#include "sites.h"
 
 typedef struct shot_settings {
     given_pair size;
@@ -46,6 +46,7 @@ const char *find_shot_misuse(const shot_settings *shot);
 typedef struct stage {
     rpb_scene *scene; // One of these two is open.
     dcl_scene dcl;
+    rpb_dvec origin; // Of the tracer and the frame, in the file's coordinates.
     rpb_tracer *tracer;
     rpb_frame frame;
     rpb_lighting lighting;
@@ -54,8 +55,8 @@ typedef struct stage {
 
 // These report what goes wrong, and return an exit status. Close the stage whatever they return.
 
-// Opens a scene file or a model, and makes its tracer.
-int stage_open(stage *self, const scene_settings *settings);
+// Opens a scene file or a model, and makes its tracer about the site that the shot is at.
+int stage_open(stage *self, const scene_settings *settings, const shot_settings *shot);
 
 // The same for a Decentraland scene's folder, with the colliders that are on some layer.
 int stage_open_dcl(stage *self, const scene_settings *settings);

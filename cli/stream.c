@@ -71,7 +71,7 @@ static double fraction_done(const ray_file *file, const ray_run *run)
     const line_reader *lines = &file->lines;
     if (lines->size == 0) return -1;
     size_t ahead = (size_t)(lines->decoded.bytes + lines->decoded.length - run->lines.end);
-    return ((double)lines->position - (double)(ahead * lines->encoding.unit_size)) /
+    return ((double)lines->position - (double)(ahead * lines->decoder.unit_size)) /
            (double)lines->size;
 }
 

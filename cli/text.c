@@ -3,8 +3,9 @@
 
 #include "report.h"
 
-#include "io/encoding.h"
 #include "io/number.h"
+#include "io/origin.h"
+#include "io/utf8.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,6 +75,19 @@ void text_add_floats(text *out, const float *values, size_t count)
 void text_add_vec3(text *out, rpb_vec3 value)
 {
     text_add_floats(out, (const float[]){value.x, value.y, value.z}, 3);
+}
+
+void text_add_position(text *out, rpb_dvec position)
+{
+    if (!rpb_is_far(position) || !(rpb_largest(position) < 1e10)) {
+        text_add_vec3(out, rpb_narrow(position));
+        return;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis > 0) text_add(out, ", ");
+        text_end_at(out,
+                    rpb_print_fixed(text_room(out, RPB_NUMBER_ROOM), rpb_axis_of(position, axis)));
+    }
 }
 
 // Reads one character, and returns its length. A bad byte reads as the replacement character.

@@ -70,6 +70,9 @@ void text_add_float(text *out, float value);
 void text_add_floats(text *out, const float *values, size_t count);
 void text_add_vec3(text *out, rpb_vec3 value);
 
+// Far out, where floats are coarse, it has four decimal places.
+void text_add_position(text *out, rpb_dvec position);
+
 // Adds a string from outside, with \u escapes for bad UTF-8 and for all that steers a terminal.
 void text_add_visible(text *out, const char *string);
 

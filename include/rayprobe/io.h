@@ -15,7 +15,8 @@ typedef struct rpb_error {
 
 typedef struct rpb_read_options {
     uint32_t struct_size;
-    /// Lets a glTF file name buffers outside its own folder. Leave it off for strangers' files.
+    /// Lets a scene file name models, and a glTF file buffers, outside its own folder. Leave it off
+    /// for strangers' files.
     bool allow_outside_folder;
     /// For the model and our own working memory. jansson and Draco use the C library's.
     const rpb_allocator *allocator;
@@ -30,6 +31,13 @@ typedef struct rpb_read_options {
     uint64_t max_line_bytes;       ///< In a line of OBJ, STL or PLY text. Default 64 MiB.
     uint32_t max_json_depth;       ///< Default 128. jansson recurses, and stops at 2,048 itself.
     uint32_t max_node_depth;       ///< Nodes from a root to a leaf. Default 1 million.
+    /// Of text that has no byte-order mark, as iconv names it: "windows-1252", "UTF-16LE". NULL is
+    /// UTF-8.
+    const char *encoding;
+    /// Hears the path of each file that is read, and of each buffer and image that a glTF file
+    /// names, so that a tool can watch them or keep from writing over them. It gets `context` too,
+    /// and may hear a path twice.
+    void (*note_file)(void *context, const char *path);
 } rpb_read_options;
 
 /// What a file holds. Later releases may add to these.

@@ -1,4 +1,5 @@
-// A model as plain data: meshes, the tree of nodes that places them, and clips that move the nodes.
+// A model as plain data: meshes, the nodes and skins that place them, and clips that move the
+// nodes.
 //
 // The readers of io.h make these, and so can a program with a loader of its own. Axes are the
 // file's: right-handed, with Y up. Leave each `reserved` field zero.
@@ -10,13 +11,19 @@
 /// In place of an index: no parent, no mesh or no part.
 #define RPB_MODEL_NONE 0xFFFFFFFFu
 
-/// A run of a mesh's triangles that share a colour.
+/// A run of a mesh's triangles that share a material.
 typedef struct rpb_model_surface {
     uint32_t first_triangle;
     uint32_t triangle_count;
-    float color[4]; ///< The base colour, as linear RGBA; white where the file gives none.
-    uint32_t reserved[2];
+    float color[4];       ///< The base colour, as linear RGBA; white where the file gives none.
+    const char *material; ///< Its name, in UTF-8. A reader gives an empty one for none.
 } rpb_model_surface;
+
+/// How much one joint moves a vertex.
+typedef struct rpb_model_influence {
+    uint32_t joint; ///< Among those of the node's skin.
+    float weight;   ///< 0 or more.
+} rpb_model_influence;
 
 /// Its triangles are in file order, those with no area too. It has none if the file gave it only
 /// points or lines.
@@ -28,8 +35,30 @@ typedef struct rpb_model_mesh {
     size_t triangle_count;
     const rpb_model_surface *surfaces; ///< In order, covering every triangle.
     size_t surface_count;
+
+    /// `influences_per_vertex` for each vertex, or NULL if no skin bends the mesh. A vertex's
+    /// weights add up to 1; or are all 0, and then its node places it.
+    const rpb_model_influence *influences;
+    size_t influences_per_vertex;
+
+    /// An earlier mesh whose vertices, indices and influences are the very same arrays; or NULL.
+    /// One shape can serve both.
+    const struct rpb_model_mesh *original;
     uint64_t reserved[4];
 } rpb_model_mesh;
+
+typedef struct rpb_model_joint {
+    uint32_t node;
+    rpb_transform inverse_bind; ///< From the mesh's space to the joint's, as they were bound.
+} rpb_model_joint;
+
+/// A skeleton. Each joint takes a vertex through its inverse bind and then its node's place in the
+/// model, and the vertex lies at the weighted mean of those. The mesh's own node plays no part.
+typedef struct rpb_model_skin {
+    const char *name; ///< UTF-8; empty if it has none.
+    const rpb_model_joint *joints;
+    size_t joint_count;
+} rpb_model_skin;
 
 typedef struct rpb_model_node {
     const char *name;        ///< UTF-8; empty if it has none.
@@ -40,7 +69,10 @@ typedef struct rpb_model_node {
     rpb_vec3 position;       ///< With the next two: what `transform` was made from, for animation
     rpb_quat rotation;       ///< to replace. The identity's, if the file gave a matrix.
     rpb_vec3 scale;
-    bool is_skinned; ///< A skeleton bends its mesh, which is given here as it was bound.
+    bool is_skinned;            ///< A skeleton bends its mesh, which is given here as it was bound.
+    const rpb_model_skin *skin; ///< That skeleton, among the model's skins; or NULL.
+    rpb_dtransform precise; ///< `transform` with all the file's digits. Only readers need set it.
+    bool is_hidden; ///< It or a node above it is marked as not to be drawn. Rays still hit it.
     uint64_t reserved[2];
 } rpb_model_node;
 
@@ -64,7 +96,7 @@ typedef struct rpb_model_channel {
     rpb_model_property property;
     rpb_model_interpolation interpolation;
     size_t key_count;   ///< At least one.
-    const float *times; ///< Seconds, one a key: finite, from 0 up, and never falling.
+    const float *times; ///< Seconds, one a key: finite, and never falling.
 
     /// Finite. A value is three floats, or a rotation's x, y, z and w. Each key has one value, or
     /// for a spline three: the tangent coming in, the value, and the tangent going out.
@@ -88,6 +120,8 @@ typedef struct rpb_model {
     size_t node_count;
     const rpb_model_clip *clips; ///< In file order.
     size_t clip_count;
+    const rpb_model_skin *skins; ///< Those that the nodes use.
+    size_t skin_count;
 } rpb_model;
 
 #endif

@@ -5,7 +5,7 @@
 //     if (rpb_scene_read("level.glb", NULL, &scene, &error) != RPB_OK) puts(error.message);
 //     else rpb_scene_add_to_world(scene, world);
 //
-// A scene never changes once it is read, so any number of threads may use it.
+// Only rpb_scene_recenter changes a scene. Otherwise any number of threads may use it.
 #ifndef RAYPROBE_SCENE_H
 #define RAYPROBE_SCENE_H
 
@@ -16,10 +16,11 @@
 typedef struct rpb_scene rpb_scene;
 
 /// Reads a scene file with the models that it names, or a model, whose parts then have id 1.
-/// A mesh becomes one shape however often it is placed.
+/// A mesh becomes one shape however often it is placed. A skinned one takes its rest pose.
 ///
-/// A scene file may name models in any folder. The limits on bytes and triangles are for the scene
-/// and its models together, and `max_nodes` also limits the scene's colliders.
+/// A scene file's models must lie within its folder, unless the options allow more. The limits on
+/// bytes and triangles are for the scene and its models together, and `max_nodes` also limits the
+/// scene's colliders.
 /// @param options NULL for the defaults.
 /// @param scene Gets the scene, for rpb_scene_destroy; or NULL on failure.
 /// @param error May be NULL.
@@ -29,8 +30,36 @@ RPB_API rpb_status rpb_scene_read(const char *path, const rpb_read_options *opti
 /// Frees a scene. Worlds keep the colliders that they were given. NULL is allowed.
 RPB_API void rpb_scene_destroy(rpb_scene *scene);
 
-/// Adds every collider of the scene to a world, or on failure none.
+/// Adds every collider of the scene to a world, or on failure none. They keep the file's
+/// coordinates, even where floats are coarse: see rpb_scene_origin for finer ones.
 RPB_API rpb_status rpb_scene_add_to_world(const rpb_scene *scene, rpb_world *world);
+
+/// Zero, unless the scene lies far out, as one on a map does. Then it is a point near its middle.
+RPB_API rpb_dvec rpb_scene_origin(const rpb_scene *scene);
+
+/// As rpb_scene_add_to_world, with `origin`, in the file's coordinates, at the world's zero.
+/// Subtract it from the origins of rays, and add it to the positions of hits.
+RPB_API rpb_status rpb_scene_add_about(const rpb_scene *scene, rpb_world *world, rpb_dvec origin);
+
+/// How a scene goes into a world as one thing.
+typedef struct rpb_scene_placement {
+    uint64_t id;
+    uint32_t layers;         ///< For every part; 0 puts them on none.
+    bool keeps_layers;       ///< Or else each part has its own from the scene.
+    rpb_dvec origin;         ///< The point of the scene that goes to the transform's position.
+    rpb_transform transform; ///< Required: rpb_identity() for none.
+} rpb_scene_placement;
+
+/// Adds every collider of the scene under one id, or on failure none. A collider's part is its
+/// index for rpb_scene_get, which for a bare model is the model's own part. Any number of
+/// placements share the shapes, and rpb_world_remove_id takes one out.
+RPB_API rpb_status rpb_scene_add_placed(const rpb_scene *scene, rpb_world *world,
+                                        const rpb_scene_placement *placement);
+
+/// Moves a scene, with its lights and camera, so that `origin` is at zero from now on. Do this
+/// before making the tracer of a scene that lies far out. It is refused, and changes nothing, if a
+/// position would not be a finite float.
+RPB_API rpb_status rpb_scene_recenter(rpb_scene *scene, rpb_dvec origin);
 
 /// How many colliders the scene has, counting each part of a model.
 RPB_API size_t rpb_scene_count(const rpb_scene *scene);
@@ -40,13 +69,24 @@ RPB_API size_t rpb_scene_count(const rpb_scene *scene);
 /// @return RPB_ERROR_NOT_FOUND past the last one.
 RPB_API rpb_status rpb_scene_get(const rpb_scene *scene, size_t index, rpb_collider_desc *collider);
 
+/// The same collider's transform, before it is rounded to floats.
+RPB_API rpb_status rpb_scene_get_transform(const rpb_scene *scene, size_t index,
+                                           rpb_dtransform *transform);
+
 /// A collider's name, in UTF-8, for the scene's life. A part of a model has its name from the model
 /// or, failing that, from the scene file. It may hold control characters.
 /// @return an empty string if it has no name, or NULL if the scene has no such collider.
 RPB_API const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t part);
 
+/// The name of the material at a hit's triangle: OBJ's `usemtl`, or the glTF material's. It is
+/// UTF-8, lasts for the scene's life, and may hold control characters.
+/// @return an empty string if there is none, or NULL if the scene has no such collider.
+RPB_API const char *rpb_scene_material(const rpb_scene *scene, uint64_t id, uint32_t part,
+                                       uint32_t triangle);
+
 /// Makes a tracer of the scene's colliders and materials, or sets `*tracer` to NULL. Its occluders
-/// are in the file's order, with a model's parts by number. It may outlive the scene.
+/// are in the file's order, with a model's parts by number, but for those that are hidden. It may
+/// outlive the scene.
 /// @param options NULL for the defaults.
 RPB_API rpb_status rpb_scene_create_tracer(const rpb_scene *scene,
                                            const rpb_tracer_options *options, rpb_tracer **tracer);

@@ -8,6 +8,11 @@ typedef struct rpb_vec3 {
     float x, y, z;
 } rpb_vec3;
 
+/// A position that may be too far from the origin for floats, as on a map.
+typedef struct rpb_dvec {
+    double x, y, z;
+} rpb_dvec;
+
 /// A rotation. Any non-zero length will do; {0, 0, 0, 1} turns nothing.
 typedef struct rpb_quat {
     float x, y, z, w;
@@ -24,6 +29,12 @@ typedef struct rpb_transform {
     rpb_vec3 x, y, z; ///< Where the local axes point, with their lengths.
     rpb_vec3 position;
 } rpb_transform;
+
+/// The same in double precision, as models and scenes place their parts.
+typedef struct rpb_dtransform {
+    rpb_dvec x, y, z;
+    rpb_dvec position;
+} rpb_dtransform;
 
 /// The transform that changes nothing.
 RPB_API rpb_transform rpb_identity(void);

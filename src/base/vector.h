@@ -16,10 +16,6 @@
 #define RPB_HALF_TURN 3.14159265358979323846
 #define RPB_RADIANS_A_DEGREE (RPB_HALF_TURN / 180)
 
-typedef struct rpb_dvec {
-    double x, y, z;
-} rpb_dvec;
-
 // These return `b` if either is NaN, as the processor's own instructions do.
 static inline double rpb_min(double a, double b)
 {

@@ -150,6 +150,20 @@ static rpb_status make_shape(rpb_dcl_scene *scene, const rpb_model_mesh *mesh, r
                           shape);
 }
 
+// Gives a mesh its shape, which is its original's if it has one.
+static rpb_status find_shape(rpb_dcl_scene *scene, rpb_asset *asset, size_t index)
+{
+    const rpb_model_mesh *meshes = asset->model->meshes, *original = meshes[index].original;
+    rpb_shape **shape = &asset->shapes[index];
+    if (*shape) return RPB_OK;
+    if (!original) return make_shape(scene, &meshes[index], shape);
+    if (original < meshes || original >= &meshes[index]) return RPB_ERROR_FORMAT;
+    rpb_shape **shared = &asset->shapes[original - meshes];
+    rpb_status status = *shared ? RPB_OK : make_shape(scene, original, shared);
+    if (status == RPB_OK) rpb_shape_retain(*shape = *shared);
+    return status;
+}
+
 static rpb_status make_parts(rpb_dcl_scene *scene, rpb_asset *asset, rpb_transform *rests)
 {
     const rpb_model *model = asset->model;
@@ -162,8 +176,7 @@ static rpb_status make_parts(rpb_dcl_scene *scene, rpb_asset *asset, rpb_transfo
                        : rpb_transform_multiply(&rests[node->parent], &node->transform);
         if (!has_triangles(model, node)) continue;
         *part++ = (rpb_asset_part){i, is_invisible(model, node), rests[i]};
-        if (!asset->shapes[node->mesh])
-            status = make_shape(scene, &model->meshes[node->mesh], &asset->shapes[node->mesh]);
+        status = find_shape(scene, asset, node->mesh);
     }
     return status;
 }

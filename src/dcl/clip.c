@@ -30,7 +30,7 @@ static bool channel_is_valid(const rpb_model_channel *channel, size_t node_count
         !channel->times || !channel->values)
         return false;
     for (size_t i = 0; i < channel->key_count; i++)
-        if (!isfinite(channel->times[i]) || channel->times[i] < (i ? channel->times[i - 1] : 0))
+        if (!isfinite(channel->times[i]) || (i > 0 && channel->times[i] < channel->times[i - 1]))
             return false;
     for (size_t i = 0; i < channel->key_count * floats_per_key; i++)
         if (!isfinite(channel->values[i])) return false;

@@ -8,6 +8,7 @@ find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 add_library(rayprobe-io
   builder.c
+  coordinates.c
   detect.c
   encoding.c
   faces.c
@@ -20,21 +21,29 @@ add_library(rayprobe-io
   gltf/draco.c
   gltf/extensions.c
   gltf/fields.c
+  gltf/form.c
   gltf/mesh.c
   gltf/meshopt.c
   gltf/node.c
+  gltf/primitive.c
+  gltf/skin.c
   gltf/tree.c
   gltf/uri.c
   image.c
   json.c
+  json_outline.c
   model_read.c
+  names.c
   obj.c
+  obj_join.c
+  origin.c
   ply.c
   ply_header.c
   polygon.c
   reader.c
   stl.c
-  text.c)
+  text.c
+  utf8.c)
 rayprobe_configure(rayprobe-io)
 target_include_directories(rayprobe-io PRIVATE ..)
 target_compile_definitions(rayprobe-io

@@ -1,7 +1,7 @@
 // Builds and destroys models.
 #include "io/builder.h"
 
-#include "io/encoding.h"
+#include "io/precise.h"
 
 #include <inttypes.h>
 
@@ -41,82 +41,86 @@ rpb_status rpb_builder_check_nodes(const rpb_builder *builder, uint64_t count)
                     limit);
 }
 
-rpb_status rpb_builder_end_surface(rpb_builder *builder, const float color[4])
+rpb_status rpb_builder_keep_name(rpb_builder *builder, rpb_span name, const char **kept)
+{
+    return rpb_names_keep(builder->reader, &builder->storage.names, name, kept);
+}
+
+rpb_model_surface rpb_builder_plain_surface(void)
+{
+    return (rpb_model_surface){.color = {1, 1, 1, 1}, .material = ""};
+}
+
+rpb_status rpb_builder_end_surface(rpb_builder *builder, rpb_model_surface look)
 {
     rpb_model_mesh *mesh = &builder->mesh;
     size_t triangles = (builder->storage.indices.count - builder->first_index) / 3;
     if (triangles == mesh->triangle_count) return RPB_OK;
-    rpb_model_surface surface = {(uint32_t)mesh->triangle_count,
-                                 (uint32_t)(triangles - mesh->triangle_count),
-                                 {color[0], color[1], color[2], color[3]},
-                                 {0}};
-    RPB_APPEND(builder->reader, builder->storage.surfaces, surface);
+    look.first_triangle = (uint32_t)mesh->triangle_count;
+    look.triangle_count = (uint32_t)(triangles - mesh->triangle_count);
+    RPB_APPEND(builder->reader, builder->storage.surfaces, look);
     mesh->triangle_count = triangles;
     mesh->surface_count++;
     return RPB_OK;
 }
 
-// Writes a name as UTF-8 up to any NUL, with a terminator, and returns the size of that.
-// With a NULL `out`, it only measures.
-static size_t put_name(rpb_span name, char *out)
+static rpb_status add_mesh(rpb_builder *builder, rpb_model_mesh mesh, uint32_t original,
+                           rpb_span name)
 {
-    const char *nul = memchr(name.at, '\0', rpb_span_size(name));
-    if (nul) name.end = nul;
-    size_t size = rpb_utf8_repair(name.at, rpb_span_size(name), out);
-    if (out) out[size] = '\0';
-    return size + 1;
+    RPB_TRY(rpb_builder_keep_name(builder, name, &mesh.name));
+    RPB_APPEND(builder->reader, builder->originals, original);
+    RPB_APPEND(builder->reader, builder->storage.meshes, mesh);
+    return RPB_OK;
 }
 
 rpb_status rpb_builder_end_mesh(rpb_builder *builder, rpb_span name)
 {
-    rpb_model_storage *storage = &builder->storage;
-    RPB_TRY(rpb_builder_end_surface(builder, (const float[]){1, 1, 1, 1}));
-    RPB_RESERVE(builder->reader, storage->mesh_names, put_name(name, NULL));
-    storage->mesh_names.count +=
-        put_name(name, storage->mesh_names.items + storage->mesh_names.count);
-
+    const rpb_model_storage *storage = &builder->storage;
+    RPB_TRY(rpb_builder_end_surface(builder, rpb_builder_plain_surface()));
     builder->mesh.vertex_count = storage->vertices.count - builder->first_vertex;
-    RPB_APPEND(builder->reader, storage->meshes, builder->mesh);
+    RPB_TRY(add_mesh(builder, builder->mesh, RPB_MODEL_NONE, name));
     builder->mesh = (rpb_model_mesh){0};
     builder->first_vertex = storage->vertices.count;
     builder->first_index = storage->indices.count;
     return RPB_OK;
 }
 
+rpb_status rpb_builder_share_mesh(rpb_builder *builder, uint32_t original, rpb_span name)
+{
+    return add_mesh(builder, builder->storage.meshes.items[original], original, name);
+}
+
 rpb_model_node rpb_builder_plain_node(void)
 {
-    return (rpb_model_node){.parent = RPB_MODEL_NONE,
+    return (rpb_model_node){.name = "",
+                            .parent = RPB_MODEL_NONE,
                             .mesh = RPB_MODEL_NONE,
                             .part = RPB_MODEL_NONE,
                             .transform = rpb_identity(),
                             .rotation = {0, 0, 0, 1},
-                            .scale = {1, 1, 1}};
+                            .scale = {1, 1, 1},
+                            .precise = rpb_dtranslation((rpb_dvec){0, 0, 0})};
 }
 
-rpb_status rpb_builder_add_node(rpb_builder *builder, rpb_model_node node, rpb_span name)
+rpb_status rpb_builder_add_node(rpb_builder *builder, const rpb_model_node *node)
 {
-    rpb_model_storage *storage = &builder->storage;
     RPB_TRY(rpb_builder_check_nodes(builder, 1));
-    // The names may still move, so until the end this only says whether the node has its own.
-    node.name = name.at ? "" : NULL;
-    if (name.at) {
-        RPB_RESERVE(builder->reader, storage->node_names, put_name(name, NULL));
-        storage->node_names.count +=
-            put_name(name, storage->node_names.items + storage->node_names.count);
-    }
-    RPB_APPEND(builder->reader, storage->nodes, node);
+    RPB_APPEND(builder->reader, builder->storage.nodes, *node);
     return RPB_OK;
 }
 
-rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name)
+rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name, rpb_dvec origin)
 {
     rpb_model_node node = rpb_builder_plain_node();
     node.mesh = node.part = (uint32_t)builder->storage.meshes.count;
+    node.transform.position = node.position = rpb_narrow(origin);
+    node.precise.position = origin;
     uint64_t placed = 0;
     RPB_TRY(rpb_reader_place_triangles(builder->reader, builder->storage.indices.count / 3, 1,
                                        &placed));
     RPB_TRY(rpb_builder_end_mesh(builder, name));
-    return rpb_builder_add_node(builder, node, name);
+    node.name = builder->storage.meshes.items[node.mesh].name;
+    return rpb_builder_add_node(builder, &node);
 }
 
 size_t rpb_builder_value_count(const rpb_model_channel *channel)
@@ -129,12 +133,9 @@ rpb_status rpb_builder_end_clip(rpb_builder *builder, rpb_span name, float durat
 {
     rpb_model_storage *storage = &builder->storage;
     RPB_RESERVE(builder->reader, storage->channels, 0);
-    RPB_RESERVE(builder->reader, storage->clip_names, put_name(name, NULL));
-    storage->clip_names.count +=
-        put_name(name, storage->clip_names.items + storage->clip_names.count);
-
     rpb_model_clip clip = {.duration = duration,
                            .channel_count = storage->channels.count - builder->first_channel};
+    RPB_TRY(rpb_builder_keep_name(builder, name, &clip.name));
     RPB_APPEND(builder->reader, storage->clips, clip);
     builder->first_channel = storage->channels.count;
     return RPB_OK;
@@ -142,13 +143,10 @@ rpb_status rpb_builder_end_clip(rpb_builder *builder, rpb_span name, float durat
 
 static void point_clips_into_storage(rpb_model_storage *storage)
 {
-    rpb_model_clip next = {.name = storage->clip_names.items, .channels = storage->channels.items};
+    const rpb_model_channel *channels = storage->channels.items;
     for (size_t i = 0; i < storage->clips.count; i++) {
-        rpb_model_clip *clip = &storage->clips.items[i];
-        clip->name = next.name;
-        clip->channels = next.channels;
-        next.name += strlen(next.name) + 1;
-        next.channels += clip->channel_count;
+        storage->clips.items[i].channels = channels;
+        channels += storage->clips.items[i].channel_count;
     }
 
     const float *keys = storage->keys.items;
@@ -160,31 +158,34 @@ static void point_clips_into_storage(rpb_model_storage *storage)
     }
 }
 
-static void point_into_storage(rpb_model_storage *storage)
+static void point_meshes_into_storage(rpb_model_storage *storage, const uint32_t *originals)
 {
-    rpb_model_mesh next = {.name = storage->mesh_names.items,
-                           .vertices = storage->vertices.items,
+    rpb_model_mesh next = {.vertices = storage->vertices.items,
                            .indices = storage->indices.items,
-                           .surfaces = storage->surfaces.items};
+                           .surfaces = storage->surfaces.items,
+                           .influences = storage->influences.items};
     for (size_t i = 0; i < storage->meshes.count; i++) {
         rpb_model_mesh *mesh = &storage->meshes.items[i];
-        mesh->name = next.name;
-        mesh->vertices = next.vertices;
-        mesh->indices = next.indices;
+        if (originals[i] != RPB_MODEL_NONE) mesh->original = &storage->meshes.items[originals[i]];
+        const rpb_model_mesh *source = mesh->original ? mesh->original : &next;
+        mesh->vertices = source->vertices;
+        mesh->indices = source->indices;
+        mesh->influences = mesh->influences_per_vertex ? source->influences : NULL;
         mesh->surfaces = next.surfaces;
-        next.name += strlen(next.name) + 1;
+        next.surfaces += mesh->surface_count;
+        if (mesh->original) continue;
         next.vertices += mesh->vertex_count;
         next.indices += mesh->triangle_count * 3;
-        next.surfaces += mesh->surface_count;
+        next.influences += mesh->vertex_count * mesh->influences_per_vertex;
     }
+}
 
-    const char *name = "", *next_name = storage->node_names.items;
-    for (size_t i = 0; i < storage->nodes.count; i++) {
-        if (storage->nodes.items[i].name) {
-            name = next_name;
-            next_name += strlen(name) + 1;
-        }
-        storage->nodes.items[i].name = name;
+static void point_skins_into_storage(rpb_model_storage *storage)
+{
+    const rpb_model_joint *joints = storage->joints.items;
+    for (size_t i = 0; i < storage->skins.count; i++) {
+        storage->skins.items[i].joints = joints;
+        joints += storage->skins.items[i].joint_count;
     }
 }
 
@@ -195,11 +196,13 @@ rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model)
     // Even a mesh with no triangles gets pointers that are not NULL.
     RPB_RESERVE(reader, storage->vertices, 0);
     RPB_RESERVE(reader, storage->indices, 0);
+    RPB_RESERVE(reader, storage->influences, 0);
     RPB_RESERVE(reader, storage->surfaces, 0);
     owned_model *owned = rpb_allocate(&reader->allocator, 1, sizeof *owned);
     if (!owned) return rpb_fail_memory(reader);
 
-    point_into_storage(storage);
+    point_meshes_into_storage(storage, builder->originals.items);
+    point_skins_into_storage(storage);
     point_clips_into_storage(storage);
     *owned = (owned_model){.model = {.struct_size = sizeof owned->model,
                                      .meshes = storage->meshes.items,
@@ -207,10 +210,12 @@ rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model)
                                      .nodes = storage->nodes.items,
                                      .node_count = storage->nodes.count,
                                      .clips = storage->clips.items,
-                                     .clip_count = storage->clips.count},
+                                     .clip_count = storage->clips.count,
+                                     .skins = storage->skins.items,
+                                     .skin_count = storage->skins.count},
                            .allocator = reader->allocator,
                            .storage = *storage};
-    *builder = (rpb_builder){.reader = reader};
+    *storage = (rpb_model_storage){0};
     *model = &owned->model;
     return RPB_OK;
 }
@@ -222,17 +227,24 @@ static void release_storage(const rpb_allocator *allocator, const rpb_model_stor
     RPB_RELEASE(allocator, storage->surfaces);
     RPB_RELEASE(allocator, storage->meshes);
     RPB_RELEASE(allocator, storage->nodes);
-    RPB_RELEASE(allocator, storage->mesh_names);
-    RPB_RELEASE(allocator, storage->node_names);
+    RPB_RELEASE(allocator, storage->influences);
+    RPB_RELEASE(allocator, storage->skins);
+    RPB_RELEASE(allocator, storage->joints);
     RPB_RELEASE(allocator, storage->clips);
     RPB_RELEASE(allocator, storage->channels);
     RPB_RELEASE(allocator, storage->keys);
-    RPB_RELEASE(allocator, storage->clip_names);
+    rpb_names_release(allocator, &storage->names);
 }
 
 void rpb_builder_release(rpb_builder *builder)
 {
     release_storage(&builder->reader->allocator, &builder->storage);
+    RPB_RELEASE(&builder->reader->allocator, builder->originals);
+}
+
+void rpb_model_give_names(rpb_model *model, rpb_names *names)
+{
+    rpb_names_adopt(names, &((owned_model *)model)->storage.names);
 }
 
 void rpb_model_destroy(rpb_model *model)

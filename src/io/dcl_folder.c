@@ -3,6 +3,8 @@
 
 #include "io/dcl_folder_land.h"
 #include "io/dcl_folder_path.h"
+#include "io/detect.h"
+#include "io/encoding.h"
 #include "io/model_read.h"
 
 struct rpb_dcl_folder {
@@ -34,12 +36,11 @@ static rpb_status read_model(scene_file *file, rpb_model **model)
 {
     rpb_reader *reader = &file->reader;
     RPB_TRY(rpb_file_read(reader, file->path, &file->bytes));
-    rpb_bytes bytes = file->bytes;
-    rpb_status status = RPB_ERROR_FORMAT;
-    if (rpb_format_detect(bytes.data, bytes.size, file->path) == RPB_FORMAT_GLTF)
-        status = rpb_model_parse(reader, bytes.data, bytes.size, model);
-    else
-        rpb_report(reader, "not a glTF or GLB model");
+    rpb_format format;
+    rpb_status status = rpb_file_identify(reader, &file->bytes, &format);
+    if (status == RPB_OK && format != RPB_FORMAT_GLTF)
+        status = rpb_fail_format(reader, "not a glTF or GLB model");
+    if (status == RPB_OK) status = rpb_model_parse(reader, file->bytes, format, model);
     rpb_bytes_release(reader, &file->bytes);
     return status;
 }
@@ -85,7 +86,8 @@ static rpb_status read_saved_state(rpb_dcl_folder *folder, rpb_error *error)
 
     RPB_TRY(read_if_present(folder, "scene.json", error, &file));
     if (!file.bytes.data) return RPB_OK;
-    rpb_status status = rpb_dcl_land_parse(&file.reader, file.bytes, &folder->land);
+    rpb_status status = rpb_text_decode(&file.reader, &file.bytes);
+    if (status == RPB_OK) status = rpb_dcl_land_parse(&file.reader, file.bytes, &folder->land);
     rpb_bytes_release(&file.reader, &file.bytes);
     return status;
 }
@@ -104,6 +106,7 @@ static rpb_status create_folder(const rpb_reader *reader, rpb_dcl_folder **made)
     if (folder->path[length - 1] != '/') folder->path[length] = '/';
     folder->reader.path = folder->reader.scene_folder = folder->path;
     folder->reader.options.allocator = &folder->reader.allocator;
+    folder->reader.options.encoding = NULL; // A scene's files are UTF-8.
     folder->reader.error = NULL;
     *made = folder;
     return RPB_OK;

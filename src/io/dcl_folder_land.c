@@ -54,7 +54,7 @@ static rpb_status read_land(const rpb_reader *reader, const json_t *root, rpb_dc
 rpb_status rpb_dcl_land_parse(rpb_reader *reader, rpb_bytes file, rpb_dcl_land *land)
 {
     json_t *root;
-    RPB_TRY(rpb_json_parse(reader, file.data, file.size, JSON_DECODE_INT_AS_REAL, &root));
+    RPB_TRY(rpb_json_parse(reader, file, JSON_DECODE_INT_AS_REAL, &root));
     rpb_status status = read_land(reader, root, land);
     json_decref(root);
     return status;

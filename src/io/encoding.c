@@ -1,107 +1,119 @@
-// Byte-order marks, UTF-16 and the repair of text that is not UTF-8.
+// Chooses a file's encoding, and calls iconv.
 #include "io/encoding.h"
 
-#include <string.h>
+#include "base/memory.h"
+#include "io/utf8.h"
 
-rpb_encoding rpb_encoding_of(const char *data, size_t size)
+#include <errno.h>
+
+// One encoding is named for all of a command's files. UTF-16 and UTF-32 put a zero byte within
+// this many of the start, and other text has none, so a name is not forced on the other kind.
+enum { START_SIZE = 256 };
+
+enum { STEP = 1 << 16 };
+
+static const struct {
+    const char *bytes, *encoding;
+    size_t size;
+} marks[] = {{"\xEF\xBB\xBF", NULL, 3},
+             {"\xFF\xFE\0\0", "UTF-32LE", 4},
+             {"\0\0\xFE\xFF", "UTF-32BE", 4},
+             {"\xFF\xFE", "UTF-16LE", 2},
+             {"\xFE\xFF", "UTF-16BE", 2}};
+
+static bool open_converter(rpb_decoder *decoder, const char *encoding)
 {
-    if (size >= 3 && memcmp(data, "\xEF\xBB\xBF", 3) == 0) return (rpb_encoding){3, 1, false};
-    if (size >= 2 && memcmp(data, "\xFF\xFE", 2) == 0) return (rpb_encoding){2, 2, false};
-    if (size >= 2 && memcmp(data, "\xFE\xFF", 2) == 0) return (rpb_encoding){2, 2, true};
-    if (size >= 4 && data[0] && !data[1] && data[2] && !data[3]) return (rpb_encoding){0, 2, false};
-    if (size >= 4 && !data[0] && data[1] && !data[2] && data[3]) return (rpb_encoding){0, 2, true};
-    return (rpb_encoding){0, 1, false};
+    decoder->converter = iconv_open("UTF-8", encoding);
+    decoder->converts = (intptr_t)decoder->converter != -1;
+    if (!decoder->converts) return false;
+    char zeros[4] = {0}, out[16];
+    size_t characters = rpb_decode(decoder, &(rpb_span){zeros, zeros + 4}, out, sizeof out);
+    decoder->unit_size = characters == 1 || characters == 2 ? 4 / characters : 1;
+    return true;
 }
 
-// Writes a character at `out + used`, unless `out` is NULL, and returns its length.
-static size_t put_utf8(uint32_t code, char *out, size_t used)
+bool rpb_encoding_is_known(const char *name)
 {
-    static const uint8_t leads[] = {0, 0x00, 0xC0, 0xE0, 0xF0};
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    if (!out) return length;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        out[used + i] = (char)(0x80 | (code & 0x3F));
-    out[used] = (char)(leads[length] | code);
-    return length;
+    // To iconv, no name means the locale's encoding.
+    rpb_decoder decoder = {.unit_size = 1};
+    bool is_known = *name && open_converter(&decoder, name);
+    rpb_decoder_close(&decoder);
+    return is_known;
 }
 
-static uint32_t utf16_unit(const char *at, bool big_endian)
+bool rpb_decoder_open(rpb_decoder *decoder, rpb_span start, const char *encoding)
 {
-    return (uint32_t)(uint8_t)at[!big_endian] << 8 | (uint8_t)at[big_endian];
-}
-
-// Returns the size in UTF-8. With a NULL `out`, it only measures.
-static size_t convert_utf16(rpb_bytes text, bool big_endian, char *out)
-{
-    size_t used = 0;
-    for (size_t i = 0; i < text.size; i += 2) {
-        uint32_t code = utf16_unit(text.data + i, big_endian);
-        if (code >> 11 == 0xD800 >> 11) {
-            uint32_t low = i + 2 < text.size ? utf16_unit(text.data + i + 2, big_endian) : 0;
-            bool paired = code < 0xDC00 && low >> 10 == 0xDC00 >> 10;
-            code = paired ? 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF)) : 0xFFFD;
-            if (paired) i += 2;
-        }
-        used += put_utf8(code, out, used);
+    size_t size = rpb_span_size(start) < START_SIZE ? rpb_span_size(start) : START_SIZE;
+    *decoder = (rpb_decoder){.unit_size = 1};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        if (size < marks[i].size || memcmp(start.at, marks[i].bytes, marks[i].size) != 0) continue;
+        decoder->mark_size = marks[i].size;
+        return !marks[i].encoding || open_converter(decoder, marks[i].encoding);
     }
-    return used;
+    if (!encoding || size == 0) return true;
+    if (!open_converter(decoder, encoding)) return false;
+    if ((decoder->unit_size > 1) != (memchr(start.at, 0, size) != NULL)) rpb_decoder_close(decoder);
+    return true;
 }
 
-bool rpb_text_is_utf32(rpb_bytes text)
+void rpb_decoder_close(rpb_decoder *decoder)
 {
-    return text.size >= 4 &&
-           (memcmp(text.data, "\xFF\xFE\0\0", 4) == 0 || memcmp(text.data, "\0\0\xFE\xFF", 4) == 0);
+    if (decoder->converts) iconv_close(decoder->converter);
+    *decoder = (rpb_decoder){.unit_size = 1};
 }
 
-rpb_status rpb_text_decode(const rpb_reader *reader, rpb_bytes *text)
+size_t rpb_decode(const rpb_decoder *decoder, rpb_span *bytes, char *out, size_t room)
 {
+    char *in = (char *)bytes->at, *end = out;
+    size_t left = rpb_span_size(*bytes);
+    while (iconv(decoder->converter, left ? &in : NULL, &left, &end, &room) == (size_t)-1 &&
+           errno == EILSEQ && left >= decoder->unit_size && room >= RPB_REPLACEMENT_SIZE) {
+        memcpy(end, RPB_REPLACEMENT, RPB_REPLACEMENT_SIZE);
+        end += RPB_REPLACEMENT_SIZE;
+        room -= RPB_REPLACEMENT_SIZE;
+        in += decoder->unit_size;
+        left -= decoder->unit_size;
+        if (left == 0) break;
+    }
+    bytes->at = in;
+    return (size_t)(end - out);
+}
+
+// The caller releases `utf8`, after a failure too.
+static rpb_status convert(const rpb_reader *reader, const rpb_decoder *decoder, rpb_span bytes,
+                          rpb_bytes *utf8)
+{
+    for (size_t size = 1; size > 0; utf8->size += size) {
+        size_t needed = utf8->size + rpb_span_size(bytes) / decoder->unit_size + STEP;
+        char *block = rpb_grow(&reader->allocator, utf8->block, &utf8->capacity, needed, 1);
+        if (!block) return rpb_fail_memory(reader);
+        utf8->data = utf8->block = block;
+        size = rpb_decode(decoder, &bytes, block + utf8->size, utf8->capacity - utf8->size);
+    }
+    if (rpb_span_is_empty(bytes)) return RPB_OK;
+    return rpb_fail_format(reader, "the text ends inside a character");
+}
+
+rpb_status rpb_text_decode(rpb_reader *reader, rpb_bytes *text)
+{
+    rpb_decoder decoder;
     if (text->size == 0) return RPB_OK;
-    if (rpb_text_is_utf32(*text))
-        return rpb_fail_format(reader, "the text is UTF-32; save it as UTF-8");
-    rpb_encoding encoding = rpb_encoding_of(text->data, text->size);
-    text->data += encoding.mark_size;
-    text->size -= encoding.mark_size;
-    if (encoding.unit_size == 1) return RPB_OK;
-    if (text->size % 2) return rpb_fail_format(reader, "UTF-16 text ends inside a character");
+    if (!rpb_decoder_open(&decoder, rpb_span_of_bytes(*text), reader->options.encoding))
+        return rpb_fail(reader, RPB_ERROR_UNSUPPORTED, "iconv cannot convert its encoding");
+    text->data += decoder.mark_size;
+    text->size -= decoder.mark_size;
+    if (!decoder.converts) return RPB_OK;
 
-    rpb_bytes utf8;
-    RPB_TRY(rpb_bytes_allocate(reader, convert_utf16(*text, encoding.big_endian, NULL), &utf8));
-    convert_utf16(*text, encoding.big_endian, utf8.block);
+    rpb_bytes utf8 = {0};
+    rpb_status status = convert(reader, &decoder, rpb_span_of_bytes(*text), &utf8);
+    rpb_decoder_close(&decoder);
     rpb_bytes_release(reader, text);
     *text = utf8;
-    return RPB_OK;
+    return status;
 }
 
-size_t rpb_utf8_length(const char *at, const char *end)
+rpb_status rpb_text_check_decoded(const rpb_reader *reader, rpb_bytes text)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t code = (uint8_t)*at;
-    if (code < 0x80) return 1;
-    size_t length = code < 0xE0 ? 2 : code < 0xF0 ? 3 : 4;
-    if (code < 0xC0 || code > 0xF7 || length > (size_t)(end - at)) return 0;
-    code &= 0x7Fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if (((uint8_t)at[i] & 0xC0) != 0x80) return 0;
-        code = code << 6 | ((uint8_t)at[i] & 0x3Fu);
-    }
-    bool is_surrogate = code >> 11 == 0xD800 >> 11;
-    return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
-}
-
-size_t rpb_utf8_repair(const char *text, size_t size, char *out)
-{
-    size_t used = 0;
-    for (size_t i = 0; i < size;) {
-        size_t length = rpb_utf8_length(text + i, text + size);
-        if (length == 0) {
-            // Latin-1 has only control characters below 0xA0.
-            uint8_t byte = (uint8_t)text[i++];
-            used += put_utf8(byte < 0xA0 ? 0xFFFD : byte, out, used);
-            continue;
-        }
-        if (out) memcpy(out + used, text + i, length);
-        used += length;
-        i += length;
-    }
-    return used;
+    if (text.size < 2 || (text.data[0] && text.data[1])) return RPB_OK;
+    return rpb_fail_format(reader, "not UTF-8 text; if it is UTF-16 or UTF-32, " RPB_ENCODING_HINT);
 }

@@ -1,30 +1,38 @@
-// Turns text as editors save it into UTF-8.
+// Turns the bytes of a text file into UTF-8, through iconv.
 #ifndef RPB_IO_ENCODING_H
 #define RPB_IO_ENCODING_H
 
-#include "io/file.h"
+#include "io/text.h"
 
-typedef struct rpb_encoding {
-    size_t mark_size; // Of the byte-order mark; 0 without one.
-    size_t unit_size; // 2 for UTF-16, else 1.
-    bool big_endian;
-} rpb_encoding;
+#include <iconv.h>
 
-// Goes by the byte-order mark, or by the zeros that UTF-16 puts in two ASCII characters.
-rpb_encoding rpb_encoding_of(const char *data, size_t size);
+// Ends each message about text that is not UTF-8.
+#define RPB_ENCODING_HINT "name the file's encoding with --encoding, or the read option encoding"
 
-// Drops a byte-order mark and converts UTF-16, replacing `text`. Other bytes stay as they are.
-rpb_status rpb_text_decode(const rpb_reader *reader, rpb_bytes *text);
+typedef struct rpb_decoder {
+    // Text that nothing marks or names is UTF-8 already, and passes as it is. Sending it through
+    // iconv would make a command on a text STL file take over 1.5 times as long.
+    bool converts;
+    iconv_t converter;
+    size_t mark_size; // Of the byte-order mark, for the caller to skip.
+    size_t unit_size; // 2 for UTF-16, 4 for UTF-32, or else 1.
+} rpb_decoder;
 
-// The length of the UTF-8 character at `at`, which is before `end`; 0 if it is not valid.
-size_t rpb_utf8_length(const char *at, const char *end);
+bool rpb_encoding_is_known(const char *name);
 
-// Copies text, taking each byte that is not UTF-8 as Latin-1. Returns the size of the copy, which
-// equals `size` only if nothing needed repair. With a NULL `out`, it only measures.
-size_t rpb_utf8_repair(const char *text, size_t size, char *out);
+// Goes by the byte-order mark at the file's `start`, or else by `encoding`, which may be NULL.
+// Returns false if iconv fails, and then needs no closing.
+bool rpb_decoder_open(rpb_decoder *decoder, rpb_span start, const char *encoding);
+void rpb_decoder_close(rpb_decoder *decoder);
 
-// Goes by the byte-order mark. rpb_text_decode refuses such text: taken for UTF-16, it would have a
-// NUL, which counts as a space, after every digit.
-bool rpb_text_is_utf32(rpb_bytes text);
+// For a decoder that converts: takes off `bytes` the whole characters that fit in `room`, and
+// returns their size in UTF-8. Bad ones become U+FFFD. Call it with no bytes at the file's end.
+size_t rpb_decode(const rpb_decoder *decoder, rpb_span *bytes, char *out, size_t room);
+
+// Replaces a whole file's bytes with its text, by the reader's options.
+rpb_status rpb_text_decode(rpb_reader *reader, rpb_bytes *text);
+
+// Refuses UTF-16 or UTF-32 that was not decoded, whose zero bytes would pass for spaces.
+rpb_status rpb_text_check_decoded(const rpb_reader *reader, rpb_bytes text);
 
 #endif

@@ -88,6 +88,7 @@ rpb_status rpb_file_read(rpb_reader *reader, const char *path, rpb_bytes *bytes)
     *bytes = (rpb_bytes){0};
     struct stat about;
     if (stat(path, &about) != 0) return fail_file(reader, path);
+    if (reader->options.note_file) reader->options.note_file(reader->options.context, path);
     if ((about.st_mode & S_IFMT) == S_IFCHR)
         return rpb_fail(reader, RPB_ERROR_FILE, "%.300s is a device, not a file or a pipe",
                         file_called(reader, path));
@@ -224,8 +225,11 @@ rpb_status rpb_path_confine(const rpb_reader *reader, const char *name, char pat
         bool outside = climbs_out(name);
         if (!outside) RPB_TRY(rpb_path_links_out(reader, here, path, &outside));
         if (outside)
-            return rpb_fail(reader, RPB_ERROR_FILE,
-                            "\"%.300s\" is outside this file's folder, which is not allowed", name);
+            return rpb_fail(
+                reader, RPB_ERROR_FILE,
+                "\"%.300s\" is outside this file's folder; "
+                "--allow-outside-folder, or the read option allow_outside_folder, permits that",
+                name);
     }
     return rpb_path_check_ordinary(reader, path);
 }

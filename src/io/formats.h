@@ -4,17 +4,18 @@
 
 #include "io/builder.h"
 
-// `bytes` start out borrowed. A reader may replace them with its own decoding, which the caller
-// releases.
-rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes *bytes);
-rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes *bytes);
-rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes *bytes);
-rpb_status rpb_stl_read(rpb_builder *builder, rpb_bytes *bytes);
+// Each takes what rpb_file_identify made of the file.
+rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes file);
+rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes bytes);
+rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes bytes);
+rpb_status rpb_stl_read(rpb_builder *builder, rpb_bytes bytes);
+
+bool rpb_gltf_is_binary(rpb_bytes file);
 
 // Whether a word opens a statement that OBJ defines.
 bool rpb_obj_is_keyword(rpb_span word);
 
 // Whether a file is just as long as a binary STL header says it should be.
-bool rpb_stl_has_binary_size(const char *data, size_t size);
+bool rpb_stl_has_binary_size(rpb_bytes file);
 
 #endif

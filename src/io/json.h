@@ -6,9 +6,9 @@
 
 #include <jansson.h>
 
-// Parses a document in any encoding of encoding.h, and reports the line where it is broken.
-// `flags` are json_loadb's. The caller releases `*root` with json_decref; it is NULL on failure.
-rpb_status rpb_json_parse(rpb_reader *reader, const char *data, size_t size, size_t flags,
-                          json_t **root);
+// Parses a document, and reports the line where it is broken. `flags` are json_loadb's. A whole
+// number past 63 bits comes out as a real or, if its key is "id", as a string of digits. The caller
+// releases `*root` with json_decref; it is NULL on failure.
+rpb_status rpb_json_parse(rpb_reader *reader, rpb_bytes utf8, size_t flags, json_t **root);
 
 #endif

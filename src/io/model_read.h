@@ -4,7 +4,8 @@
 
 #include "io/file.h"
 
-// As rpb_model_read, given the bytes of the reader's file. They stay the caller's.
-rpb_status rpb_model_parse(rpb_reader *reader, const char *data, size_t size, rpb_model **model);
+// As rpb_model_read, given what rpb_file_identify made of the reader's file.
+rpb_status rpb_model_parse(rpb_reader *reader, rpb_bytes file, rpb_format format,
+                           rpb_model **model);
 
 #endif

@@ -4,6 +4,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -15,6 +16,14 @@ namespace
 const char *skip_plus(const char *at, const char *end)
 {
     return at + (end - at > 1 && at[0] == '+' && at[1] != '-');
+}
+
+// A float has 29 bits fewer, or fewer still if it is subnormal.
+bool may_be_halfway(double value)
+{
+    uint64_t bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    return (bits & 0x1FFFFFFF) == 0x10000000 || (std::fabs(value) < FLT_MIN && value != 0);
 }
 
 char *print_word(char *out, const char *word)
@@ -44,10 +53,8 @@ const char *rpb_parse_real(const char *at, const char *end, char mark, double *v
     if (result.ec == std::errc::invalid_argument) return nullptr;
 
     // A double halfway between two floats has lost the digits that tell which is nearer.
-    auto rounded = static_cast<float>(*value);
-    double opposite = *value + (*value - rounded);
-    if (rounded != *value && static_cast<float>(opposite) == opposite) {
-        float nearest = rounded;
+    if (may_be_halfway(*value)) {
+        auto rounded = static_cast<float>(*value), nearest = rounded;
         fast_float::from_chars_advanced(at, end, nearest, options);
         if (nearest != rounded) *value = std::nextafter(*value, double{nearest});
     }
@@ -93,6 +100,6 @@ char *rpb_print_float(char *out, float value)
 
 char *rpb_print_fixed(char *out, double value)
 {
-    double rounded = std::round(value * 1e4) / 1e4;
+    double rounded = std::round(value * 1e4) / 1e4 + 0.0; // Never -0.
     return std::to_chars(out, out + RPB_NUMBER_ROOM, rounded, std::chars_format::fixed).ptr;
 }

@@ -1,33 +1,24 @@
 // Reads Wavefront OBJ: vertices and faces, in parts that follow its objects and groups.
-#include "io/encoding.h"
+#include "io/coordinates.h"
 #include "io/faces.h"
 #include "io/formats.h"
 #include "io/number.h"
+#include "io/obj_join.h"
 
 #include <inttypes.h>
-
-// The faces from one "o" or "g" statement to the next.
-typedef struct run {
-    rpb_span name;
-    size_t object;     // How many "o" statements came before.
-    size_t first, end; // In the words of the faces.
-    size_t part;       // The `first` of the earliest run with this object and name.
-} run;
 
 typedef struct obj {
     rpb_builder *builder;
     rpb_reader *reader;
     rpb_text text;
-    bool is_continued; // The current line ended in a backslash.
-    bool has_unknown;  // Some statement was not OBJ's.
-    RPB_LIST(rpb_vec3) vertices;
+    rpb_decimal_mark mark;
+    bool has_unknown; // Some statement was not OBJ's.
     rpb_faces faces;
-    RPB_LIST(run) runs;
-    run current;
-    rpb_span object_name;
+    size_t object; // How many "o" statements have come.
+    rpb_span object_name, name;
+    const char *material;
     int64_t highest_index; // From 1. A face may name a vertex that comes later.
     rpb_place highest_place;
-    RPB_LIST(uint32_t) renumbering; // For each of the file's vertices, its latest copy's, from 1.
 } obj;
 
 bool rpb_obj_is_keyword(rpb_span word)
@@ -43,48 +34,26 @@ bool rpb_obj_is_keyword(rpb_span word)
     return false;
 }
 
-// Cuts the current line short at a comment or a final backslash. The "#" of "1.#INF" opens no
-// comment, since that would leave a number.
-static void trim_line(obj *file)
+// The "#" of "1.#INF" opens no comment, since that would leave a number.
+static void cut_comment(rpb_span *line)
 {
-    rpb_span *line = &file->text.line;
-    *line = rpb_span_trim(*line);
     const char *mark = memchr(line->at, '#', rpb_span_size(*line));
-    file->is_continued = !mark && !rpb_span_is_empty(*line) && line->end[-1] == '\\';
-    if (mark && mark[-1] != '.') line->end = mark;
-    if (file->is_continued) line->end--;
-}
-
-// Moves to the statement's next word, following backslashes; false if there is none.
-static bool find_word(obj *file)
-{
-    for (;; trim_line(file)) {
-        rpb_span_skip_spaces(&file->text.line);
-        if (!rpb_span_is_empty(file->text.line)) return true;
-        if (!file->is_continued || !rpb_text_next_line(&file->text)) return false;
-    }
+    if (mark && mark[-1] != '.' && mark[-1] != ',') line->end = mark;
 }
 
 // Whatever follows the coordinates is a weight or a colour.
 static rpb_status read_vertex(obj *file)
 {
-    float xyz[3];
-    for (int i = 0; i < 3; i++) {
-        find_word(file);
-        RPB_TRY(rpb_text_take_coordinate(&file->text, &xyz[i]));
-    }
-    rpb_vec3 vertex = {xyz[0], xyz[1], xyz[2]};
-    if (file->vertices.count == INT32_MAX)
-        return rpb_fail(file->reader, RPB_ERROR_LIMIT, "more than 2^31 vertices");
-    RPB_APPEND(file->reader, file->vertices, vertex);
-    return RPB_OK;
+    rpb_dvec vertex;
+    RPB_TRY(rpb_take_vertex(&file->text, &file->mark, &vertex));
+    return rpb_faces_add_vertex(&file->faces, vertex);
 }
 
 // A corner is "v", "v/vt", "v//vn" or "v/vt/vn", of which only v matters here.
 static rpb_status read_corner(obj *file)
 {
     rpb_span *line = &file->text.line;
-    int64_t index, count = (int64_t)file->vertices.count;
+    int64_t index, count = (int64_t)file->faces.vertices.count;
     const char *stop = rpb_parse_integer(line->at, line->end, &index);
     if (stop && (stop == line->end || rpb_is_space(*stop))) {
         line->at = stop;
@@ -110,38 +79,51 @@ static rpb_status read_corner(obj *file)
 static rpb_status read_face(obj *file)
 {
     RPB_TRY(rpb_faces_begin(&file->faces));
-    size_t count = 0;
-    for (; find_word(file); count++)
+    rpb_span *line = &file->text.line;
+    for (rpb_span_skip_spaces(line); !rpb_span_is_empty(*line); rpb_span_skip_spaces(line))
         RPB_TRY(read_corner(file));
-    if (count < 3) return rpb_fail_format(file->reader, "a face needs three vertices or more");
     return rpb_faces_end(&file->faces);
 }
 
+// Until the runs are sorted, their `part` is the number of their object.
 static rpb_status end_run(obj *file)
 {
-    run *current = &file->current;
-    current->end = file->faces.words.count;
-    if (current->end > current->first) RPB_APPEND(file->reader, file->runs, *current);
-    current->first = current->end;
-    return RPB_OK;
+    if (rpb_faces_run_start(&file->faces) == file->faces.words.count) return RPB_OK;
+    return rpb_faces_end_run(&file->faces, file->name, file->material, file->object);
+}
+
+// A name may hold a "#", as in "Box #2", so here only one that stands alone opens a comment.
+static rpb_span name_in(rpb_span line)
+{
+    for (rpb_span rest = line; !rpb_span_is_empty(rest) && line.end == rest.end;) {
+        rpb_span word = rpb_span_take_word(&rest);
+        if (rpb_span_is(word, "#")) line.end = word.at;
+    }
+    return rpb_span_trim(line);
 }
 
 static rpb_status read_name(obj *file, bool is_object)
 {
     RPB_TRY(end_run(file));
-    // A name may hold a "#", as in "Box #2", so here only one that stands alone opens a comment.
-    rpb_span name = file->text.line;
-    for (rpb_span rest = name; !rpb_span_is_empty(rest) && name.end == rest.end;) {
-        rpb_span word = rpb_span_take_word(&rest);
-        if (rpb_span_is(word, "#")) name.end = word.at;
-    }
-    name = rpb_span_trim(name);
+    rpb_span name = name_in(file->text.line);
     if (is_object) {
         file->object_name = name;
-        file->current.object++;
+        file->object++;
     }
-    file->current.name = rpb_span_is_empty(name) ? file->object_name : name;
+    file->name = rpb_span_is_empty(name) ? file->object_name : name;
     return RPB_OK;
+}
+
+// Some exporters repeat the statement for every face.
+static rpb_status read_material(obj *file)
+{
+    rpb_span name = name_in(file->text.line);
+    size_t size = rpb_span_size(name);
+    if (!memchr(name.at, 0, size) && strncmp(file->material, name.at, size) == 0 &&
+        !file->material[size])
+        return RPB_OK;
+    RPB_TRY(end_run(file));
+    return rpb_builder_keep_name(file->builder, name, &file->material);
 }
 
 static rpb_status read_statement(obj *file)
@@ -149,13 +131,14 @@ static rpb_status read_statement(obj *file)
     rpb_span *line = &file->text.line;
     rpb_span word = rpb_span_take_word(line);
     // Files that were joined end to end can have a byte-order mark on any line.
-    if (rpb_span_size(word) >= 3 && memcmp(word.at, "\xEF\xBB\xBF", 3) == 0) word.at += 3;
+    if (rpb_span_opens_with(word, RPB_BYTE_ORDER_MARK)) word.at += 3;
     if (rpb_span_is_empty(word) || *word.at == '#') return RPB_OK;
 
     if (rpb_span_is(word, "o") || rpb_span_is(word, "g"))
         return read_name(file, rpb_span_is(word, "o"));
+    if (rpb_span_is(word, "usemtl")) return read_material(file);
 
-    trim_line(file);
+    cut_comment(line);
     if (rpb_span_is(word, "v")) return read_vertex(file);
     if (rpb_span_is(word, "f") || rpb_span_is(word, "fo")) return read_face(file);
     if (rpb_span_is(word, "surf"))
@@ -171,9 +154,9 @@ static int compare_sizes(size_t a, size_t b)
     return (a > b) - (a < b);
 }
 
-static int compare_groups(const run *a, const run *b)
+static int compare_groups(const rpb_face_run *a, const rpb_face_run *b)
 {
-    if (a->object != b->object) return compare_sizes(a->object, b->object);
+    if (a->part != b->part) return compare_sizes(a->part, b->part);
     size_t size = rpb_span_size(a->name);
     int order = compare_sizes(size, rpb_span_size(b->name));
     return order ? order : memcmp(a->name.at, b->name.at, size);
@@ -181,100 +164,66 @@ static int compare_groups(const run *a, const run *b)
 
 static int by_group(const void *left, const void *right)
 {
-    const run *a = left, *b = right;
+    const rpb_face_run *a = left, *b = right;
     int order = compare_groups(a, b);
     return order ? order : compare_sizes(a->first, b->first);
 }
 
 static int by_part(const void *left, const void *right)
 {
-    const run *a = left, *b = right;
+    const rpb_face_run *a = left, *b = right;
     return a->part != b->part ? compare_sizes(a->part, b->part) : compare_sizes(a->first, b->first);
 }
 
 // A group may be taken up again later. This brings each one's runs together, in file order.
-static void sort_into_parts(run *runs, size_t count)
+static void sort_into_parts(rpb_face_run *runs, size_t count)
 {
     qsort(runs, count, sizeof *runs, by_group);
+    rpb_face_run earliest = runs[0];
     for (size_t i = 0; i < count; i++) {
-        bool continues = i > 0 && compare_groups(&runs[i - 1], &runs[i]) == 0;
-        runs[i].part = continues ? runs[i - 1].part : runs[i].first;
+        if (compare_groups(&earliest, &runs[i]) != 0) earliest = runs[i];
+        runs[i].part = earliest.first;
     }
     qsort(runs, count, sizeof *runs, by_part);
 }
 
-// Copies the vertices that the mesh in progress uses, and points its indices at the copies.
-static rpb_status gather_vertices(obj *file)
-{
-    rpb_builder *builder = file->builder;
-    rpb_model_storage *storage = &builder->storage;
-    for (size_t i = builder->first_index; i < storage->indices.count; i++) {
-        uint32_t *index = &storage->indices.items[i];
-        uint32_t *copy = &file->renumbering.items[*index];
-        if (*copy <= builder->first_vertex) {
-            RPB_TRY(rpb_builder_reserve_vertices(builder, 1));
-            storage->vertices.items[storage->vertices.count++] = file->vertices.items[*index];
-            *copy = (uint32_t)storage->vertices.count;
-        }
-        *index = *copy - 1 - (uint32_t)builder->first_vertex;
-    }
-    return RPB_OK;
-}
-
-static rpb_status build_parts(obj *file)
-{
-    run *runs = file->runs.items;
-    size_t count = file->runs.count;
-    sort_into_parts(runs, count);
-    RPB_RESERVE(file->reader, file->renumbering, file->vertices.count);
-    memset(file->renumbering.items, 0, file->vertices.count * sizeof(uint32_t));
-    RPB_TRY(rpb_builder_reserve_triangles(file->builder, file->faces.triangle_count));
-    RPB_TRY(rpb_builder_reserve_vertices(file->builder, file->vertices.count));
-
-    for (size_t i = 0; i < count; i++) {
-        RPB_TRY(
-            rpb_faces_triangulate(&file->faces, runs[i].first, runs[i].end, file->vertices.items));
-        if (i + 1 < count && runs[i + 1].part == runs[i].part) continue;
-        RPB_TRY(gather_vertices(file));
-        RPB_TRY(rpb_builder_end_part(file->builder, runs[i].name));
-    }
-    return RPB_OK;
-}
-
 static rpb_status read_file(obj *file)
 {
-    RPB_TRY(rpb_text_check_lines(file->reader, file->text.rest));
+    rpb_faces *faces = &file->faces;
     while (rpb_text_next_line(&file->text))
         RPB_TRY(read_statement(file));
     RPB_TRY(end_run(file));
+    RPB_TRY(rpb_decimal_mark_check(file->reader, &file->mark));
 
     file->reader->place = file->highest_place;
-    if (file->highest_index > (int64_t)file->vertices.count)
+    if (file->highest_index > (int64_t)faces->vertices.count)
         return rpb_fail(file->reader, RPB_ERROR_INDEX,
                         "vertex index %" PRId64 ", but the file has only %zu vertices",
-                        file->highest_index, file->vertices.count);
+                        file->highest_index, faces->vertices.count);
     file->reader->place = (rpb_place){0};
-    if (file->has_unknown && file->vertices.count == 0)
+    if (file->has_unknown && faces->vertices.count == 0)
         return rpb_fail_format(file->reader, "not an OBJ model: it has no \"v\" statement");
-    return file->runs.count ? build_parts(file) : RPB_OK;
+    if (faces->runs.count == 0) return RPB_OK;
+    sort_into_parts(faces->runs.items, faces->runs.count);
+    return rpb_faces_build(faces);
 }
 
-rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes *bytes)
+rpb_status rpb_obj_read(rpb_builder *builder, rpb_bytes bytes)
 {
     rpb_reader *reader = builder->reader;
-    RPB_TRY(rpb_text_decode(reader, bytes));
+    rpb_bytes text = {.data = bytes.data, .size = bytes.size};
+    RPB_TRY(rpb_text_check_lines(reader, rpb_span_of_bytes(text)));
+    RPB_TRY(rpb_obj_join_lines(reader, &text));
 
-    rpb_span no_name = {bytes->data, bytes->data};
     obj file = {.builder = builder,
                 .reader = reader,
-                .text = rpb_text_start(reader, *bytes),
+                .text = rpb_text_start(reader, text),
                 .faces.triangulator.builder = builder,
-                .current.name = no_name,
-                .object_name = no_name};
+                .object_name = rpb_span_of(""),
+                .name = rpb_span_of(""),
+                .material = ""};
     rpb_status status = read_file(&file);
-    RPB_RELEASE(&reader->allocator, file.vertices);
-    RPB_RELEASE(&reader->allocator, file.runs);
-    RPB_RELEASE(&reader->allocator, file.renumbering);
     rpb_faces_release(&file.faces);
+    rpb_bytes_release(reader, &text);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "io/ply.h"
 
 #include "io/binary.h"
-#include "io/encoding.h"
+#include "io/coordinates.h"
 #include "io/faces.h"
 #include "io/formats.h"
 #include "io/number.h"
@@ -16,7 +16,9 @@ typedef struct ply {
     rpb_text text; // Binary data is taken from the front of its `rest`.
     const char *start;
     rpb_ply_header header;
+    rpb_decimal_mark mark;
     rpb_faces faces;
+    bool has_warned_of_extras;
 } ply;
 
 static bool is_text(const ply *file)
@@ -68,18 +70,16 @@ static rpb_status find_value(ply *file)
     return rpb_fail_format(file->reader, "the line has fewer values than the header says");
 }
 
-static rpb_status take_coordinate(ply *file, rpb_ply_type type, float *coordinate)
+static rpb_status take_coordinate(ply *file, rpb_ply_type type, double *coordinate)
 {
-    if (is_text(file)) {
-        RPB_TRY(find_value(file));
-        return rpb_text_take_coordinate(&file->text, coordinate);
-    }
-    double value;
-    RPB_TRY(take_binary(file, type, &value));
-    *coordinate = (float)value;
-    if (isfinite(*coordinate)) return RPB_OK;
-    return rpb_fail(file->reader, RPB_ERROR_NOT_FINITE,
-                    "a coordinate is not a finite 32-bit number");
+    if (!is_text(file)) return take_binary(file, type, coordinate);
+    RPB_TRY(find_value(file));
+    return rpb_take_coordinate(&file->text, &file->mark, coordinate);
+}
+
+static bool is_whole(double value)
+{
+    return fabs(value) <= 0x1p53 && value == floor(value);
 }
 
 static rpb_status take_text_integer(ply *file, int64_t *integer)
@@ -91,8 +91,14 @@ static rpb_status take_text_integer(ply *file, int64_t *integer)
         line->at = stop;
         return RPB_OK;
     }
+    // Scripts that keep everything in one array of floats write 3.0 or 3.000e+00.
     rpb_span word = rpb_span_take_word(line);
-    return rpb_fail_format(file->reader, "\"%.*s\" is not a whole number", RPB_SHOW(word));
+    double value;
+    char mark = file->mark.symbol == ',' ? ',' : '.';
+    if (rpb_parse_real(word.at, word.end, mark, &value) != word.end || !is_whole(value))
+        return rpb_fail_format(file->reader, "\"%.*s\" is not a whole number", RPB_SHOW(word));
+    *integer = (int64_t)value;
+    return RPB_OK;
 }
 
 static rpb_status take_integer(ply *file, rpb_ply_type type, int64_t *integer)
@@ -106,7 +112,7 @@ static rpb_status take_integer(ply *file, rpb_ply_type type, int64_t *integer)
     }
     double value;
     RPB_TRY(take_binary(file, type, &value));
-    if (fabs(value) > 0x1p53 || value != floor(value))
+    if (!is_whole(value))
         return rpb_fail_format(file->reader, "a count or index is not a whole number");
     *integer = (int64_t)value;
     return RPB_OK;
@@ -169,7 +175,7 @@ static rpb_status read_strips(ply *file, rpb_ply_type type, int64_t count)
     return RPB_OK;
 }
 
-static rpb_status read_property(ply *file, const rpb_ply_property *property, float xyz[3])
+static rpb_status read_property(ply *file, const rpb_ply_property *property, double xyz[3])
 {
     if (property->role <= RPB_PLY_Z)
         return take_coordinate(file, property->type, &xyz[property->role]);
@@ -181,20 +187,32 @@ static rpb_status read_property(ply *file, const rpb_ply_property *property, flo
     return skip_values(file, property->type, (uint64_t)count);
 }
 
+// Some programs put a colour after a face, and do not declare it. But more values after anything
+// else, or after a face of too few corners, mean that the header's counts are wrong.
+static rpb_status check_line_end(ply *file, bool is_face)
+{
+    rpb_span_skip_spaces(&file->text.line);
+    if (rpb_span_is_empty(file->text.line)) return RPB_OK;
+    if (!is_face)
+        return rpb_fail_format(file->reader, "the line has more values than the header says");
+    if (!file->has_warned_of_extras)
+        rpb_warn(file->reader, "skipped values after a face that the header does not declare");
+    file->has_warned_of_extras = true;
+    file->text.line.at = file->text.line.end;
+    return RPB_OK;
+}
+
 static rpb_status read_item(ply *file, const rpb_ply_element *element)
 {
     if (is_text(file) && !rpb_text_find_word(&file->text)) return fail_short(file);
-    float xyz[3] = {0};
+    double xyz[3] = {0};
+    uint64_t triangles_before = file->faces.triangle_count;
     const rpb_ply_property *properties = file->header.properties.items + element->first_property;
     for (size_t i = 0; i < element->property_count; i++)
         RPB_TRY(read_property(file, &properties[i], xyz));
-    rpb_model_storage *storage = &file->builder->storage;
     if (element->roles >> RPB_PLY_X & 1)
-        storage->vertices.items[storage->vertices.count++] = (rpb_vec3){xyz[0], xyz[1], xyz[2]};
-    rpb_span_skip_spaces(&file->text.line);
-    if (!rpb_span_is_empty(file->text.line))
-        return rpb_fail_format(file->reader, "the line has more values than the header says");
-    return RPB_OK;
+        RPB_TRY(rpb_faces_add_vertex(&file->faces, (rpb_dvec){xyz[0], xyz[1], xyz[2]}));
+    return check_line_end(file, file->faces.triangle_count > triangles_before);
 }
 
 static rpb_status read_file(ply *file)
@@ -205,6 +223,7 @@ static rpb_status read_file(ply *file)
     if (!is_text(file)) lines.end = file->text.rest.at;
     RPB_TRY(rpb_text_check_lines(file->reader, lines));
     RPB_TRY(rpb_builder_reserve_vertices(builder, file->header.vertex_count));
+    RPB_RESERVE(file->reader, file->faces.vertices, (size_t)file->header.vertex_count);
     for (size_t i = 0; i < file->header.elements.count; i++) {
         const rpb_ply_element *element = &file->header.elements.items[i];
         for (uint64_t item = 0; item < element->count && element->property_count; item++)
@@ -214,22 +233,19 @@ static rpb_status read_file(ply *file)
     if (!rpb_span_is_empty(rpb_span_trim(file->text.rest)))
         rpb_warn(file->reader, "skipped data after the last that the header declares");
 
-    RPB_TRY(rpb_builder_reserve_triangles(builder, file->faces.triangle_count));
-    RPB_TRY(rpb_faces_triangulate(&file->faces, 0, file->faces.words.count,
-                                  builder->storage.vertices.items));
-    return rpb_builder_end_part(builder, (rpb_span){file->start, file->start});
+    RPB_TRY(rpb_decimal_mark_check(file->reader, &file->mark));
+    RPB_TRY(rpb_faces_end_run(&file->faces, rpb_span_of(""), "", 0));
+    return rpb_faces_build(&file->faces);
 }
 
-rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes *bytes)
+rpb_status rpb_ply_read(rpb_builder *builder, rpb_bytes bytes)
 {
     rpb_reader *reader = builder->reader;
     ply file = {.builder = builder,
                 .reader = reader,
-                .start = bytes->data,
-                .faces.triangulator.builder = builder};
-    RPB_TRY(rpb_text_decode(reader, bytes));
-    if (bytes->block) file.start = bytes->data;
-    file.text = rpb_text_start(reader, *bytes);
+                .text = rpb_text_start(reader, bytes),
+                .start = bytes.data,
+                .faces = {.triangulator.builder = builder, .keeps_all_vertices = true}};
     rpb_status status = read_file(&file);
     RPB_RELEASE(&reader->allocator, file.header.elements);
     RPB_RELEASE(&reader->allocator, file.header.properties);

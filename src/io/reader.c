@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/struct_size.h"
 #include "io/encoding.h"
+#include "io/utf8.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -22,6 +23,10 @@ rpb_status rpb_reader_start(rpb_reader *reader, const char *path, const rpb_read
     if (status == RPB_OK)
         status = rpb_allocator_choose(reader->options.allocator, &reader->allocator);
     if (status != RPB_OK) return rpb_fail(reader, status, "options: %s", rpb_status_text(status));
+
+    const char *encoding = reader->options.encoding;
+    if (encoding && !rpb_encoding_is_known(encoding))
+        return rpb_fail(reader, RPB_ERROR_ARGUMENT, "unknown encoding \"%.100s\"", encoding);
 
     rpb_read_options *limits = &reader->options;
     if (!limits->max_bytes) limits->max_bytes = UINT64_C(2) << 30;

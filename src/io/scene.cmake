@@ -9,4 +9,6 @@ target_sources(rayprobe-io PRIVATE
   scene_read.c
   scene_shape.c
   scene_shot.c
-  scene_tracer.c)
+  scene_skin.c
+  scene_tracer.c
+  scene_world.c)

@@ -1,89 +1,12 @@
 // Reads the typed fields of a scene file's objects.
 #include "io/scene_fields.h"
 
-#include "io/encoding.h"
+#include "io/number.h"
+#include "io/precise.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-// The length of the string, number or single character at `at`.
-static size_t token_length(const char *at, size_t size)
-{
-    size_t length = 1;
-    if (*at == '"') {
-        while (length < size && at[length] != '"')
-            length += at[length] == '\\' ? 2 : 1;
-        return length < size ? length + 1 : size;
-    }
-    if (is_digit(*at))
-        while (length < size && at[length] && strchr("0123456789.eE+-", at[length]))
-            length++;
-    return length;
-}
-
-static bool is_long_integer(const char *token, size_t length)
-{
-    static const char most[] = "9223372036854775807";
-    if (length < sizeof most - 1) return false;
-    for (size_t i = 0; i < length; i++)
-        if (!is_digit(token[i])) return false;
-    return length >= sizeof most || memcmp(token, most, length) > 0;
-}
-
-static size_t put(char *out, size_t used, const char *bytes, size_t length)
-{
-    if (out) memcpy(out + used, bytes, length);
-    return used + length;
-}
-
-// Copies JSON, respelling the integers that jansson would refuse: an id as a string, which keeps
-// every bit, and others as reals. Returns the size of the copy; with a NULL `out`, it only
-// measures.
-static size_t respell_long_integers(rpb_bytes text, char *out)
-{
-    size_t used = 0;
-    bool is_id = false;
-    for (size_t i = 0, length; i < text.size; i += length) {
-        const char *token = text.data + i;
-        length = token_length(token, text.size - i);
-        bool is_long = is_long_integer(token, length);
-        if (is_long && is_id) used = put(out, used, "\"", 1);
-        used = put(out, used, token, length);
-        if (is_long) used = is_id ? put(out, used, "\"", 1) : put(out, used, ".0", 2);
-        if (*token != ':' && *token > ' ') is_id = length == 4 && memcmp(token, "\"id\"", 4) == 0;
-    }
-    return used;
-}
-
-static rpb_status respell(const rpb_reader *reader, rpb_bytes *text)
-{
-    RPB_TRY(rpb_text_decode(reader, text));
-    size_t size = respell_long_integers(*text, NULL);
-    if (size == text->size) return RPB_OK;
-    rpb_bytes copy;
-    RPB_TRY(rpb_bytes_allocate(reader, size, &copy));
-    respell_long_integers(*text, copy.block);
-    rpb_bytes_release(reader, text);
-    *text = copy;
-    return RPB_OK;
-}
-
-rpb_status rpb_scene_parse_json(rpb_reader *reader, const char *data, size_t size, json_t **root)
-{
-    *root = NULL;
-    rpb_bytes text = {.data = data, .size = size};
-    rpb_status status = respell(reader, &text);
-    if (status == RPB_OK)
-        status = rpb_json_parse(reader, text.data, text.size, JSON_REJECT_DUPLICATES, root);
-    rpb_bytes_release(reader, &text);
-    return status;
-}
 
 bool rpb_key_is_listed(const char *key, const char *const *list)
 {
@@ -102,15 +25,13 @@ void rpb_fields_warn_unknown(rpb_reader *reader, json_t *object, const char *con
     }
 }
 
-static bool read_float(const json_t *number, float *value)
+// This is where rounding reaches infinity: half a step past the largest float.
+static bool fits_a_float(double value)
 {
-    // This is where rounding reaches infinity: half a step past the largest float.
-    if (!(fabs(json_number_value(number)) < 0x1.ffffffp127)) return false;
-    *value = (float)json_number_value(number);
-    return true;
+    return fabs(value) < 0x1.ffffffp127;
 }
 
-const char *rpb_json_floats(const json_t *list, size_t count, float *values)
+const char *rpb_json_numbers(const json_t *list, size_t count, double *values)
 {
     const char *wrong_form =
         count == 3 ? "must be a list of three numbers" : "must be a list of four numbers";
@@ -118,7 +39,8 @@ const char *rpb_json_floats(const json_t *list, size_t count, float *values)
     for (size_t i = 0; i < count; i++) {
         const json_t *number = json_array_get(list, i);
         if (!json_is_number(number)) return wrong_form;
-        if (!read_float(number, &values[i])) return "has a number too large for a 32-bit float";
+        values[i] = json_number_value(number);
+        if (!fits_a_float(values[i])) return "has a number too large for a 32-bit float";
     }
     return NULL;
 }
@@ -136,13 +58,8 @@ bool rpb_json_whole(const json_t *number, uint64_t *value)
         return (double)*value == real;
     }
     const char *digits = json_string_value(number);
-    if (!digits || !*digits) return false;
-    for (*value = 0; is_digit(*digits); digits++) {
-        uint64_t digit = (uint64_t)(*digits - '0');
-        if (*value > (UINT64_MAX - digit) / 10) return false;
-        *value = *value * 10 + digit;
-    }
-    return !*digits;
+    const char *end = digits ? digits + json_string_length(number) : NULL;
+    return digits && rpb_parse_unsigned(digits, end, 10, value) == end;
 }
 
 rpb_status rpb_field_require(const rpb_reader *reader, const json_t *object, const char *key)
@@ -185,47 +102,59 @@ rpb_status rpb_field_length(const rpb_reader *reader, const json_t *object, cons
     const json_t *field = json_object_get(object, key);
     if (!field) return RPB_OK;
     if (!json_is_number(field)) return rpb_fail_format(reader, "\"%s\" must be a number", key);
-    if (!read_float(field, value))
+    if (!fits_a_float(json_number_value(field)))
         return rpb_fail_format(reader, "\"%s\" is too large for a 32-bit float", key);
+    *value = (float)json_number_value(field);
     if (*value < 0) return rpb_fail_format(reader, "\"%s\" must not be negative", key);
     return RPB_OK;
 }
 
-rpb_status rpb_field_point(const rpb_reader *reader, const json_t *object, const char *key,
-                           rpb_vec3 *value)
+rpb_status rpb_field_position(const rpb_reader *reader, const json_t *object, const char *key,
+                              rpb_dvec *value)
 {
     const json_t *field = json_object_get(object, key);
     if (!field) return RPB_OK;
-    float parts[3];
-    const char *fault = rpb_json_floats(field, 3, parts);
+    double parts[3];
+    const char *fault = rpb_json_numbers(field, 3, parts);
     if (fault) return rpb_fail_format(reader, "\"%s\" %s", key, fault);
-    *value = (rpb_vec3){parts[0], parts[1], parts[2]};
+    *value = (rpb_dvec){parts[0], parts[1], parts[2]};
     return RPB_OK;
 }
 
-rpb_status rpb_field_rotation(const rpb_reader *reader, const json_t *object, const char *key,
-                              rpb_quat *value)
+rpb_status rpb_field_vector(const rpb_reader *reader, const json_t *object, const char *key,
+                            rpb_vec3 *value)
 {
-    const json_t *field = json_object_get(object, key);
+    rpb_dvec precise = rpb_widen(*value);
+    RPB_TRY(rpb_field_position(reader, object, key, &precise));
+    *value = rpb_nearest_floats(precise);
+    return RPB_OK;
+}
+
+static rpb_status read_rotation(const rpb_reader *reader, const json_t *object, rpb_dquat *value)
+{
+    const json_t *field = json_object_get(object, "rotation");
     if (!field) return RPB_OK;
-    float parts[4];
-    const char *fault = rpb_json_floats(field, 4, parts);
-    if (!fault && parts[0] == 0 && parts[1] == 0 && parts[2] == 0 && parts[3] == 0)
+    double parts[4] = {0};
+    const char *fault = rpb_json_numbers(field, 4, parts);
+    *value = (rpb_dquat){parts[0], parts[1], parts[2], parts[3]};
+    rpb_quat rounded = rpb_dquat_narrow(*value);
+    if (!fault && rounded.x == 0 && rounded.y == 0 && rounded.z == 0 && rounded.w == 0)
         fault = "has no length";
-    if (fault)
-        return rpb_fail_format(reader, "\"%s\" %s; it is a quaternion, such as [0, 0, 0, 1]", key,
-                               fault);
-    *value = (rpb_quat){parts[0], parts[1], parts[2], parts[3]};
-    return RPB_OK;
+    if (!fault) return RPB_OK;
+    return rpb_fail_format(reader, "\"rotation\" %s; it is a quaternion, such as [0, 0, 0, 1]",
+                           fault);
 }
 
-rpb_status rpb_field_transform(const rpb_reader *reader, const json_t *object, rpb_transform *value)
+rpb_status rpb_field_transform(const rpb_reader *reader, const json_t *object, rpb_transform *value,
+                               rpb_dtransform *precise)
 {
-    rpb_vec3 position = {0, 0, 0}, scale = {1, 1, 1};
-    rpb_quat rotation = {0, 0, 0, 1};
-    RPB_TRY(rpb_field_point(reader, object, "position", &position));
-    RPB_TRY(rpb_field_rotation(reader, object, "rotation", &rotation));
-    RPB_TRY(rpb_field_point(reader, object, "scale", &scale));
-    *value = rpb_transform_from(position, rotation, scale);
+    rpb_dvec position = {0, 0, 0}, scale = {1, 1, 1};
+    rpb_dquat rotation = {0, 0, 0, 1};
+    RPB_TRY(rpb_field_position(reader, object, "position", &position));
+    RPB_TRY(read_rotation(reader, object, &rotation));
+    RPB_TRY(rpb_field_position(reader, object, "scale", &scale));
+    *value = rpb_transform_from(rpb_nearest_floats(position), rpb_dquat_narrow(rotation),
+                                rpb_nearest_floats(scale));
+    *precise = rpb_dtransform_from(position, rotation, scale);
     return RPB_OK;
 }

@@ -4,9 +4,6 @@
 
 #include "io/json.h"
 
-// As rpb_json_parse, but a repeated key is refused, and whole numbers past jansson's 63 bits pass.
-rpb_status rpb_scene_parse_json(rpb_reader *reader, const char *data, size_t size, json_t **root);
-
 // The list ends with NULL, or is NULL.
 bool rpb_key_is_listed(const char *key, const char *const *list);
 
@@ -26,18 +23,18 @@ rpb_status rpb_field_whole(const rpb_reader *reader, const json_t *object, const
                            uint64_t most, uint64_t *value);
 rpb_status rpb_field_length(const rpb_reader *reader, const json_t *object, const char *key,
                             float *value);
-rpb_status rpb_field_point(const rpb_reader *reader, const json_t *object, const char *key,
-                           rpb_vec3 *value);
-rpb_status rpb_field_rotation(const rpb_reader *reader, const json_t *object, const char *key,
-                              rpb_quat *value);
+rpb_status rpb_field_vector(const rpb_reader *reader, const json_t *object, const char *key,
+                            rpb_vec3 *value);
+rpb_status rpb_field_position(const rpb_reader *reader, const json_t *object, const char *key,
+                              rpb_dvec *value);
 
-// Reads "scale", "rotation" and "position", any of which may be absent.
-rpb_status rpb_field_transform(const rpb_reader *reader, const json_t *object,
-                               rpb_transform *value);
+// Reads "scale", "rotation" and "position", any of which may be absent, in floats and in doubles.
+rpb_status rpb_field_transform(const rpb_reader *reader, const json_t *object, rpb_transform *value,
+                               rpb_dtransform *precise);
 
-// Reads a list of exactly `count` numbers that floats can hold.
+// Reads a list of exactly `count` numbers within a float's range.
 // Returns NULL, or what is wrong in words that can follow the list's name.
-const char *rpb_json_floats(const json_t *list, size_t count, float *values);
+const char *rpb_json_numbers(const json_t *list, size_t count, double *values);
 
 // Reads a whole number, 0 or more: 3, 3.0, or "3" from a writer whose numbers have too few bits.
 bool rpb_json_whole(const json_t *number, uint64_t *value);

@@ -2,7 +2,7 @@
 #include "io/scene_file.h"
 
 #include "base/memory.h"
-#include "io/list.h"
+#include "io/detect.h"
 #include "io/scene_look.h"
 #include "io/scene_model.h"
 #include "io/scene_shape.h"
@@ -58,7 +58,7 @@ static rpb_status claim_id(const parser *state, uint64_t id, bool is_given)
 // Reads what every type has, which is all but the shape.
 static rpb_status read_placement(const parser *state, const json_t *object, rpb_scene_entry *entry)
 {
-    const rpb_reader *reader = state->reader;
+    rpb_reader *reader = state->reader;
     uint64_t id = reader->place.number, layers = 1;
     const char *name = "";
     RPB_TRY(rpb_field_whole(reader, object, "id", UINT64_MAX, &id));
@@ -69,8 +69,8 @@ static rpb_status read_placement(const parser *state, const json_t *object, rpb_
     *entry = (rpb_scene_entry){.collider = rpb_collider(id, NULL),
                                .place = (size_t)reader->place.number};
     entry->collider.layers = (uint32_t)layers;
-    RPB_TRY(rpb_field_transform(reader, object, &entry->collider.transform));
-    return rpb_scene_keep_name(reader, state->scene, name, &entry->name);
+    RPB_TRY(rpb_field_transform(reader, object, &entry->collider.transform, &entry->precise));
+    return rpb_names_keep(reader, &state->scene->names, rpb_span_of(name), &entry->name);
 }
 
 // Drops each "./" from a path, so that a model is known under either spelling.
@@ -87,12 +87,14 @@ static void drop_dot_steps(char *path)
     *out = '\0';
 }
 
-static rpb_status parse_model(const parser *state, rpb_reader *reader, rpb_bytes file,
+static rpb_status parse_model(const parser *state, rpb_reader *reader, rpb_bytes *file,
                               rpb_scene_entries *parts)
 {
-    if (rpb_format_detect(file.data, file.size, reader->path) != RPB_FORMAT_SCENE)
-        return rpb_scene_read_parts(reader, file, state->scene, parts);
-    if (file.size == state->file.size && memcmp(file.data, state->file.data, file.size) == 0)
+    rpb_format format;
+    RPB_TRY(rpb_file_identify(reader, file, &format));
+    if (format != RPB_FORMAT_SCENE)
+        return rpb_scene_read_parts(reader, *file, format, state->scene, parts);
+    if (file->size == state->file.size && memcmp(file->data, state->file.data, file->size) == 0)
         return rpb_fail_format(reader, "the scene file names itself as a model");
     return rpb_fail_format(reader, "this is a scene file, and \"file\" must name a model");
 }
@@ -107,7 +109,7 @@ static rpb_status read_model(const parser *state, const char *path, rpb_scene_en
     reader.bytes = state->reader->bytes;
     reader.earlier_triangles = state->reader->earlier_triangles;
     if (status == RPB_OK) status = rpb_file_read(&reader, path, &file);
-    if (status == RPB_OK) status = parse_model(state, &reader, file, parts);
+    if (status == RPB_OK) status = parse_model(state, &reader, &file, parts);
     state->reader->bytes = reader.bytes;
     state->reader->earlier_triangles = reader.earlier_triangles;
     rpb_bytes_release(&reader, &file);
@@ -117,11 +119,8 @@ static rpb_status read_model(const parser *state, const char *path, rpb_scene_en
 // Gives a model's index, reading it only the first time.
 static rpb_status find_model(parser *state, const char *name, size_t *index)
 {
-    // Scenes share models between folders, so all that is asked of one is to be an ordinary file.
-    rpb_reader anywhere = *state->reader;
-    anywhere.options.allow_outside_folder = true;
     char path[RPB_PATH_SIZE];
-    RPB_TRY(rpb_path_confine(&anywhere, name, path));
+    RPB_TRY(rpb_path_confine(state->reader, name, path));
     drop_dot_steps(path);
 
     const json_t *known = json_object_get(state->models_by_file, path);
@@ -129,8 +128,9 @@ static rpb_status find_model(parser *state, const char *name, size_t *index)
         *index = (size_t)json_integer_value(known);
         return RPB_OK;
     }
-    rpb_scene_entries *models = rpb_grow(&anywhere.allocator, state->models, &state->model_capacity,
-                                         state->model_count + 1, sizeof *models);
+    rpb_scene_entries *models =
+        rpb_grow(&state->reader->allocator, state->models, &state->model_capacity,
+                 state->model_count + 1, sizeof *models);
     if (!models) return rpb_fail_memory(state->reader);
     state->models = models;
     *index = state->model_count++;
@@ -195,6 +195,7 @@ static rpb_status read_collider(parser *state, json_t *object)
     if (!type->read) return add_model(state, object, &entry);
     RPB_TRY(count_shape(state, type, object));
     RPB_TRY(type->read(reader, object, &entry.collider.shape));
+    rpb_scene_entry_offset(&entry, rpb_scene_shape_origin(type, object));
     rpb_status status = rpb_scene_entries_add(reader, &state->scene->entries, &entry);
     rpb_shape_release(entry.collider.shape);
     return status;
@@ -238,7 +239,7 @@ static rpb_status read_root(parser *state, json_t *root)
 rpb_status rpb_scene_file_parse(rpb_reader *reader, rpb_bytes file, rpb_scene *scene)
 {
     json_t *root;
-    RPB_TRY(rpb_scene_parse_json(reader, file.data, file.size, &root));
+    RPB_TRY(rpb_json_parse(reader, file, JSON_REJECT_DUPLICATES, &root));
     parser state = {.reader = reader,
                     .file = file,
                     .scene = scene,

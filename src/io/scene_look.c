@@ -2,7 +2,7 @@
 #include "io/scene_look.h"
 
 #include "base/memory.h"
-#include "base/vector.h"
+#include "io/precise.h"
 
 // In the order of rpb_material_kind and rpb_light_type.
 enum { KIND_COUNT = 3 };
@@ -30,7 +30,7 @@ static rpb_status read_kind(const rpb_reader *reader, const json_t *object, cons
 static rpb_status read_color(const rpb_reader *reader, const json_t *object, const char *key,
                              rpb_vec3 *color)
 {
-    RPB_TRY(rpb_field_point(reader, object, key, color));
+    RPB_TRY(rpb_field_vector(reader, object, key, color));
     if (color->x >= 0 && color->y >= 0 && color->z >= 0) return RPB_OK;
     return rpb_fail_format(reader, "\"%s\" must not be negative", key);
 }
@@ -39,7 +39,7 @@ static rpb_status read_direction(const rpb_reader *reader, const json_t *object,
                                  rpb_vec3 *direction)
 {
     RPB_TRY(rpb_field_require(reader, object, key));
-    RPB_TRY(rpb_field_point(reader, object, key, direction));
+    RPB_TRY(rpb_field_vector(reader, object, key, direction));
     if (rpb_largest(rpb_widen(*direction)) > 0) return RPB_OK;
     return rpb_fail_format(reader, "\"%s\" has no length", key);
 }
@@ -66,17 +66,19 @@ rpb_status rpb_scene_read_material(rpb_reader *reader, const json_t *collider,
 
 // Reads where a light of some kind is and which way it shines, and makes it white.
 static rpb_status place_light(const rpb_reader *reader, const json_t *object, int kind,
-                              rpb_light *light)
+                              rpb_light *light, rpb_dvec *precise)
 {
     const rpb_vec3 white = {1, 1, 1};
-    rpb_vec3 position = {0, 0, 0}, direction = {0, 0, 0};
+    rpb_vec3 direction = {0, 0, 0};
+    *precise = (rpb_dvec){0, 0, 0};
     if (kind != RPB_LIGHT_POINT) RPB_TRY(read_direction(reader, object, "direction", &direction));
     if (kind == RPB_LIGHT_DIRECTIONAL) {
         *light = rpb_light_directional(direction, white);
         return RPB_OK;
     }
     RPB_TRY(rpb_field_require(reader, object, "position"));
-    RPB_TRY(rpb_field_point(reader, object, "position", &position));
+    RPB_TRY(rpb_field_position(reader, object, "position", precise));
+    rpb_vec3 position = rpb_nearest_floats(*precise);
     float angle = 30;
     if (kind == RPB_LIGHT_SPOT) RPB_TRY(rpb_field_length(reader, object, "angle", &angle));
     if (angle > 180) return rpb_fail_format(reader, "\"angle\" must be from 0 to 180 degrees");
@@ -85,14 +87,15 @@ static rpb_status place_light(const rpb_reader *reader, const json_t *object, in
     return rpb_field_length(reader, object, "falloff", &light->falloff);
 }
 
-static rpb_status read_light(rpb_reader *reader, json_t *object, rpb_light *light)
+static rpb_status read_light(rpb_reader *reader, json_t *object, rpb_light *light,
+                             rpb_dvec *precise)
 {
     if (!json_is_object(object)) return rpb_fail_format(reader, "a light must be an object");
     int kind;
     RPB_TRY(rpb_field_require(reader, object, "type"));
     RPB_TRY(read_kind(reader, object, "type", light_types, &kind));
     rpb_fields_warn_unknown(reader, object, light_keys, light_keys_by_type[kind]);
-    RPB_TRY(place_light(reader, object, kind, light));
+    RPB_TRY(place_light(reader, object, kind, light, precise));
     RPB_TRY(read_color(reader, object, "color", &light->color));
     return rpb_field_length(reader, object, "intensity", &light->intensity);
 }
@@ -104,10 +107,12 @@ static rpb_status read_lights(rpb_reader *reader, const json_t *root, rpb_scene 
     if (!list) return RPB_OK;
     scene->light_count = json_array_size(list);
     scene->lights = rpb_allocate(&scene->allocator, scene->light_count, sizeof *scene->lights);
-    if (!scene->lights) return rpb_fail_memory(reader);
+    scene->light_positions = rpb_allocate(&scene->allocator, scene->light_count, sizeof(rpb_dvec));
+    if (!scene->lights || !scene->light_positions) return rpb_fail_memory(reader);
     for (size_t i = 0; i < scene->light_count; i++) {
         reader->place = (rpb_place){"light", i + 1};
-        RPB_TRY(read_light(reader, json_array_get(list, i), &scene->lights[i]));
+        RPB_TRY(read_light(reader, json_array_get(list, i), &scene->lights[i],
+                           &scene->light_positions[i]));
     }
     reader->place = (rpb_place){0};
     return RPB_OK;
@@ -116,7 +121,7 @@ static rpb_status read_lights(rpb_reader *reader, const json_t *root, rpb_scene 
 static rpb_status check_aim(const rpb_reader *reader, const rpb_scene_camera *camera)
 {
     if (!camera->has_eye || !camera->has_target) return RPB_OK;
-    rpb_dvec forward = rpb_sub(rpb_widen(camera->target), rpb_widen(camera->eye));
+    rpb_dvec forward = rpb_sub(camera->target, camera->eye);
     if (rpb_largest(forward) == 0)
         return rpb_fail_format(reader, "the camera's \"target\" is at its \"eye\"");
     if (camera->has_up && rpb_largest(rpb_cross(forward, rpb_widen(camera->up))) == 0)
@@ -131,8 +136,8 @@ static rpb_status read_camera(rpb_reader *reader, json_t *object, rpb_scene_came
     camera->has_eye = json_object_get(object, "eye") != NULL;
     camera->has_target = json_object_get(object, "target") != NULL;
     camera->has_up = json_object_get(object, "up") != NULL;
-    RPB_TRY(rpb_field_point(reader, object, "eye", &camera->eye));
-    RPB_TRY(rpb_field_point(reader, object, "target", &camera->target));
+    RPB_TRY(rpb_field_position(reader, object, "eye", &camera->eye));
+    RPB_TRY(rpb_field_position(reader, object, "target", &camera->target));
     if (camera->has_up) RPB_TRY(read_direction(reader, object, "up", &camera->up));
     RPB_TRY(rpb_field_length(reader, object, "fov", &camera->fov_degrees));
     if (json_object_get(object, "fov") && !(camera->fov_degrees > 0 && camera->fov_degrees < 180))

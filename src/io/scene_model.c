@@ -1,105 +1,170 @@
 // Flattens a model's node tree into colliders, with one shape for each mesh.
 #include "io/scene_model.h"
 
-#include "base/memory.h"
+#include "io/builder.h"
 #include "io/model_read.h"
+#include "io/origin.h"
 #include "io/scene_shape.h"
+#include "io/scene_skin.h"
+
+typedef struct kept_mesh {
+    rpb_shape *shape;     // NULL until a node needs it.
+    rpb_dvec origin;      // That its vertices are stored about.
+    size_t first_surface; // Among the scene's.
+} kept_mesh;
 
 typedef struct flattener {
-    const rpb_reader *reader;
+    rpb_reader *reader;
     const rpb_model *model;
     rpb_scene *scene;
-    rpb_shape **shapes;        // For each mesh; NULL until a node needs it.
-    rpb_transform *transforms; // For each node, to the model's space.
-    size_t *first_surfaces;    // For each mesh, among the scene's.
+    RPB_LIST(kept_mesh) meshes;
+    RPB_LIST(rpb_transform) transforms; // For each node, to the model's space;
+    RPB_LIST(rpb_dtransform) places;    // and the same in doubles.
+    RPB_LIST(rpb_vec3) moved;           // Room for one mesh's vertices.
 } flattener;
 
-static rpb_status keep_surfaces(const flattener *state, size_t mesh_index)
+static rpb_status keep_meshes(flattener *state)
 {
-    const rpb_model_mesh *mesh = &state->model->meshes[mesh_index];
     rpb_scene *scene = state->scene;
-    state->first_surfaces[mesh_index] = scene->surface_count;
-    if (mesh->surface_count == 0) return RPB_OK;
-    rpb_model_surface *surfaces =
-        rpb_grow(&scene->allocator, scene->surfaces, &scene->surface_capacity,
-                 scene->surface_count + mesh->surface_count, sizeof *surfaces);
-    if (!surfaces) return rpb_fail_memory(state->reader);
-    memcpy(surfaces + scene->surface_count, mesh->surfaces, mesh->surface_count * sizeof *surfaces);
-    scene->surfaces = surfaces;
-    scene->surface_count += mesh->surface_count;
+    for (size_t i = 0; i < state->model->mesh_count; i++) {
+        const rpb_model_mesh *mesh = &state->model->meshes[i];
+        RPB_APPEND(state->reader, state->meshes,
+                   ((kept_mesh){.first_surface = scene->surfaces.count}));
+        for (size_t s = 0; s < mesh->surface_count; s++)
+            RPB_APPEND(state->reader, scene->surfaces, mesh->surfaces[s]);
+        if (!mesh->original && !mesh->influences)
+            state->reader->earlier_triangles += mesh->triangle_count;
+    }
     return RPB_OK;
 }
 
-static rpb_status make_part(const flattener *state, size_t node_index, rpb_scene_entry *part)
+// Each skinned node gets a shape of its own, so it counts against the limits before any is made.
+static rpb_status count_skinned(rpb_reader *reader, const rpb_model *model,
+                                const rpb_model_node *node)
 {
-    const rpb_model_node *node = &state->model->nodes[node_index];
-    const rpb_model_mesh *mesh = &state->model->meshes[node->mesh];
-    rpb_shape **shape = &state->shapes[node->mesh];
-    if (!*shape) {
-        rpb_mesh_desc desc = {.allocator = &state->reader->allocator,
-                              .vertices = mesh->vertices,
-                              .vertex_count = mesh->triangle_count ? mesh->vertex_count : 0,
-                              .indices = mesh->indices,
-                              .triangle_count = mesh->triangle_count};
-        RPB_TRY(rpb_scene_relay(state->reader, rpb_shape_mesh(&desc, shape)));
-        RPB_TRY(keep_surfaces(state, node->mesh));
-    }
-    *part = (rpb_scene_entry){.collider = rpb_collider(1, *shape),
-                              .material = rpb_material_from((rpb_vec3){1, 1, 1}),
-                              .first_surface = state->first_surfaces[node->mesh],
-                              .surface_count = mesh->surface_count};
-    part->collider.part = node->part;
-    part->collider.transform = state->transforms[node_index];
-    const char *name = *node->name ? node->name : mesh->name;
-    return rpb_scene_keep_name(state->reader, state->scene, name, &part->name);
+    const rpb_model_mesh *mesh = &model->meshes[node->mesh];
+    RPB_TRY(rpb_reader_check_triangles(reader, mesh->triangle_count));
+    reader->earlier_triangles += mesh->triangle_count;
+    return rpb_reader_count_cost(reader, node->skin->joint_count * (uint64_t)sizeof(rpb_transform));
 }
 
-static rpb_status flatten(const flattener *state, rpb_scene_entries *parts)
+static rpb_status place_nodes(flattener *state)
 {
+    RPB_RESERVE(state->reader, state->transforms, state->model->node_count);
+    RPB_RESERVE(state->reader, state->places, state->model->node_count);
+    rpb_transform *transforms = state->transforms.items;
+    rpb_dtransform *places = state->places.items;
     for (size_t i = 0; i < state->model->node_count; i++) {
         const rpb_model_node *node = &state->model->nodes[i];
-        state->transforms[i] =
-            node->parent == RPB_MODEL_NONE
-                ? node->transform
-                : rpb_transform_multiply(&state->transforms[node->parent], &node->transform);
-        if (node->mesh == RPB_MODEL_NONE) continue;
-        rpb_scene_entry part;
-        RPB_TRY(make_part(state, i, &part));
-        RPB_TRY(rpb_scene_entries_add(state->reader, parts, &part));
-        parts->triangles += state->model->meshes[node->mesh].triangle_count;
+        bool is_root = node->parent == RPB_MODEL_NONE;
+        transforms[i] = is_root
+                            ? node->transform
+                            : rpb_transform_multiply(&transforms[node->parent], &node->transform);
+        places[i] = is_root ? node->precise
+                            : rpb_dtransform_multiply(&places[node->parent], &node->precise);
+        if (node->skin) RPB_TRY(count_skinned(state->reader, state->model, node));
     }
     return RPB_OK;
 }
 
-rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_scene *scene,
-                                rpb_scene_entries *parts)
+static rpb_status make_shape(const rpb_reader *reader, const rpb_model_mesh *mesh,
+                             const rpb_vec3 *vertices, rpb_shape **shape)
+{
+    rpb_mesh_desc desc = {.allocator = &reader->allocator,
+                          .vertices = vertices,
+                          .vertex_count = mesh->triangle_count ? mesh->vertex_count : 0,
+                          .indices = mesh->indices,
+                          .triangle_count = mesh->triangle_count};
+    return rpb_scene_relay(reader, rpb_shape_mesh(&desc, shape));
+}
+
+// Floats that lie far out are stored about an origin too, so that a node that turns or moves them
+// loses nothing more. Quantised ones only seem far until their node has scaled them.
+static rpb_status keep_shape(flattener *state, const rpb_model_mesh *mesh,
+                             const rpb_dtransform *place, kept_mesh *kept)
+{
+    rpb_samples samples = {0};
+    size_t corners = 3 * mesh->triangle_count;
+    for (size_t i = 0; i < corners; i += rpb_sample_step(corners))
+        rpb_samples_add(&samples, rpb_widen(mesh->vertices[mesh->indices[i]]));
+    rpb_dvec origin = rpb_samples_origin(&samples);
+    rpb_dmat linear = rpb_dtransform_linear(place);
+    if (!rpb_is_far(rpb_apply(&linear, origin)))
+        return make_shape(state->reader, mesh, mesh->vertices, &kept->shape);
+
+    kept->origin = origin;
+    RPB_RESERVE(state->reader, state->moved, mesh->vertex_count);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        state->moved.items[i] = rpb_narrow(rpb_sub(rpb_widen(mesh->vertices[i]), origin));
+    return make_shape(state->reader, mesh, state->moved.items, &kept->shape);
+}
+
+// Each of these two gives `part` its transform, and a reference to its shape.
+static rpb_status shape_rigid_part(flattener *state, size_t node, rpb_scene_entry *part)
+{
+    const rpb_model_mesh *meshes = state->model->meshes,
+                         *mesh = &meshes[state->model->nodes[node].mesh];
+    kept_mesh *kept = &state->meshes.items[(mesh->original ? mesh->original : mesh) - meshes];
+    if (!kept->shape) RPB_TRY(keep_shape(state, mesh, &state->places.items[node], kept));
+    rpb_shape_retain(part->collider.shape = kept->shape);
+    part->collider.transform = state->transforms.items[node];
+    part->precise = state->places.items[node];
+    rpb_scene_entry_offset(part, kept->origin);
+    return RPB_OK;
+}
+
+static rpb_status shape_skinned_part(flattener *state, size_t node, rpb_scene_entry *part)
+{
+    const rpb_model_mesh *mesh = &state->model->meshes[state->model->nodes[node].mesh];
+    RPB_RESERVE(state->reader, state->moved, mesh->vertex_count);
+    RPB_TRY(rpb_pose_skin(state->reader, state->model, node, state->places.items,
+                          state->moved.items, &part->precise));
+    part->collider.transform = rpb_dtransform_narrow(&part->precise);
+    return make_shape(state->reader, mesh, state->moved.items, &part->collider.shape);
+}
+
+static rpb_status add_part(flattener *state, size_t index, rpb_scene_entries *parts)
+{
+    const rpb_model_node *node = &state->model->nodes[index];
+    const rpb_model_mesh *mesh = &state->model->meshes[node->mesh];
+    rpb_scene_entry part = {.collider = rpb_collider(1, NULL),
+                            .name = *node->name ? node->name : mesh->name,
+                            .material = rpb_material_from((rpb_vec3){1, 1, 1}),
+                            .is_hidden = node->is_hidden,
+                            .first_surface = state->meshes.items[node->mesh].first_surface,
+                            .surface_count = mesh->surface_count};
+    part.collider.part = node->part;
+    RPB_TRY(node->skin ? shape_skinned_part(state, index, &part)
+                       : shape_rigid_part(state, index, &part));
+    rpb_status status = rpb_scene_entries_add(state->reader, parts, &part);
+    rpb_shape_release(part.collider.shape);
+    parts->triangles += mesh->triangle_count;
+    return status;
+}
+
+static rpb_status flatten(flattener *state, rpb_scene_entries *parts)
+{
+    RPB_TRY(keep_meshes(state));
+    RPB_TRY(place_nodes(state));
+    for (size_t i = 0; i < state->model->node_count; i++)
+        if (state->model->nodes[i].mesh != RPB_MODEL_NONE) RPB_TRY(add_part(state, i, parts));
+    return RPB_OK;
+}
+
+rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_format format,
+                                rpb_scene *scene, rpb_scene_entries *parts)
 {
     rpb_model *model;
-    RPB_TRY(rpb_model_parse(reader, file.data, file.size, &model));
-    reader->place = (rpb_place){0};
-    for (size_t i = 0; i < model->mesh_count; i++)
-        reader->earlier_triangles += model->meshes[i].triangle_count;
-
-    const rpb_allocator *allocator = &reader->allocator;
-    flattener state = {reader,
-                       model,
-                       scene,
-                       rpb_allocate(allocator, model->mesh_count, sizeof(rpb_shape *)),
-                       rpb_allocate(allocator, model->node_count, sizeof(rpb_transform)),
-                       rpb_allocate(allocator, model->mesh_count, sizeof(size_t))};
-    rpb_status status;
-    if (state.shapes && state.transforms && state.first_surfaces) {
-        for (size_t i = 0; i < model->mesh_count; i++)
-            state.shapes[i] = NULL;
-        status = flatten(&state, parts);
-        for (size_t i = 0; i < model->mesh_count; i++)
-            rpb_shape_release(state.shapes[i]);
-    } else {
-        status = rpb_fail_memory(reader);
-    }
-    rpb_release(allocator, state.shapes, model->mesh_count, sizeof(rpb_shape *));
-    rpb_release(allocator, state.transforms, model->node_count, sizeof(rpb_transform));
-    rpb_release(allocator, state.first_surfaces, model->mesh_count, sizeof(size_t));
+    RPB_TRY(rpb_model_parse(reader, file, format, &model));
+    rpb_model_give_names(model, &scene->names);
+    flattener state = {.reader = reader, .model = model, .scene = scene};
+    rpb_status status = flatten(&state, parts);
+    for (size_t i = 0; i < state.meshes.count; i++)
+        rpb_shape_release(state.meshes.items[i].shape);
+    RPB_RELEASE(&reader->allocator, state.meshes);
+    RPB_RELEASE(&reader->allocator, state.transforms);
+    RPB_RELEASE(&reader->allocator, state.places);
+    RPB_RELEASE(&reader->allocator, state.moved);
     rpb_model_destroy(model);
     return status;
 }
@@ -107,18 +172,17 @@ rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_scene *s
 rpb_status rpb_scene_place_parts(const rpb_reader *reader, rpb_scene *scene,
                                  const rpb_scene_entries *parts, const rpb_scene_entry *placement)
 {
-    const rpb_collider_desc *whole = &placement->collider;
     for (size_t i = 0; i < parts->count; i++) {
-        rpb_scene_entry part = parts->items[i];
-        part.collider.id = whole->id;
-        part.collider.layers = whole->layers;
-        part.collider.transform =
-            rpb_transform_multiply(&whole->transform, &part.collider.transform);
-        if (!part.name) part.name = placement->name;
-        part.place = placement->place;
-        part.material = placement->material;
-        if (placement->has_material) part.surface_count = 0;
-        RPB_TRY(rpb_scene_entries_add(reader, &scene->entries, &part));
+        const rpb_scene_entry *part = &parts->items[i];
+        rpb_scene_entry placed = *placement;
+        rpb_scene_entry_prepend(&placed, &part->collider.transform, &part->precise);
+        placed.collider.part = part->collider.part;
+        placed.collider.shape = part->collider.shape;
+        if (*part->name) placed.name = part->name;
+        placed.is_hidden = part->is_hidden;
+        placed.first_surface = part->first_surface;
+        placed.surface_count = part->surface_count;
+        RPB_TRY(rpb_scene_entries_add(reader, &scene->entries, &placed));
     }
     return RPB_OK;
 }

@@ -1,5 +1,6 @@
 // Reads a scene from either kind of file: a scene file or a bare model.
 #include "base/memory.h"
+#include "io/detect.h"
 #include "io/scene_file.h"
 #include "io/scene_model.h"
 
@@ -7,9 +8,12 @@ static rpb_status fill(rpb_reader *reader, rpb_scene *scene)
 {
     rpb_bytes file;
     RPB_TRY(rpb_file_read(reader, reader->path, &file));
-    rpb_status status = rpb_format_detect(file.data, file.size, reader->path) == RPB_FORMAT_SCENE
-                            ? rpb_scene_file_parse(reader, file, scene)
-                            : rpb_scene_read_parts(reader, file, scene, &scene->entries);
+    rpb_format format;
+    rpb_status status = rpb_file_identify(reader, &file, &format);
+    if (status == RPB_OK)
+        status = format == RPB_FORMAT_SCENE
+                     ? rpb_scene_file_parse(reader, file, scene)
+                     : rpb_scene_read_parts(reader, file, format, scene, &scene->entries);
     rpb_bytes_release(reader, &file);
     return status;
 }
@@ -31,7 +35,7 @@ rpb_status rpb_scene_read(const char *path, const rpb_read_options *options, rpb
         rpb_scene_destroy(made);
         return status;
     }
-    rpb_scene_sort(made);
+    rpb_scene_finish(made);
     *scene = made;
     return RPB_OK;
 }

@@ -2,6 +2,7 @@
 #include "io/scene_shape.h"
 
 #include "base/memory.h"
+#include "io/origin.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -31,7 +32,7 @@ static rpb_status read_sized(const rpb_reader *reader, const json_t *object,
 {
     rpb_box_desc box = {.allocator = &reader->allocator};
     RPB_TRY(rpb_field_require(reader, object, "size"));
-    RPB_TRY(rpb_field_point(reader, object, "size", &box.size));
+    RPB_TRY(rpb_field_vector(reader, object, "size", &box.size));
     if (box.size.x < 0 || box.size.y < 0 || box.size.z < 0)
         return rpb_fail_format(reader, "\"size\" must not be negative");
     return rpb_scene_relay(reader, make(&box, shape));
@@ -91,20 +92,41 @@ static rpb_status read_cone(const rpb_reader *reader, const json_t *object, rpb_
     return rpb_scene_relay(reader, rpb_shape_cone(&cone, shape));
 }
 
-// Gives three floats for each point of a list. The caller releases them, on failure too.
+static rpb_dvec origin_of_points(const json_t *list)
+{
+    rpb_samples samples = {0};
+    for (size_t i = 0; i < json_array_size(list); i += rpb_sample_step(json_array_size(list))) {
+        double xyz[3];
+        if (!rpb_json_numbers(json_array_get(list, i), 3, xyz))
+            rpb_samples_add(&samples, (rpb_dvec){xyz[0], xyz[1], xyz[2]});
+    }
+    return rpb_samples_origin(&samples);
+}
+
+rpb_dvec rpb_scene_shape_origin(const rpb_scene_type *type, const json_t *object)
+{
+    const char *key = rpb_key_is_listed("points", type->keys) ? "points" : "vertices";
+    return origin_of_points(rpb_key_is_listed(key, type->keys) ? json_object_get(object, key)
+                                                               : NULL);
+}
+
+// Gives the points of a list, about their origin. The caller releases them, on failure too.
 static rpb_status read_points(const rpb_reader *reader, const json_t *object, const char *key,
                               const void **points, size_t *count)
 {
     const json_t *list = NULL;
     RPB_TRY(require_list(reader, object, key, &list));
     *count = json_array_size(list);
-    float *floats = rpb_allocate(&reader->allocator, *count, sizeof(rpb_vec3));
-    if (!floats) return rpb_fail_memory(reader);
-    *points = floats;
+    rpb_vec3 *rounded = rpb_allocate(&reader->allocator, *count, sizeof *rounded);
+    if (!rounded) return rpb_fail_memory(reader);
+    *points = rounded;
+    rpb_dvec origin = origin_of_points(list);
     for (size_t i = 0; i < *count; i++) {
-        const char *fault = rpb_json_floats(json_array_get(list, i), 3, floats + 3 * i);
+        double xyz[3];
+        const char *fault = rpb_json_numbers(json_array_get(list, i), 3, xyz);
         if (fault)
             return rpb_fail_format(reader, "\"%s\"[%" PRIu64 "] %s", key, (uint64_t)i, fault);
+        rounded[i] = rpb_nearest_floats(rpb_sub((rpb_dvec){xyz[0], xyz[1], xyz[2]}, origin));
     }
     return RPB_OK;
 }

@@ -16,6 +16,9 @@ typedef struct rpb_scene_type {
 rpb_status rpb_scene_type_find(const rpb_reader *reader, const json_t *object,
                                const rpb_scene_type **type);
 
+// The point that `read` puts at its shape's zero. It is not zero for points that lie far out.
+rpb_dvec rpb_scene_shape_origin(const rpb_scene_type *type, const json_t *object);
+
 // Reports a status from the core, if it is a failure, and returns it.
 rpb_status rpb_scene_relay(const rpb_reader *reader, rpb_status status);
 

@@ -1,6 +1,6 @@
 // Gives a scene its camera and lights, and chooses those that its file leaves out.
 #include "base/struct_size.h"
-#include "base/vector.h"
+#include "io/precise.h"
 #include "io/scene_store.h"
 
 // A long lens distorts a model less. A given eye may be indoors, and gets the frame's usual one.
@@ -27,8 +27,8 @@ static rpb_dvec mix(const axes *view, double right, double up, double back)
 static rpb_scene_camera choose_camera(const rpb_scene *scene, const rpb_shot *shot)
 {
     rpb_scene_camera camera = scene ? scene->camera : (rpb_scene_camera){0};
-    if (shot->eye) camera.eye = *shot->eye;
-    if (shot->target) camera.target = *shot->target;
+    camera.eye = rpb_widen(shot->eye ? *shot->eye : rpb_nearest_floats(camera.eye));
+    camera.target = rpb_widen(shot->target ? *shot->target : rpb_nearest_floats(camera.target));
     if (shot->up) camera.up = *shot->up;
     if (shot->fov_degrees != 0) camera.fov_degrees = shot->fov_degrees;
     camera.has_eye |= shot->eye != NULL;
@@ -85,12 +85,12 @@ static void frame_box(rpb_bounds box, const rpb_scene_camera *camera, rpb_dvec c
 
 static void aim_from_eye(const rpb_scene_camera *camera, rpb_dvec centre, rpb_frame *frame)
 {
-    rpb_dvec forward = rpb_sub(centre, rpb_widen(camera->eye));
+    rpb_dvec forward = rpb_sub(centre, camera->eye);
     if (rpb_largest(forward) > 0)
         forward = rpb_normalize(forward);
     else if (!camera->has_target)
         forward.z = -1;
-    frame->eye = camera->eye;
+    frame->eye = rpb_nearest_floats(camera->eye);
     frame->forward = rpb_narrow(forward);
     if (!camera->has_up && hypot(forward.x, forward.z) < 1e-5)
         frame->up = (rpb_vec3){0, 0, forward.y < 0 ? -1.0f : 1.0f};
@@ -109,9 +109,10 @@ rpb_status rpb_scene_frame(const rpb_scene *scene, const rpb_tracer *tracer, con
     if (!(box.min.x < box.max.x || box.min.y < box.max.y || box.min.z < box.max.z))
         box = (rpb_bounds){{-1, -1, -1}, {1, 1, 1}};
     rpb_dvec centre = camera.has_target
-                          ? rpb_widen(camera.target)
+                          ? camera.target
                           : rpb_scale(rpb_add(rpb_widen(box.min), rpb_widen(box.max)), 0.5);
-    *frame = rpb_frame_from(camera.eye, camera.target, shot->width, shot->height, NULL);
+    *frame = rpb_frame_from(rpb_nearest_floats(camera.eye), rpb_nearest_floats(camera.target),
+                            shot->width, shot->height, NULL);
     frame->up = camera.has_up ? camera.up : (rpb_vec3){0, 1, 0};
     if (camera.fov_degrees != 0) frame->fov_degrees = camera.fov_degrees;
     if (camera.has_eye)

@@ -2,15 +2,18 @@
 #ifndef RPB_IO_SCENE_STORE_H
 #define RPB_IO_SCENE_STORE_H
 
-#include "io/reader.h"
+#include "io/list.h"
+#include "io/names.h"
 #include "rayprobe/scene.h"
 
 typedef struct rpb_scene_entry {
     rpb_collider_desc collider;
-    size_t name;  // An offset into the scene's names; 0 for none.
-    size_t place; // Of its collider in a scene file's list.
+    rpb_dtransform precise; // The collider's transform, worked out in doubles.
+    const char *name;       // Among the scene's names.
+    size_t place;           // Of its collider in a scene file's list.
     rpb_material material;
-    bool has_material;                   // From the scene file, so that a model's colours give way.
+    bool has_material; // From the scene file, so that a model's colours give way.
+    bool is_hidden;
     size_t first_surface, surface_count; // Among the scene's surfaces.
 } rpb_scene_entry;
 
@@ -23,7 +26,8 @@ typedef struct rpb_scene_entries {
 
 // A scene file's camera, any part of which may be left out.
 typedef struct rpb_scene_camera {
-    rpb_vec3 eye, target, up;
+    rpb_dvec eye, target;
+    rpb_vec3 up;
     bool has_eye, has_target, has_up;
     float fov_degrees; // Or 0.
 } rpb_scene_camera;
@@ -31,11 +35,11 @@ typedef struct rpb_scene_camera {
 struct rpb_scene {
     rpb_allocator allocator;
     rpb_scene_entries entries; // In order of id and part, once sorted.
-    char *names;               // Each ends in a zero byte.
-    size_t names_size, names_capacity;
-    rpb_model_surface *surfaces; // Of the models' meshes.
-    size_t surface_count, surface_capacity;
+    rpb_dvec origin;
+    rpb_names names;
+    RPB_LIST(rpb_model_surface) surfaces; // Of the models' meshes.
     rpb_light *lights; // NULL if the file has no list, which is not the same as an empty one.
+    rpb_dvec *light_positions;
     size_t light_count;
     rpb_vec3 ambient;
     bool has_ambient;
@@ -51,10 +55,14 @@ rpb_status rpb_scene_entries_add(const rpb_reader *reader, rpb_scene_entries *li
 
 void rpb_scene_entries_release(const rpb_allocator *allocator, rpb_scene_entries *list);
 
-// Copies a name into the scene, and gives its offset.
-rpb_status rpb_scene_keep_name(const rpb_reader *reader, rpb_scene *scene, const char *name,
-                               size_t *offset);
+// Applies `child` to an entry's shape before the entry's own transform.
+void rpb_scene_entry_prepend(rpb_scene_entry *entry, const rpb_transform *child,
+                             const rpb_dtransform *precise);
 
-void rpb_scene_sort(rpb_scene *scene);
+// Likewise for a shape whose vertices are stored about `origin`.
+void rpb_scene_entry_offset(rpb_scene_entry *entry, rpb_dvec origin);
+
+// Once every entry is in: sorts them, settles their transforms and finds the origin.
+void rpb_scene_finish(rpb_scene *scene);
 
 #endif

@@ -131,7 +131,7 @@ static void bad_files_are_refused_by_their_cause(void **state)
         {"a.ply", PLY(2000000000) "0 0 0\n", "more than the file holds"},
         {"a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
         {"a.json", SCENE(MODEL("a.glb")), "Git LFS pointer"},
-        {"a.obj", "v 0 nan 0\n", "not a finite"},
+        {"a.obj", "v 0 nan 0\nf 1 1 1", "not a finite"},
         {"a.gltf", GLTF "'nodes': [{'translation': [1e39, 0, 0]}]}", "not a finite"},
         {"a.gltf", GLTF "'nodes': [{'children': [1]}, {'children': [0]}]}", "cycle"},
         {"a.gltf", GLTF "'nodes': [{'children': [2]}, {'children': [2]}, {}]}", "two parents"},

@@ -40,6 +40,17 @@ static const char *const ascii_forms[] = {
     "1\t0\t1.5\n",
     "# ox oy oz dx dy dz mask max_distance\n  1.25  2.5 -3 0 -1 0\n0 2 0 0 -1 0 1.0e+00 1.5e+00\n",
     "," HEADER "\n0," ROW_1 "\n1," ROW_2 "\n",
+    "#," HEADER "\n1," ROW_1 "\n2," ROW_2 "\n",
+    "'#'," HEADER "\n1," ROW_1 "\n#,,,,,,,\n2," ROW_2 "\n",
+    "#;ox;oy;oz;dx;dy;dz;max_distance\n1;1,25;2,5;-3;0;-1;0\n2;0;2;0;0;-1;0;1,5\n",
+    "#\tox\toy\toz\tdx\tdy\tdz\tmax_distance\n1\t1.25\t2.5\t-3\t0\t-1\t0\t9\n2\t0\t2\t0\t0\t-"
+    "1\t0\t1.5\n",
+    "#\tox\toy\toz\tdx\tdy\tdz\tmax_distance\n1.25\t2.5\t-3\t0\t-1\t0\t9\n0\t2\t0\t0\t-1\t0\t1.5\n",
+    "# the columns are dx dy dz ox oy oz max_distance\n0,-1,0,1.25,2.5,-3\n0,-1,0,0,2,0,1.5\n",
+    "# " HEADER "\n" JSON_1 "\n#, and\n" JSON_2,
+    "# ox and oy are in metres\n" ROW_1 "\n" ROW_2,
+    "0,1,2,3,4,5,6\n" HEADER "\n" ROW_1 "\n" ROW_2,
+    HEADER ",mask,ignore_id\n" ROW_1 ",,1e0,1.234567890123456000e+15\n" ROW_2 ",,2e3\n",
 };
 
 static int write_floor(void **state)
@@ -62,7 +73,9 @@ static void encodings_give_the_same_answers(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(ascii_forms); i++) {
         write_utf16("rays.txt", ascii_forms[i], i & 1, i & 2);
-        assert_text(run_quietly("cast floor.json rays.txt", NULL), ANSWERS);
+        const char *named = i & 1 ? "cast floor.json rays.txt --encoding UTF-16BE"
+                                  : "cast floor.json rays.txt --encoding UTF-16LE";
+        assert_text(run_quietly(i & 2 ? "cast floor.json rays.txt" : named, NULL), ANSWERS);
     }
     static const char *const forms[] = {
         "\xEF\xBB\xBF" JSON_1 "\n\xEF\xBB\xBF" JSON_2,
@@ -75,7 +88,7 @@ static void encodings_give_the_same_answers(void **state)
         assert_text(run_quietly("cast floor.json -", forms[i]), ANSWERS);
 }
 
-static void utf16_with_no_mark_may_open_in_any_script(void **state)
+static void utf16_with_no_mark_is_read_once_it_is_named(void **state)
 {
     (void)state;
     static const uint16_t rays[] = u"\u041B\u0443\u0447\u0438\r\n" HEADER "\n" ROW_1 "\n" ROW_2;
@@ -84,23 +97,25 @@ static void utf16_with_no_mark_may_open_in_any_script(void **state)
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (uint8_t)(rays[i / 2] >> 8 * (i % 2 ^ big_endian));
         write_bytes("R\xC3\xA4ys.CSV", bytes, sizeof bytes);
-        assert_text(run_quietly("cast floor.json R\xC3\xA4ys.CSV", NULL), ANSWERS);
+        assert_contains(run("cast floor.json R\xC3\xA4ys.CSV", NULL).err, "with --encoding");
     }
+    assert_text(run_quietly("cast floor.json R\xC3\xA4ys.CSV --encoding UTF-16BE", NULL), ANSWERS);
+    assert_int_equal(run("cast floor.json R\xC3\xA4ys.CSV --encoding UTF-61", NULL).status, 2);
     write_bytes("cut.csv", bytes, sizeof bytes - 1);
-    outcome result = run("cast floor.json cut.csv", NULL);
-    assert_contains(result.err, "cut.csv: line 4: UTF-16 text ends inside a character");
+    outcome result = run("cast floor.json cut.csv --encoding UTF-16BE", NULL);
+    assert_contains(result.err, "cut.csv: line 4: the text ends inside a character");
     assert_text(result.out, HIT);
     assert_int_equal(result.status, 1);
 }
 
-static void a_workbook_or_utf32_is_not_taken_for_text(void **state)
+static void utf32_is_text_and_a_workbook_is_not(void **state)
 {
     (void)state;
     static const uint32_t utf32[] = U"\uFEFF" HEADER "\n" ROW_1;
     write_bytes("utf32.csv", utf32, sizeof utf32 - 4);
     write_bytes("rays.xlsx", "PK\3\4\x14\0\6\0\x08\0", 10);
-    assert_contains(run("cast floor.json utf32.csv", NULL).err, "line 1: not text in UTF-8 or");
-    assert_contains(run("cast floor.json rays.xlsx", NULL).err, "line 1: not text in UTF-8 or");
+    assert_text(run_quietly("cast floor.json utf32.csv", NULL), HIT);
+    assert_contains(run("cast floor.json rays.xlsx", NULL).err, "line 1: not UTF-8 text");
 }
 
 static void a_file_with_no_rays_has_no_answers(void **state)
@@ -193,6 +208,11 @@ static void a_first_line_that_no_header_explains_is_an_error(void **state)
         {"a,b,c,d,e,f\n" ROW_1, "a CSV header such as"},
         {"ox,oy,oz,dx,dy\n" ROW_1, "the header has no column dz"},
         {HEADER ",OX\n" ROW_1, "the column ox twice"},
+        {"0,1,2,3,4,5\n" ROW_1, "could number the columns"},
+        {",0,1,2,3,4,5\n0," ROW_1, "could number the columns"},
+        {"1;2;3;4;5;6;7\n1;2;3;0;1;0", "could number the columns"},
+        {"#,x,y,z,u,v,w\n1," ROW_1, "a CSV header such as"},
+        {"# id,x,y,z,dx,dy,dz\n1," ROW_1, "the header has no column ox"},
         {"x,2,3,0,1,0\n" ROW_1, "ox must be a number"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -248,13 +268,41 @@ static void deep_nesting_is_refused(void **state)
     assert_stops(rays, "", "line 1: shape: ", "JSON nested more than 128 deep");
 }
 
+static void a_commented_header_may_open_with_a_column_of_its_own(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "# id," HEADER "\n7," ROW_1 "\n8," ROW_2,
+        "# id ox oy oz dx dy dz max_distance\n7 1.25 2.5 -3 0 -1 0 inf\n8 0 2 0 0 -1 0 1.5"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        outcome result = run("cast floor.json -", forms[i]);
+        assert_text(result.out, ANSWERS);
+        assert_contains(result.err, "line 1: unknown column 'id'");
+    }
+}
+
+static void an_id_or_a_mask_that_was_rounded_is_refused(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        HEADER ",ignore_id\n" ROW_1 ",,1.23457E+15",
+        HEADER ",ignore_id\n" ROW_1 ",,'1,23457E+11'",
+        HEADER ",ignore_id\n" ROW_1 ",,1e+06",
+        HEADER ",mask\n" ROW_1 ",,4.29E+09",
+        "\n{'origin': [0, 2, 0], 'direction': [0, -1, 0], 'ignore_id': 1.23457e15}",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_stops(files[i], "", "line 2: ", "has been rounded");
+    assert_int_equal(run("cast floor.json - --ignore 1.23457E+15", ROW_1).status, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ordinary_forms_give_the_same_answers),
         cmocka_unit_test(encodings_give_the_same_answers),
-        cmocka_unit_test(utf16_with_no_mark_may_open_in_any_script),
-        cmocka_unit_test(a_workbook_or_utf32_is_not_taken_for_text),
+        cmocka_unit_test(utf16_with_no_mark_is_read_once_it_is_named),
+        cmocka_unit_test(utf32_is_text_and_a_workbook_is_not),
         cmocka_unit_test(a_file_with_no_rays_has_no_answers),
         cmocka_unit_test(unknown_keys_and_columns_get_one_warning_each),
         cmocka_unit_test(a_bad_ray_stops_the_run_after_the_answers_before_it),
@@ -263,6 +311,8 @@ int main(void)
         cmocka_unit_test(an_endless_line_is_refused),
         cmocka_unit_test(the_limit_on_a_line_is_exact_and_can_be_changed),
         cmocka_unit_test(deep_nesting_is_refused),
+        cmocka_unit_test(a_commented_header_may_open_with_a_column_of_its_own),
+        cmocka_unit_test(an_id_or_a_mask_that_was_rounded_is_refused),
     };
     return cmocka_run_group_tests(tests, write_floor, leave_scratch);
 }

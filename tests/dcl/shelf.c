@@ -19,10 +19,10 @@ static const rpb_vec3 corners[] = {{-0.5f, -0.5f, 0}, {0.5f, -0.5f, 0},  {0.5f, 
                                    {-0.5f, 0.5f, 0},  {-0.5f, -0.5f, 1}, {0.5f, -0.5f, 1},
                                    {0.5f, 0.5f, 1},   {-0.5f, 0.5f, 1}};
 static const uint32_t indices[] = {0, 2, 1, 0, 3, 2, 4, 6, 5, 4, 7, 6};
-static const rpb_model_surface surfaces[] = {{0, 2, {1, 1, 1, 1}, {0}}, {2, 2, {1, 0, 0, 1}, {0}}};
+static const rpb_model_surface surfaces[] = {{0, 2, {1, 1, 1, 1}, ""}, {2, 2, {1, 0, 0, 1}, ""}};
 static const rpb_model_mesh meshes[] = {
-    {"square", corners, 4, indices, 2, surfaces, 1, {0}},
-    {"mesh_collider", corners, 8, indices, 4, surfaces, 2, {0}},
+    {"square", corners, 4, indices, 2, surfaces, .surface_count = 1},
+    {"mesh_collider", corners, 8, indices, 4, surfaces, .surface_count = 2},
 };
 
 static const rpb_model_node wall[] = {{NODE("wall_collider", NONE, 0, 0, 2, 0, 1)}};

@@ -13,10 +13,10 @@ enum { HEADER_SIZE = 8, MOST_BATCHES = 12, MOST_FRAMES = 4000 };
 
 static const rpb_vec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
 static const uint32_t indices[] = {0, 1, 2, 0, 3, 2};
-static const rpb_model_surface surface = {0, 2, {1, 1, 1, 1}, {0}};
-static const rpb_model_mesh mesh = {"wall", corners, 4, indices, 2, &surface, 1, {0}};
-static const rpb_model_node nodes[] = {{"wall", RPB_MODEL_NONE, 0, 0, STILL, {0}},
-                                       {"door_collider", 0, 0, 1, STILL, {0}}};
+static const rpb_model_surface surface = {0, 2, {1, 1, 1, 1}, ""};
+static const rpb_model_mesh mesh = {"wall", corners, 4, indices, 2, &surface, .surface_count = 1};
+static const rpb_model_node nodes[] = {{"wall", RPB_MODEL_NONE, 0, 0, STILL, .skin = NULL},
+                                       {"door_collider", 0, 0, 1, STILL, .skin = NULL}};
 static const float times[] = {0, 1}, slide[] = {0, 0, 0, 0, 0, 2},
                    turn[] = {0, 0, 0, 1, 0, 1, 0, 0};
 static const rpb_model_channel channels[] = {
@@ -25,7 +25,7 @@ static const rpb_model_channel channels[] = {
     {0, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, slide, {0}}};
 static const rpb_model_clip clips[] = {{"open", 1, channels, 2, {0}},
                                        {"shut", 1, channels + 1, 2, {0}}};
-static const rpb_model door = {0, &mesh, 1, nodes, 2, clips, 2};
+static const rpb_model door = {0, &mesh, 1, nodes, 2, clips, .clip_count = 2};
 
 typedef struct embedder {
     rpb_dcl_host *host;

@@ -44,8 +44,9 @@ static void check_mesh(const rpb_model_mesh *mesh)
 static void check_channel(const rpb_model_channel *channel, float duration)
 {
     REQUIRE(channel->key_count > 0);
-    for (size_t i = 0; i < channel->key_count; i++)
-        REQUIRE(channel->times[i] >= (i ? channel->times[i - 1] : 0));
+    REQUIRE(isfinite(channel->times[0]));
+    for (size_t i = 1; i < channel->key_count; i++)
+        REQUIRE(channel->times[i] >= channel->times[i - 1]);
     REQUIRE(channel->times[channel->key_count - 1] <= duration);
     size_t width = channel->property == RPB_MODEL_ROTATION ? 4 : 3;
     if (channel->interpolation == RPB_MODEL_CUBIC_SPLINE) width *= 3;

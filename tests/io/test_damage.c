@@ -21,6 +21,7 @@ static void add_sample(const char *name, blob file, size_t triangles, size_t spa
 static blob text_in_units_of(size_t unit_size, const char *text)
 {
     blob file = {0};
+    if (unit_size > 1) put_integer(&file, 0xFEFF, unit_size, false);
     for (; *text; text++)
         put_integer(&file, (uint8_t)*text, unit_size, false);
     return file;
@@ -37,7 +38,7 @@ static int make_samples(void **state)
         "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
         "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
     add_sample("a.obj", text_in_units_of(1, obj), 3, strlen(obj));
-    add_sample("a.obj", text_in_units_of(2, obj), 3, 2 * strlen(obj));
+    add_sample("a.obj", text_in_units_of(2, obj), 3, 2 + 2 * strlen(obj));
     add_sample("a.stl", text_in_units_of(1, stl), 1, 0);
     add_sample("a.stl", make_binary_stl("solid", (const float[18]){1, 2, 3}, 2), 2, 0);
     add_sample("a.ply", text_in_units_of(1, ply), 1, 1);

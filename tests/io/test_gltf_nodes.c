@@ -10,7 +10,7 @@ static void parents_come_first_and_parts_follow_the_file(void **state)
     assert_ok(read_sample(&read,
                           "'nodes': [{'name': 'leaf', 'mesh': 0, 'translation': [1, 0, 0],"
                           "'rotation': [0, 2, 0, 2], 'scale': [1, 1, 3]},"
-                          "{'name': 'caf\xE9\\u0000x', 'mesh': 0, 'children': [2]},"
+                          "{'name': 'caf\xC3\xA9\\u0000x', 'mesh': 0, 'children': [2]},"
                           "{'children': [0], 'matrix': [-2,0,0,0, 0,1,0,0, 0,0,1,0, 5,6,7,1]}]"));
     const rpb_model_node *nodes = read.model->nodes;
     assert_int_equal(read.model->node_count, 3);

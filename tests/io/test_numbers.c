@@ -6,11 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// The C library's strtof, in the C locale, is the reference.
+// The C library's strtof, in the C locale, is the reference. Two corners at zero keep the mesh
+// about that origin.
 static void assert_read_as_strtof_does(const char *number)
 {
     blob file = {0};
-    put_text(&file, "v %s 0 0\nf 1 1 1", number);
+    put_text(&file, "v %s 0 0\nv 0 0 0\nf 1 2 2", number);
     reading read = {0};
     rpb_status status = read_bytes(&read, file.data, file.size, "a.obj");
     float expected = strtof(number, NULL);
@@ -99,7 +100,7 @@ static void the_locale_changes_nothing(void **state)
     for (size_t i = 0; i < COUNT_OF(locales); i++) {
         if (!setlocale(LC_NUMERIC, locales[i])) continue;
         tried = true;
-        assert_ok(read_text(&read, "v 1.5 16777217.5 2.5e-45\nf 1 1 1"));
+        assert_ok(read_text(&read, "v 1.5 16777217.5 2.5e-45\nv 0 0 0\nf 1 2 2"));
         assert_vec3_near(read.model->meshes->vertices[0], 1.5, 16777218, 0x1p-148, 0);
         assert_ok(read_text(&read, "{\"asset\": {\"version\": \"2.0\"},"
                                    " \"nodes\": [{\"translation\": [1.5, 2.25, 3]}]}"));

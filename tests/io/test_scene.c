@@ -156,11 +156,12 @@ static void placements_of_a_mesh_share_one_shape(void **state)
 {
     (void)state;
     assert_int_equal(mkdir("level", 0700), 0);
-    write_text("shared.gltf", shared_mesh);
+    assert_int_equal(mkdir("level/props", 0700), 0);
+    write_text("level/props/shared.gltf", shared_mesh);
     write_colliders(
         "level/scene.json",
-        "{'id': 8, 'name': 'gate', 'type': 'model', 'file': '../shared.gltf', 'layers': 6,"
-        " 'position': [0, 1, 0]}, {'id': 9, 'type': 'model', 'file': './..\\\\shared.gltf'}");
+        "{'id': 8, 'name': 'gate', 'type': 'model', 'file': 'props/shared.gltf', 'layers': 6,"
+        " 'position': [0, 1, 0]}, {'id': 9, 'type': 'model', 'file': './props\\\\shared.gltf'}");
     rpb_scene *scene = read_file("level/scene.json");
     assert_int_equal(rpb_scene_count(scene), 4);
     for (size_t i = 0; i < 4; i++) {
@@ -208,11 +209,11 @@ static void marks_and_utf16_change_nothing(void **state)
     (void)state;
     const char *text = "\xEF\xBB\xBF{'colliders':\r\n[{'id': 9223372036854775809, 'type': "
                        "'sphere', 'radius': 1}]}";
-    for (int form = 0; form < 5; form++) {
-        if (form == 4)
+    for (int form = 0; form < 3; form++) {
+        if (form == 2)
             write_text("scene", text);
         else
-            write_utf16("scene", text + 3, form & 1, form & 2);
+            write_utf16("scene", text + 3, form & 1, true);
         rpb_scene *scene = read_file("scene");
         assert_int_equal(collider_at(scene, 0).id, 9223372036854775809u);
         rpb_scene_destroy(scene);

@@ -27,6 +27,7 @@ static const char *const samples[][2] = {
 typedef struct encoding {
     size_t unit_size;
     bool big_endian, has_mark;
+    const char *name; // For the read options.
 } encoding;
 
 typedef struct writer {
@@ -63,12 +64,13 @@ static void save(const char *const sample[2], encoding form, const char *line_en
     write_bytes(sample[0], out.bytes, out.size);
 }
 
-static void assert_triangle_is_hit(const char *path)
+static void assert_triangle_is_hit(const char *path, const char *name)
 {
     rpb_scene *scene;
     rpb_world *world;
     rpb_error error;
-    if (rpb_scene_read(path, NULL, &scene, &error) != RPB_OK) fail_msg("%s", error.message);
+    if (rpb_scene_read(path, &(rpb_read_options){.encoding = name}, &scene, &error) != RPB_OK)
+        fail_msg("%s", error.message);
     assert_ok(rpb_world_create(NULL, &world));
     assert_ok(rpb_scene_add_to_world(scene, world));
     rpb_ray ray = rpb_ray_from((rpb_vec3){3.5f, 0.25f, 0}, (rpb_vec3){0, 0, 1});
@@ -82,8 +84,12 @@ static void assert_triangle_is_hit(const char *path)
 static void encodings_line_ends_and_spacing_change_nothing(void **state)
 {
     (void)state;
-    const encoding forms[] = {{1, false, false}, {1, false, true}, {2, false, false},
-                              {2, false, true},  {2, true, false}, {2, true, true}};
+    const encoding forms[] = {{1, false, false, NULL},         {1, false, true, NULL},
+                              {2, false, true, NULL},          {2, true, true, NULL},
+                              {4, false, true, NULL},          {4, true, true, NULL},
+                              {2, false, false, "UTF-16LE"},   {2, true, false, "utf-16be"},
+                              {4, false, false, "UTF-32LE"},   {1, false, false, "windows-1252"},
+                              {2, true, true, "windows-1252"}, {1, false, false, "UTF-16LE"}};
     const char *line_ends[] = {"\n", "\r\n", "\r", "\r\r\n", "\n\n", " \t\r\n \r\n\t"};
     const char *spaces[] = {" ", "\t", "  "};
     assert_int_equal(mkdir(FOLDER, 0700), 0);
@@ -93,20 +99,20 @@ static void encodings_line_ends_and_spacing_change_nothing(void **state)
             for (size_t e = 0; e < COUNT_OF(line_ends); e++)
                 for (size_t i = 0; i < 2 * COUNT_OF(spaces); i++) {
                     save(samples[s], forms[f], line_ends[e], spaces[i / 2], i % 2);
-                    assert_triangle_is_hit(samples[s][0]);
+                    assert_triangle_is_hit(samples[s][0], forms[f].name);
                 }
 }
 
-static void utf32_is_refused_by_name(void **state)
+static void wide_text_with_no_mark_or_name_is_refused(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < 2 * COUNT_OF(samples); i++) {
-        const char *sample[] = {strchr(samples[i / 2][0], '/') + 1, samples[i / 2][1]};
-        save(sample, (encoding){4, i % 2, true}, "\n", " ", false);
+    for (size_t i = 0; i < 4 * COUNT_OF(samples); i++) {
+        const char *sample[] = {strchr(samples[i / 4][0], '/') + 1, samples[i / 4][1]};
+        save(sample, (encoding){2 << i / 2 % 2, i % 2, false, NULL}, "\n", " ", false);
         rpb_scene *scene;
         rpb_error error;
         assert_status(rpb_scene_read(sample[0], NULL, &scene, &error), RPB_ERROR_FORMAT);
-        assert_contains(error.message, "the text is UTF-32");
+        assert_contains(error.message, "--encoding");
     }
 }
 
@@ -114,7 +120,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(encodings_line_ends_and_spacing_change_nothing),
-        cmocka_unit_test(utf32_is_refused_by_name),
+        cmocka_unit_test(wide_text_with_no_mark_or_name_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -158,7 +158,7 @@ static void a_meshs_surfaces_replace_its_albedo(void **state)
     for (int i = 0; i < 4; i++)
         for (int k = 0; k < 3; k++)
             corners[i][k] = V((float)(i + (k == 1)), k == 2, 0);
-    rpb_model_surface surfaces[] = {{0, 1, {1, 0, 0, 1}, {0}}, {2, 1, {0.25f, 0, 0, 1}, {0}}};
+    rpb_model_surface surfaces[] = {{0, 1, {1, 0, 0, 1}, ""}, {2, 1, {0.25f, 0, 0, 1}, ""}};
     rpb_occluder mesh = shape_occluder(make_mesh(corners[0], 4), rpb_translation(0, 0, 2));
     mesh.surfaces = surfaces;
     mesh.surface_count = 2;

@@ -15,7 +15,7 @@ static void ball_support(void *context, const double direction[3], double point[
 // The first three are colliders.
 static rpb_occluder *mixed_occluders(rng *random)
 {
-    static const rpb_model_surface red = {0, 1, {1, 0, 0, 1}, {0}};
+    static const rpb_model_surface red = {0, 1, {1, 0, 0, 1}, ""};
     rpb_occluder *occluders = random_occluders(random, COUNT, 3);
     rpb_shape *ball;
     assert_ok(rpb_shape_convex(&(rpb_convex_desc){.support = ball_support}, &ball));

@@ -132,7 +132,7 @@ static void a_mesh_packs_in_world_space_with_its_order_and_colours(void **state)
     (void)state;
     rpb_vec3 corners[3 * 48];
     write_ball(2, corners);
-    const rpb_model_surface red = {10, 20, {1, 0, 0, 1}, {0}};
+    const rpb_model_surface red = {10, 20, {1, 0, 0, 1}, ""};
     rpb_occluder scene[] = {rpb_occluder_sphere(WHITE, 1, MATTE),
                             shape_occluder(make_mesh(corners, 48), placed(WHITE, 3, V(2, 1, 3)))};
     scene[1].surfaces = &red;

@@ -43,7 +43,7 @@ static rpb_status describe(rpb_gltf *gltf, const json_t *from, const char *key,
 {
     RPB_TRY(rpb_gltf_follow(gltf, from, key, RPB_GLTF_ACCESSOR, NULL, object));
     char vector[] = {'V', 'E', 'C', (char)('0' + accessor->width), '\0'};
-    const char *shape = accessor->width == 1 ? "SCALAR" : vector;
+    const char *shape = accessor->width == 1 ? "SCALAR" : accessor->width == 16 ? "MAT4" : vector;
     if (strcmp(rpb_gltf_string(*object, "type"), shape) != 0)
         return rpb_fail_format(gltf->reader, "its type must be %s, to serve as %s", shape, key);
     RPB_TRY(read_type(gltf, *object, &accessor->type));

@@ -28,8 +28,9 @@ typedef struct rpb_accessor {
     } sparse;
 } rpb_accessor;
 
-// Opens the accessor that field `key` of `from` names, which must be a scalar (a `width` of 1) or
-// a vector of that width. Every element is then known to lie within its buffer.
+// Opens the accessor that field `key` of `from` names, which must be a scalar (a `width` of 1), a
+// 4 x 4 matrix (16) or a vector of that width. Every element is then known to lie within its
+// buffer.
 rpb_status rpb_accessor_open(rpb_gltf *gltf, const json_t *from, const char *key, size_t width,
                              rpb_accessor *accessor);
 

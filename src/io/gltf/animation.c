@@ -81,12 +81,9 @@ static rpb_status read_times(rpb_gltf *gltf, const json_t *sampler, rpb_model_ch
     RPB_TRY(rpb_accessor_open(gltf, sampler, "input", 1, &accessor));
     if (accessor.count == 0) return rpb_fail_format(gltf->reader, "it has no keys");
     RPB_TRY(append_keys(gltf, &accessor, &times));
-    *last = 0;
-    for (size_t i = 0; i < accessor.count; i++) {
-        if (times[i] < *last)
-            return rpb_fail_format(gltf->reader, "its times must rise, from 0 or later");
-        *last = times[i];
-    }
+    for (size_t i = 1; i < accessor.count; i++)
+        if (times[i] < times[i - 1]) return rpb_fail_format(gltf->reader, "its times must rise");
+    *last = times[accessor.count - 1];
     channel->key_count = accessor.count;
     return RPB_OK;
 }

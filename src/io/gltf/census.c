@@ -2,41 +2,31 @@
 // What is malformed counts as nothing here, and is refused by the step that reads it.
 #include "io/gltf/primitive.h"
 
-// The item of `array` whose index is the field `key` of `from`; or NULL.
-static const json_t *item_named(const json_t *array, const json_t *from, const char *key)
-{
-    const json_t *index = json_object_get(from, key);
-    double number = json_is_number(index) ? json_number_value(index) : -1;
-    if (number < 0 || number >= (double)json_array_size(array)) return NULL;
-    return json_array_get(array, (size_t)number);
-}
-
 static const json_t *accessor_named(const rpb_gltf *gltf, const json_t *from, const char *key)
 {
-    return item_named(json_object_get(gltf->root, "accessors"), from, key);
+    return rpb_gltf_item(json_object_get(gltf->root, "accessors"), from, key);
 }
 
 // An accessor that claims more elements than its view has bytes is malformed.
 static uint64_t count_of(const rpb_gltf *gltf, const json_t *accessor)
 {
     const json_t *view =
-        item_named(json_object_get(gltf->root, "bufferViews"), accessor, "bufferView");
+        rpb_gltf_item(json_object_get(gltf->root, "bufferViews"), accessor, "bufferView");
     double count = json_number_value(json_object_get(accessor, "count"));
     if (view && count > json_number_value(json_object_get(view, "byteLength"))) return 0;
     return count >= 0 && count <= UINT32_MAX ? (uint64_t)count : 0;
 }
 
-static uint64_t count_morph_targets(const json_t *mesh, const json_t *primitive)
+static uint64_t count_morph_targets(const rpb_gltf_form *form, const json_t *primitive)
 {
-    const json_t *weights = json_object_get(mesh, "weights");
     uint64_t count = 0;
     for (size_t i = json_array_size(json_object_get(primitive, "targets")); i > 0; i--)
-        count += json_number_value(json_array_get(weights, i - 1)) != 0;
+        count += rpb_gltf_morph_weight(form, i - 1) != 0;
     return count;
 }
 
-static rpb_status count_primitive(const rpb_gltf *gltf, const json_t *mesh, const json_t *primitive,
-                                  rpb_gltf_census *census)
+static rpb_status count_primitive(const rpb_gltf *gltf, const rpb_gltf_form *form,
+                                  const json_t *primitive, rpb_gltf_census *census)
 {
     const json_t *given = json_object_get(primitive, "mode");
     double mode = given ? json_number_value(given) : RPB_MODE_TRIANGLES;
@@ -50,23 +40,19 @@ static rpb_status count_primitive(const rpb_gltf *gltf, const json_t *mesh, cons
     RPB_TRY(rpb_reader_check_triangles(gltf->reader, census->triangles));
 
     uint64_t used = vertices < corners ? vertices : corners;
-    census->morph_bytes += count_morph_targets(mesh, primitive) * used * sizeof(rpb_vec3);
+    census->morph_bytes += count_morph_targets(form, primitive) * used * sizeof(rpb_vec3);
     return rpb_reader_check_bytes(gltf->reader, census->morph_bytes);
 }
 
-static rpb_status count_mesh(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *census)
+static rpb_status count_mesh(rpb_gltf *gltf, const rpb_gltf_form *form, rpb_gltf_census *census)
 {
-    while (census->mesh_triangles.count <= index)
-        RPB_APPEND(gltf->reader, census->mesh_triangles, UINT64_MAX);
-    if (census->mesh_triangles.items[index] != UINT64_MAX) return RPB_OK;
-
     rpb_place place = gltf->reader->place;
-    const json_t *mesh = rpb_gltf_visit(gltf, RPB_GLTF_MESH, index);
-    const json_t *primitives = json_object_get(mesh, "primitives");
+    const json_t *primitives =
+        json_object_get(rpb_gltf_visit(gltf, RPB_GLTF_MESH, form->index), "primitives");
     uint64_t before = census->triangles;
     for (size_t i = 0; i < json_array_size(primitives); i++)
-        RPB_TRY(count_primitive(gltf, mesh, json_array_get(primitives, i), census));
-    census->mesh_triangles.items[index] = census->triangles - before;
+        RPB_TRY(count_primitive(gltf, form, json_array_get(primitives, i), census));
+    gltf->geometries.items[form->geometry].triangles = census->triangles - before;
     gltf->reader->place = place;
     return RPB_OK;
 }
@@ -74,9 +60,9 @@ static rpb_status count_mesh(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *ce
 rpb_status rpb_gltf_count_node(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *census)
 {
     const json_t *node = rpb_gltf_visit(gltf, RPB_GLTF_NODE, index);
-    const json_t *named = json_object_get(node, "mesh");
     census->nodes++;
-    if (!named) return rpb_builder_check_nodes(gltf->builder, census->nodes);
+    if (!json_object_get(node, "mesh"))
+        return rpb_builder_check_nodes(gltf->builder, census->nodes);
 
     const json_t *attributes =
         json_object_get(rpb_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
@@ -87,17 +73,19 @@ rpb_status rpb_gltf_count_node(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *
     census->nodes += instance_count;
     RPB_TRY(rpb_builder_check_nodes(gltf->builder, census->nodes));
 
-    uint32_t mesh;
-    RPB_TRY(rpb_gltf_index(gltf, named, "mesh", RPB_GLTF_MESH, &mesh));
-    RPB_TRY(count_mesh(gltf, mesh, census));
-    return rpb_reader_place_triangles(gltf->reader, census->mesh_triangles.items[mesh],
+    rpb_gltf_form form;
+    RPB_TRY(rpb_gltf_find_form(gltf, node, &form));
+    const rpb_gltf_geometry *geometry = &gltf->geometries.items[form.geometry];
+    if (geometry->triangles == UINT64_MAX) RPB_TRY(count_mesh(gltf, &form, census));
+    return rpb_reader_place_triangles(gltf->reader, geometry->triangles,
                                       instances ? instance_count : 1, &census->placed_triangles);
 }
 
 // Each key takes a time and, if it moves a node, at least three values.
 static uint64_t key_bytes(const rpb_gltf *gltf, const json_t *animation, const json_t *channel)
 {
-    const json_t *sampler = item_named(json_object_get(animation, "samplers"), channel, "sampler");
+    const json_t *sampler =
+        rpb_gltf_item(json_object_get(animation, "samplers"), channel, "sampler");
     const json_t *times = accessor_named(gltf, sampler, "input");
     const json_t *target = json_object_get(channel, "target");
     bool has_values =

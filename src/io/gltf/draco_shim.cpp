@@ -123,16 +123,6 @@ rpb_status decode(const char *data, size_t size, rpb_draco_mesh *mesh)
     rpb_status status = decode_by_method(data, size, decoded, mesh);
     if (status != RPB_OK) return status;
 
-    draco::PointAttribute *positions = nullptr;
-    for (int32_t i = 0; i < decoded->num_attributes() && !positions; i++)
-        if (decoded->attribute(i)->unique_id() == mesh->attribute)
-            positions = decoded->attribute(i);
-    if (!positions || positions->num_components() != 3) return fail(mesh, "it has no positions");
-    if (!positions->is_mapping_identity() && positions->indices_map_size() < decoded->num_points())
-        return fail(mesh, "some vertices have no position");
-    // glTF's accessor decides this, and Draco's own rule for it differs.
-    positions->set_normalized(false);
-    mesh->has_integer_positions = draco::IsDataTypeIntegral(positions->data_type());
     mesh->vertex_count = decoded->num_points();
     mesh->triangle_count = decoded->num_faces();
     return RPB_OK;
@@ -158,25 +148,39 @@ rpb_status rpb_draco_decode(const char *data, size_t size, rpb_draco_mesh *mesh)
     }
 }
 
-bool rpb_draco_copy(const rpb_draco_mesh *mesh, char *vertices, char *indices)
+void rpb_draco_copy_indices(const rpb_draco_mesh *mesh, char *out)
 {
     const auto *decoded = static_cast<const draco::Mesh *>(mesh->decoded);
-    const draco::PointAttribute *positions = decoded->GetAttributeByUniqueId(mesh->attribute);
-    for (draco::PointIndex point(0); point < decoded->num_points(); ++point) {
-        draco::AttributeValueIndex index = positions->mapped_index(point);
-        float position[3];
-        if (index.value() >= positions->size() ||
-            !positions->ConvertValue<float>(index, 3, position))
-            return false;
-        for (float coordinate : position) {
-            uint32_t bits;
-            std::memcpy(&bits, &coordinate, sizeof bits);
-            vertices = put_word(vertices, bits);
-        }
-    }
     for (draco::FaceIndex face(0); face < decoded->num_faces(); ++face)
         for (draco::PointIndex corner : decoded->face(face))
-            indices = put_word(indices, corner.value());
+            out = put_word(out, corner.value());
+}
+
+bool rpb_draco_copy_attribute(const rpb_draco_mesh *mesh, uint32_t id, size_t width, char *out,
+                              bool *is_integer)
+{
+    auto *decoded = static_cast<draco::Mesh *>(mesh->decoded);
+    draco::PointAttribute *attribute = nullptr;
+    for (int32_t i = 0; i < decoded->num_attributes() && !attribute; i++)
+        if (decoded->attribute(i)->unique_id() == id) attribute = decoded->attribute(i);
+    if (!attribute || static_cast<uint8_t>(attribute->num_components()) != width) return false;
+    if (!attribute->is_mapping_identity() && attribute->indices_map_size() < decoded->num_points())
+        return false;
+    // glTF's accessor decides this, and Draco's own rule for it differs.
+    attribute->set_normalized(false);
+    *is_integer = draco::IsDataTypeIntegral(attribute->data_type());
+
+    for (draco::PointIndex point(0); point < decoded->num_points(); ++point) {
+        draco::AttributeValueIndex index = attribute->mapped_index(point);
+        float values[4];
+        if (index.value() >= attribute->size() || !attribute->ConvertValue<float>(index, 4, values))
+            return false;
+        for (size_t i = 0; i < width; i++) {
+            uint32_t bits;
+            std::memcpy(&bits, &values[i], sizeof bits);
+            out = put_word(out, bits);
+        }
+    }
     return true;
 }
 

@@ -6,16 +6,22 @@ const json_t *rpb_gltf_extension(const json_t *object, const char *name)
     return json_object_get(json_object_get(object, "extensions"), name);
 }
 
-bool rpb_gltf_requires(const rpb_gltf *gltf, const char *extension)
+static bool is_required(const rpb_gltf *gltf, const char *extension)
 {
     return json_object_get(gltf->required, extension) != NULL;
 }
 
+bool rpb_gltf_may_fall_back(const rpb_gltf *gltf, const char *extension, rpb_status failure)
+{
+    return (failure == RPB_ERROR_FORMAT || failure == RPB_ERROR_UNSUPPORTED) &&
+           !is_required(gltf, extension);
+}
+
 static bool is_known_or_for_looks(const char *name)
 {
-    static const char *const known[] = {"KHR_mesh_quantization", "KHR_draco_mesh_compression",
+    static const char *const known[] = {"KHR_mesh_quantization",   "KHR_draco_mesh_compression",
                                         "EXT_meshopt_compression", "KHR_meshopt_compression",
-                                        "EXT_mesh_gpu_instancing"};
+                                        "EXT_mesh_gpu_instancing", "KHR_node_visibility"};
     static const char *const looks[] = {"material", "texture", "light", "technique", "xmp"};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(name, known[i]) == 0) return true;
@@ -45,7 +51,7 @@ rpb_status rpb_gltf_check_extensions(const rpb_gltf *gltf, const json_t *object)
     json_t *extensions = json_object_get(object, "extensions");
     for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
         const char *name = json_object_iter_key(at);
-        if (rpb_gltf_requires(gltf, name) && !is_known_or_for_looks(name))
+        if (is_required(gltf, name) && !is_known_or_for_looks(name))
             return rpb_fail(gltf->reader, RPB_ERROR_UNSUPPORTED,
                             "the geometry requires the unknown extension %.100s", name);
     }

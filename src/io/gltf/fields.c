@@ -14,6 +14,7 @@ static const struct {
     [RPB_GLTF_MESH] = {"meshes", "mesh"},
     [RPB_GLTF_NODE] = {"nodes", "node"},
     [RPB_GLTF_SCENE] = {"scenes", "scene"},
+    [RPB_GLTF_SKIN] = {"skins", "skin"},
 };
 
 size_t rpb_gltf_count(const rpb_gltf *gltf, rpb_gltf_kind kind)
@@ -46,6 +47,14 @@ rpb_status rpb_gltf_index(const rpb_gltf *gltf, const json_t *value, const char 
     return RPB_OK;
 }
 
+const json_t *rpb_gltf_item(const json_t *array, const json_t *from, const char *key)
+{
+    const json_t *index = json_object_get(from, key);
+    double number = json_is_number(index) ? json_number_value(index) : -1;
+    if (number < 0 || number >= (double)json_array_size(array)) return NULL;
+    return json_array_get(array, (size_t)number);
+}
+
 const json_t *rpb_gltf_visit(rpb_gltf *gltf, rpb_gltf_kind kind, uint32_t index)
 {
     gltf->reader->place = (rpb_place){kinds[kind].unit, index};
@@ -74,16 +83,16 @@ rpb_status rpb_gltf_optional_size(const rpb_gltf *gltf, const json_t *object, co
     return json_object_get(object, key) ? rpb_gltf_size(gltf, object, key, size) : RPB_OK;
 }
 
-rpb_status rpb_gltf_floats(const rpb_gltf *gltf, const json_t *object, const char *key,
-                           size_t count, float *values)
+rpb_status rpb_gltf_numbers(const rpb_gltf *gltf, const json_t *object, const char *key,
+                            size_t count, double *values)
 {
     const json_t *array = json_object_get(object, key);
     for (size_t i = 0; array && i < count; i++) {
         const json_t *item = json_array_get(array, i);
         if (json_array_size(array) != count || !json_is_number(item))
             return rpb_fail_format(gltf->reader, "\"%s\" must be %zu numbers", key, count);
-        values[i] = (float)json_number_value(item);
-        if (!isfinite(values[i]))
+        values[i] = json_number_value(item);
+        if (!isfinite((float)values[i]))
             return rpb_fail(gltf->reader, RPB_ERROR_NOT_FINITE,
                             "\"%s\" holds what is not a finite 32-bit number", key);
     }
@@ -106,6 +115,5 @@ const char *rpb_gltf_string(const json_t *object, const char *key)
 
 rpb_span rpb_gltf_name(const json_t *object)
 {
-    const char *name = rpb_gltf_string(object, "name");
-    return (rpb_span){name, name + strlen(name)};
+    return rpb_span_of(rpb_gltf_string(object, "name"));
 }

@@ -84,6 +84,15 @@ static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_bytes *unp
                         MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10);
     return rpb_fail_format(reader, "its meshopt data is broken");
 }
+#else
+static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_bytes *unpacked)
+{
+    (void)extension;
+    (void)unpacked;
+    return rpb_fail(
+        gltf->reader, RPB_ERROR_UNSUPPORTED,
+        "its meshopt data needs the meshoptimizer library, and rayprobe was built without it");
+}
 #endif
 
 rpb_status rpb_gltf_unpack_view(rpb_gltf *gltf, const json_t *view, rpb_bytes *unpacked)
@@ -92,13 +101,14 @@ rpb_status rpb_gltf_unpack_view(rpb_gltf *gltf, const json_t *view, rpb_bytes *u
     if (!rpb_gltf_extension(view, name)) name = "KHR_meshopt_compression";
     const json_t *extension = rpb_gltf_extension(view, name);
     if (!extension) return RPB_OK;
-#ifdef RPB_HAS_MESHOPT
-    return unpack(gltf, extension, unpacked);
-#else
-    // A file that does not require the extension holds the view uncompressed too.
-    *unpacked = (rpb_bytes){0};
-    if (!rpb_gltf_requires(gltf, name)) return RPB_OK;
-    return rpb_fail(gltf->reader, RPB_ERROR_UNSUPPORTED,
-                    "%s needs the meshoptimizer library, and rayprobe was built without it", name);
-#endif
+    rpb_status status = unpack(gltf, extension, unpacked);
+    if (!rpb_gltf_may_fall_back(gltf, name, status)) return status;
+
+    // If the uncompressed view is not there after all, the first failure says more.
+    rpb_error *error = gltf->reader->error;
+    gltf->reader->error = NULL;
+    rpb_status fallback = rpb_gltf_buffer_range(gltf, view, unpacked);
+    gltf->reader->error = error;
+    if (fallback == RPB_ERROR_OUT_OF_MEMORY) return rpb_fail_memory(gltf->reader);
+    return fallback == RPB_OK ? RPB_OK : status;
 }

@@ -105,11 +105,9 @@ static rpb_status settle_with_ancestors(rpb_gltf *gltf, entry *entries, uint32_t
 static rpb_status check_totals(rpb_gltf *gltf, const node_order *order)
 {
     rpb_gltf_census census = {0};
-    rpb_status status = RPB_OK;
-    for (size_t i = 0; i < order->count && status == RPB_OK; i++)
-        status = rpb_gltf_count_node(gltf, order->items[i], &census);
-    RPB_RELEASE(&gltf->reader->allocator, census.mesh_triangles);
-    return status;
+    for (size_t i = 0; i < order->count; i++)
+        RPB_TRY(rpb_gltf_count_node(gltf, order->items[i], &census));
+    return RPB_OK;
 }
 
 static rpb_status add_in_order(rpb_gltf *gltf, entry *entries, const node_order *order)
@@ -124,6 +122,25 @@ static rpb_status add_in_order(rpb_gltf *gltf, entry *entries, const node_order 
     return RPB_OK;
 }
 
+// Points a joint at the model's node. One that is outside the scene is added, with its ancestors.
+static rpb_status link_joint(rpb_gltf *gltf, entry *entries, rpb_model_joint *joint)
+{
+    const uint32_t *in_model = gltf->nodes.items;
+    uint32_t top = RPB_MODEL_NONE;
+    for (uint32_t i = joint->node; i != RPB_MODEL_NONE && in_model[i] == RPB_MODEL_NONE;
+         i = entries[i].parent) {
+        entries[i].path_child = top;
+        top = i;
+    }
+    for (; top != RPB_MODEL_NONE; top = entries[top].path_child) {
+        uint32_t parent = entries[top].parent;
+        RPB_TRY(rpb_gltf_add_bare_node(gltf, top,
+                                       parent == RPB_MODEL_NONE ? parent : in_model[parent]));
+    }
+    joint->node = in_model[joint->node];
+    return RPB_OK;
+}
+
 static rpb_status add_trees(rpb_gltf *gltf, entry *entries, uint32_t count, node_order *order)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -135,6 +152,8 @@ static rpb_status add_trees(rpb_gltf *gltf, entry *entries, uint32_t count, node
         RPB_TRY(settle_with_ancestors(gltf, entries, i, order));
     RPB_TRY(check_totals(gltf, order));
     RPB_TRY(add_in_order(gltf, entries, order));
+    for (size_t i = 0; i < gltf->builder->storage.joints.count; i++)
+        RPB_TRY(link_joint(gltf, entries, &gltf->builder->storage.joints.items[i]));
 
     // Parts follow the file's order, which the model's nodes need not.
     rpb_model_node *nodes = gltf->builder->storage.nodes.items;

@@ -74,15 +74,20 @@ static rpb_status find_file(const rpb_reader *reader, const char *name, char pat
                                 : rpb_path_confine(reader, name, path);
 }
 
+static rpb_status unescape(const rpb_reader *reader, const char *uri, char name[RPB_PATH_SIZE])
+{
+    size_t length = 0;
+    for (const char *at = uri; *at && length + 1 < RPB_PATH_SIZE;)
+        name[length++] = take_character(&at);
+    name[length] = '\0';
+    if (length + 1 < RPB_PATH_SIZE && strlen(name) == length) return RPB_OK;
+    return rpb_fail_format(reader, "\"%.100s\" cannot be the name of a file", uri);
+}
+
 static rpb_status read_file(rpb_reader *reader, const char *uri, rpb_bytes *bytes)
 {
     char name[RPB_PATH_SIZE], path[RPB_PATH_SIZE];
-    size_t length = 0;
-    for (const char *at = uri; *at && length + 1 < sizeof name;)
-        name[length++] = take_character(&at);
-    name[length] = '\0';
-    if (length + 1 == sizeof name || strlen(name) != length)
-        return rpb_fail_format(reader, "\"%.100s\" cannot be the name of a file", uri);
+    RPB_TRY(unescape(reader, uri, name));
 
     // Exporters that escape nothing may mean "a%20b.bin" as it stands.
     rpb_reader quiet = *reader;
@@ -103,4 +108,16 @@ rpb_status rpb_uri_read(rpb_reader *reader, const char *uri, rpb_bytes *bytes)
                         "\"%.200s\" is not a relative path or a data: URI, and is not fetched",
                         uri);
     return read_file(reader, uri, bytes);
+}
+
+void rpb_uri_note(const rpb_reader *reader, const char *uri)
+{
+    const rpb_read_options *options = &reader->options;
+    if (!options->note_file || reader->from_memory || !*uri || uri[strcspn(uri, ":/")] == ':')
+        return;
+    rpb_reader quiet = *reader;
+    quiet.error = NULL;
+    char name[RPB_PATH_SIZE], path[RPB_PATH_SIZE];
+    if (unescape(&quiet, uri, name) == RPB_OK && find_file(&quiet, name, path) == RPB_OK)
+        options->note_file(options->context, path);
 }

@@ -71,7 +71,7 @@ export const boom_pose = { sizeof: 44, eye: 4, forward: 16, pivot: 28, distance:
 export const material = {
   sizeof: 48, kind: 0, albedo: 4, emissive: 16, specular: 28, shininess: 32
 }
-export const model_surface = { sizeof: 32, first_triangle: 0, triangle_count: 4, color: 8 }
+export const model_surface = { sizeof: 28, first_triangle: 0, triangle_count: 4, color: 8 }
 export const occluder = {
   sizeof: 176, type: 4, material: 8, points: 56, radius: 92, shape: 96, transform: 100,
   surfaces: 148, surface_count: 152, id: 160, part: 168, layers: 172
