@@ -6,6 +6,7 @@ function(rayprobe_add_npm_test name script)
 endfunction()
 
 rayprobe_add_npm_test(js-dcl test:dcl)
+rayprobe_add_npm_test(js-models test:models)
 # The sanitizers cannot see into WebAssembly.
 if(NOT RAYPROBE_SANITIZE)
   rayprobe_add_npm_test(js-library test:library)

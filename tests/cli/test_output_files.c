@@ -145,6 +145,65 @@ static void an_interrupt_while_writing_leaves_no_draft(void **state)
     }
 }
 
+static void assert_spared(const char *arguments, const char *path)
+{
+    struct stat before = facts_of(path);
+    outcome result = run(arguments, "0,0,0,0,0,1");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "the same file as the input");
+    assert_true(facts_of(path).st_ino == before.st_ino && facts_of(path).st_size == before.st_size);
+}
+
+static void no_output_may_be_an_input(void **state)
+{
+    (void)state;
+    write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_text("a.gltf", "{'asset': {'version': '2.0'}, 'buffers': [{'uri': 'a.bin'}], 'images': "
+                         "[{'uri': 'a%20b.png'}]}");
+    write_text("a.bin", old_text);
+    write_text("a b.png", old_text);
+    write_text("rays.csv", "0,0,0,0,0,1\n");
+    write_text(
+        "both.json",
+        "{'colliders': [{'type': 'model', 'file': 'a.obj'}, {'type': 'model', 'file': 'a.gltf'}]}");
+    assert_int_equal(
+        symlink("a.obj", "soft") || link("a.obj", "hard") || link("a b.png", "picture"), 0);
+    assert_int_equal(mkdir("land", 0700), 0);
+    write_text("land/scene.json", "{}");
+
+    assert_spared("pack a.obj -o ./a.obj", "a.obj");
+    assert_spared("pack a.obj -o soft", "a.obj");
+    assert_spared("render soft -o hard", "hard");
+    assert_spared("pack both.json -o out.f32 --frame a.obj", "a.obj");
+    assert_spared("pack both.json -o both.json", "both.json");
+    assert_spared("pack both.json -o a.bin", "a.bin");
+    assert_spared("render both.json -o picture", "picture");
+    assert_spared(RENDER "rays.csv --rays ./rays.csv", "rays.csv");
+    assert_spared("render land -o land/scene.json", "land/scene.json");
+    assert_int_equal(access("out.f32", F_OK), -1);
+
+    // As with "< rays.csv >> rays.csv", which would never end.
+    pid_t child = start_program("cast ball.json -", open("rays.csv", O_RDONLY),
+                                open("rays.csv", O_WRONLY | O_APPEND), -1);
+    assert_int_equal(finish_program(child).status, 2);
+    assert_int_equal(facts_of("rays.csv").st_size, 12);
+}
+
+static void two_outputs_may_not_be_one_file(void **state)
+{
+    (void)state;
+    assert_int_equal(symlink("new.f32", "ahead") || symlink(".", "here"), 0);
+    const char *runs[] = {PACK "new.f32 --frame ./new.f32", PACK "ahead --frame new.f32",
+                          PACK "here/new.f32 --frame ahead"};
+    for (size_t i = 0; i < 2 * COUNT_OF(runs); i++) {
+        if (i == COUNT_OF(runs)) write_text("new.f32", old_text);
+        outcome result = run(runs[i % COUNT_OF(runs)], NULL);
+        assert_int_equal(result.status, 2);
+        assert_contains(result.err, "must name different files");
+    }
+    assert_true(is_old("new.f32"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +212,8 @@ int main(void)
         cmocka_unit_test(an_unwritable_folder_keeps_its_file),
         cmocka_unit_test(a_full_device_or_a_closed_pipe_is_a_failure),
         cmocka_unit_test(an_interrupt_while_writing_leaves_no_draft),
+        cmocka_unit_test(no_output_may_be_an_input),
+        cmocka_unit_test(two_outputs_may_not_be_one_file),
     };
     return cmocka_run_group_tests(tests, write_ball, leave_scratch);
 }

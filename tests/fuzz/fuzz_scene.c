@@ -4,20 +4,7 @@
 
 #include "rayprobe/scene.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-// A scene file may name a model anywhere. Without these characters, it cannot leave the folder.
-static path write_confined(const uint8_t *data, size_t size)
-{
-    uint8_t *copy = malloc(size + 1);
-    REQUIRE(copy);
-    for (size_t i = 0; i < size; i++)
-        copy[i] = data[i] == '/' || data[i] == '\\' || data[i] == '%' ? '_' : data[i];
-    path at = write_in_folder("input.json", copy, size);
-    free(copy);
-    return at;
-}
 
 static void check_colliders(const rpb_scene *scene)
 {
@@ -52,8 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     rpb_scene *scene;
     rpb_error error;
-    rpb_status status =
-        rpb_scene_read(write_confined(data, size).text, &small_files, &scene, &error);
+    rpb_status status = rpb_scene_read(write_in_folder("input.json", data, size).text, &small_files,
+                                       &scene, &error);
     check_outcome(status, &error, path_in_folder("").text);
     REQUIRE((status == RPB_OK) == (scene != NULL));
     if (!scene) return 0;

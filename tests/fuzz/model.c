@@ -34,11 +34,32 @@ static void check_mesh(const rpb_model_mesh *mesh)
     for (size_t i = 0; i < mesh->surface_count; i++) {
         const rpb_model_surface *surface = &mesh->surfaces[i];
         REQUIRE(surface->first_triangle == covered);
+        check_name(surface->material);
         covered += surface->triangle_count;
         for (size_t channel = 0; channel < 4; channel++)
             REQUIRE(isfinite(surface->color[channel]));
     }
     REQUIRE(covered == mesh->triangle_count);
+}
+
+static void check_skin(const rpb_model *model, const rpb_model_node *node)
+{
+    const rpb_model_skin *skin = node->skin;
+    const rpb_model_mesh *mesh = &model->meshes[node->mesh];
+    REQUIRE(skin >= model->skins && skin < model->skins + model->skin_count && mesh->influences);
+    check_name(skin->name);
+    for (size_t i = 0; i < skin->joint_count; i++)
+        REQUIRE(skin->joints[i].node < model->node_count);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const rpb_model_influence *influences = mesh->influences + i * mesh->influences_per_vertex;
+        double sum = 0;
+        for (size_t k = 0; k < mesh->influences_per_vertex; k++) {
+            REQUIRE(influences[k].weight == 0 ||
+                    (influences[k].weight > 0 && influences[k].joint < skin->joint_count));
+            sum += influences[k].weight;
+        }
+        REQUIRE(sum == 0 || fabs(sum - 1) < 1e-5);
+    }
 }
 
 static void check_channel(const rpb_model_channel *channel, float duration)
@@ -69,7 +90,7 @@ static void check_model(const rpb_model *model)
     size_t triangles = 0;
     for (size_t i = 0; i < model->mesh_count; i++) {
         check_mesh(&model->meshes[i]);
-        triangles += model->meshes[i].triangle_count;
+        if (!model->meshes[i].original) triangles += model->meshes[i].triangle_count;
     }
     REQUIRE(triangles <= small_files.max_triangles && model->node_count <= small_files.max_nodes);
     for (size_t i = 0; i < model->node_count; i++) {
@@ -77,6 +98,7 @@ static void check_model(const rpb_model *model)
         check_name(node->name);
         REQUIRE(node->parent == RPB_MODEL_NONE || node->parent < i);
         REQUIRE(node->mesh == RPB_MODEL_NONE || node->mesh < model->mesh_count);
+        if (node->skin) check_skin(model, node);
     }
     for (size_t i = 0; i < model->clip_count; i++)
         check_clip(&model->clips[i], model->node_count);

@@ -11,3 +11,6 @@ rayprobe_add_test(scene-memory
   SOURCES test_scene_memory.c LIBRARIES rayprobe-io rayprobe-test-scratch PkgConfig::JANSSON)
 rayprobe_add_test(scene-variants
   SOURCES test_scene_variants.c LIBRARIES rayprobe-io rayprobe-test-scratch)
+rayprobe_add_test(scene-gltf SOURCES test_scene_gltf.c LIBRARIES rayprobe-io rayprobe-test-scratch)
+rayprobe_add_test(scene-placing
+  SOURCES test_scene_placing.c LIBRARIES rayprobe-io rayprobe-test-scratch)

@@ -199,6 +199,23 @@ static void real_models_have_the_clips_that_another_reader_finds(void **state)
     }
 }
 
+static void keys_may_start_before_zero(void **state)
+{
+    (void)state;
+    reading read = {0};
+    assert_ok(read_sample(
+        &read, WITH_POSITIONS("{'bufferView': 1, 'byteOffset': 4, 'componentType': 5120, 'type': "
+                              "'SCALAR', 'count': 2},"
+                              "{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': "
+                              "2}") ", 'animations': [{'samplers': [{'input': 1, 'output': 2}], "
+                                    "'channels': [" CHANNEL(0, 0, scale) "]}]"));
+    assert_int_equal(read.warning_count, 0);
+    assert_int_equal(read.model->clips->channel_count, 1);
+    assert_near(read.model->clips->channels->times[0], -128, 0);
+    assert_near(read.model->clips->duration, 127, 0);
+    end_reading(&read);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +228,7 @@ int main(void)
         cmocka_unit_test(keys_may_be_packed_by_meshopt),
 #endif
         cmocka_unit_test(real_models_have_the_clips_that_another_reader_finds),
+        cmocka_unit_test(keys_may_start_before_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -187,6 +187,28 @@ static void broken_geometry_is_refused_with_its_object(void **state)
                           RPB_ERROR_INDEX, "vertex index 5");
 }
 
+#define UNREADABLE_MESHOPT                                                                         \
+    "'bufferViews': [{'buffer': 0, 'byteLength': 96, 'byteStride': 16, 'extensions': {"            \
+    "'EXT_meshopt_compression': {'buffer': 0, 'byteLength': 99, 'byteStride': 16, 'count': 6, "    \
+    "'mode': 'ATTRIBUTES'}}}]"
+
+static void optional_compression_that_cannot_be_decoded_falls_back(void **state)
+{
+    (void)state;
+    const char *files[] = {UNREADABLE_MESHOPT,
+                           PRIMITIVE(", 'extensions': {'KHR_draco_mesh_compression': "
+                                     "{'bufferView': 1, 'attributes': {'POSITION': 0}}}")};
+    reading read = {0};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        assert_ok(read_sample(&read, files[i]));
+        assert_triangle(read.model->meshes, 1, 3, 9, -3, 4, 16, -4, 5, 25, -5);
+    }
+    assert_int_not_equal(read_sample(&read, UNREADABLE_MESHOPT
+                                     ", 'extensionsRequired': ['EXT_meshopt_compression']"),
+                         RPB_OK);
+    assert_contains(read.error.message, "meshopt data");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_mesh_of_lines_is_a_part_with_no_triangles),
         cmocka_unit_test(an_unknown_extension_is_refused_only_where_geometry_requires_it),
         cmocka_unit_test(broken_geometry_is_refused_with_its_object),
+        cmocka_unit_test(optional_compression_that_cannot_be_decoded_falls_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

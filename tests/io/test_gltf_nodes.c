@@ -136,6 +136,16 @@ static void deep_json_is_refused_before_it_is_parsed(void **state)
     free(fields.data);
 }
 
+static void a_later_version_is_read_unless_it_says_that_it_cannot_be(void **state)
+{
+    (void)state;
+    reading read = {0};
+    assert_ok(read_sample(&read, "'asset': {'version': '2.1', 'minVersion': '2.0'}"));
+    end_reading(&read);
+    assert_sample_refused("'asset': {'version': '2.1', 'minVersion': '2.1'}", RPB_ERROR_UNSUPPORTED,
+                          "minVersion is 2.1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_chain_of_100000_nodes_is_read),
         cmocka_unit_test(broken_trees_are_refused_with_their_node),
         cmocka_unit_test(deep_json_is_refused_before_it_is_parsed),
+        cmocka_unit_test(a_later_version_is_read_unless_it_says_that_it_cannot_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,6 +81,8 @@ static void any_allocation_from_a_file_to_a_world_may_fail(void **state)
                            "a.ply",
                            "a.json",
                            SOURCE_DIR "/examples/courtyard.json",
+                           SOURCE_DIR "/tests/fuzz/inputs/scene/skinned.gltf",
+                           SOURCE_DIR "/tests/fuzz/inputs/scene/far.json",
                            FIXTURES "sparse.glb",
                            FIXTURES "instanced.glb",
                            FIXTURES "draco.glb",
