@@ -26,6 +26,7 @@ typedef struct flattener {
 static rpb_status keep_meshes(flattener *state)
 {
     rpb_scene *scene = state->scene;
+    RPB_RESERVE(state->reader, state->meshes, state->model->mesh_count);
     for (size_t i = 0; i < state->model->mesh_count; i++) {
         const rpb_model_mesh *mesh = &state->model->meshes[i];
         RPB_APPEND(state->reader, state->meshes,

@@ -108,7 +108,7 @@ static void wide_text_with_no_mark_or_name_is_refused(void **state)
     (void)state;
     for (size_t i = 0; i < 4 * COUNT_OF(samples); i++) {
         const char *sample[] = {strchr(samples[i / 4][0], '/') + 1, samples[i / 4][1]};
-        save(sample, (encoding){2 << i / 2 % 2, i % 2, false, NULL}, "\n", " ", false);
+        save(sample, (encoding){i / 2 % 2 ? 4 : 2, i % 2, false, NULL}, "\n", " ", false);
         rpb_scene *scene;
         rpb_error error;
         assert_status(rpb_scene_read(sample[0], NULL, &scene, &error), RPB_ERROR_FORMAT);

@@ -1,6 +1,6 @@
 // Seeded glTF figures with skins and morph targets, written by glTF-Transform.
 import { Document } from '@gltf-transform/core'
-import { Matrix4, Quaternion, SphereGeometry, Vector3 } from 'three'
+import { Matrix4, Quaternion, SphereGeometry } from 'three'
 
 const JOINTS = 5
 
@@ -57,7 +57,8 @@ function skinUnder(tools, armature, hasInverseBinds) {
     const parent = i === 0 ? armature : skin.listJoints()[(i - 1) >> 1]
     parent.addChild(joint)
     skin.addJoint(joint)
-    binds.push(...new Matrix4().fromArray(joint.getWorldMatrix()).premultiply(toArmature).invert().elements)
+    const bound = new Matrix4().fromArray(joint.getWorldMatrix()).premultiply(toArmature)
+    binds.push(...bound.invert().elements)
   }
   for (const joint of skin.listJoints()) {
     const nudge = new Quaternion(...tools.turn(0.15))
@@ -75,14 +76,18 @@ export function figures(random, { hasInverseBinds }) {
   const body = document.createMesh('body').setWeights([0.25, 0])
   for (const material of ['skin', 'cloth']) body.addPrimitive(primitiveOf(tools, material))
   for (const side of [1, -1]) {
-    const armature = node('armature', 1).setScale(new Vector3(side, 1, 1).multiplyScalar(0.01).toArray())
-    const figure = node('figure', 50).setMesh(body).setSkin(skinUnder(tools, armature, hasInverseBinds))
+    const armature = node('armature', 1).setScale([0.01 * side, 0.01, 0.01])
+    const skin = skinUnder(tools, armature, hasInverseBinds)
+    const figure = node('figure', 50).setMesh(body).setSkin(skin)
     if (side < 0) figure.setWeights(list(2, -1, 1))
     scene.addChild(armature.addChild(figure))
   }
-  const rigid = primitiveOf(tools, 'stone').setAttribute('JOINTS_0', null).setAttribute('WEIGHTS_0', null)
+  const rigid = primitiveOf(tools, 'stone')
+  rigid.setAttribute('JOINTS_0', null).setAttribute('WEIGHTS_0', null)
   const statue = document.createMesh('statue').addPrimitive(rigid).setWeights([0, 0.5])
-  for (const weights of [[], list(2, 0, 1)])
-    scene.addChild(node('statue', 1).setScale([0.01, 0.01, 0.01]).setMesh(statue).setWeights(weights))
+  for (const weights of [[], list(2, 0, 1)]) {
+    const copy = node('statue', 1).setScale([0.01, 0.01, 0.01])
+    scene.addChild(copy.setMesh(statue).setWeights(weights))
+  }
   return document
 }

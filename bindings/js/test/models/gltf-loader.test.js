@@ -33,14 +33,16 @@ const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).registerDependencies(
 const transformed = (step) => async (document) =>
   io.writeBinary(await document.setLogger(new Logger(Logger.Verbosity.ERROR)).transform(step))
 
-const packed = (...flags) => async (document) => {
+function packed(...flags) {
+  return async (document) => {
     const files = { 'in.glb': await io.writeBinary(document) }
     await pack(['-i', 'in.glb', '-o', 'out.glb', ...flags], {
       read: (path) => files[path],
-      write: (path, data) => (files[path] = data.slice()),
+      write: (path, data) => (files[path] = data.slice())
     })
     return files['out.glb']
   }
+}
 
 const FORMS = {
   plain: { write: (document) => io.writeBinary(document) },
@@ -68,19 +70,24 @@ async function loadInThree(bytes) {
 function assertSameBounds(path, scene) {
   const box = new Box3().setFromObject(scene, true)
   const { bounds } = JSON.parse(run(['info', path, '--json']))
-  for (const end of ['min', 'max'])
-    assert.ok(box[end].distanceTo(new Vector3(...bounds[end])) < TOLERANCE, `${end}: ${bounds[end]}`)
+  for (const end of ['min', 'max']) {
+    const error = box[end].distanceTo(new Vector3(...bounds[end]))
+    assert.ok(error < TOLERANCE, `${end}: ${bounds[end]}`)
+  }
   return box
 }
 
 // three.js's materials show only fronts, so this checks the sides of mirrored skins too.
 function countSameHits(path, scene, box, random) {
-  const within = () => new Vector3(...['x', 'y', 'z'].map((k) => random.real(box.min[k], box.max[k])))
+  const along = (axis) => random.real(box.min[axis], box.max[axis])
+  const within = () => new Vector3(along('x'), along('y'), along('z'))
   const rays = Array.from({ length: RAYS }, () => {
     const origin = within()
     return new Raycaster(origin, within().sub(origin).normalize())
   })
-  const lines = rays.map(({ ray }) => JSON.stringify({ origin: ray.origin.toArray(), direction: ray.direction.toArray() }))
+  const lines = rays.map(({ ray }) =>
+    JSON.stringify({ origin: ray.origin.toArray(), direction: ray.direction.toArray() })
+  )
   const answers = run(['cast', path, '-', '--cull-back-faces'], lines.join('\n')).trim().split('\n')
   let hits = 0
   for (const [i, raycaster] of rays.entries()) {
