@@ -1,5 +1,5 @@
-// Scans a ray's JSON in place. Building a tree of it would cost ten times as much as the cast, so
-// jansson sees only what is rare: escapes in a key, the value of an unknown one, and a new shape.
+// Scans a ray's JSON in place. Through jansson, `cast` would take 4 to 8 times as long, so it
+// sees only what is rare: escapes in a key, the value of an unknown one, and a new shape.
 //
 // Numbers may also be spelled as in CSV, which admits the Infinity that Python writes.
 #include "ray_json.h"

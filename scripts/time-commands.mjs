@@ -166,7 +166,7 @@ function seconds([program, ...rest]) {
 
 const outputOf = (program, ...rest) => execFileSync(program, rest, { encoding: "utf8" });
 
-const STAGES = ["Parsing", "Building and casting", "Printing", "Kernel and libc"];
+const STAGES = ["Parsing", "Building and casting", "Printing", "Kernel and system libraries"];
 const PRINTERS =
   /^(rpb_print_|text_add|add_(json|key|name|escaped)|answers_add|rpb_scene_name)/;
 
