@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(rayprobe VERSION 1.0.0 LANGUAGES C DESCRIPTION "Tells a 3D world what a ray hits")
+project(rayprobe VERSION 2.0.0 LANGUAGES C DESCRIPTION "Tells a 3D world what a ray hits")
 
 # Inside another project, only the core is built unless more is asked for.
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" RAYPROBE_IS_TOP_LEVEL)

@@ -11,7 +11,6 @@
 #   make playground      serves a page to try it on, at localhost
 #   make test-playground drives that page in headless Chromium
 #   make test-install    builds an outside project against the library, in every way offered
-#   make record-api      adds new public declarations to the record that the tests hold us to
 #
 # On x86-64 Linux, these check that other builds give the same answers:
 #
@@ -29,7 +28,7 @@ configure = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
 .PHONY: all demo test bench fuzz lint format clean
-.PHONY: install deb playground record-api test-install test-playground test-portable test-windows
+.PHONY: install deb playground test-install test-playground test-portable test-windows
 .NOTPARALLEL:
 
 all:
@@ -47,7 +46,7 @@ demo:
 	$(BUILD)/rayprobe render examples/courtyard.json -o $(BUILD)/courtyard.png --samples 16
 
 test:
-	@$(need) build codecs test embree node api wasm
+	@$(need) build codecs test embree node wasm
 	@$(configure) -DRAYPROBE_TESTS=ON
 	@$(compile)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
@@ -64,11 +63,6 @@ deb:
 test-install: all
 	@$(need) deb git
 	JOBS=$(JOBS) scripts/test-install $(BUILD) $(ARGS)
-
-record-api: all
-	@$(need) api node wasm
-	scripts/npm-run build
-	node scripts/api/main.mjs --record --program $(BUILD)/rayprobe $(ARGS) c commands shaders npm
 
 playground:
 	@$(need) node wasm

@@ -103,8 +103,7 @@ static rpb_dcl_avatar describe_avatar(const dcl_inputs *inputs, const avatar *fr
 {
     for (size_t i = 0; i < RPB_DCL_ANCHOR_COUNT; i++)
         anchors[i] = in_world(inputs, from->has_anchor[i] ? from->anchors[i] : from->pose);
-    return (rpb_dcl_avatar){.struct_size = sizeof(rpb_dcl_avatar),
-                            .id = from->id[0] ? from->id : NULL,
+    return (rpb_dcl_avatar){.id = from->id[0] ? from->id : NULL,
                             .pose = in_world(inputs, from->pose),
                             .height = from->height,
                             .radius = from->radius,

@@ -73,6 +73,6 @@ endif()
 configure_package_config_file(cmake/rayprobe-config.cmake.in ${staging}/rayprobe-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS shader_dir NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(${staging}/rayprobe-config-version.cmake
-  COMPATIBILITY SameMajorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES ${staging}/rayprobe-config.cmake ${staging}/rayprobe-config-version.cmake
   DESTINATION ${package_dir})

@@ -1,8 +1,7 @@
 // What every other header needs: the version, statuses and the allocator.
 //
-// Options and descriptions begin with `struct_size`, so that they can grow at the end. Leave it 0
-// for the fields of the first release, or set it to the struct's sizeof. A field left at zero takes
-// its default unless its comment says otherwise, and NULL options mean all the defaults.
+// Fill in options and descriptions by the names of their fields. A field left at zero takes its
+// default unless its comment says otherwise, and NULL options mean all the defaults.
 #ifndef RAYPROBE_BASE_H
 #define RAYPROBE_BASE_H
 
@@ -10,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RPB_VERSION_MAJOR 1
+#define RPB_VERSION_MAJOR 2
 #define RPB_VERSION_MINOR 0
 #define RPB_VERSION_PATCH 0
 
@@ -34,7 +33,6 @@ typedef enum rpb_status {
     RPB_ERROR_OUT_OF_MEMORY = 1,
     RPB_ERROR_NULL = 2,           ///< A pointer that is required is NULL.
     RPB_ERROR_ARGUMENT = 3,       ///< An enum, flag or stride has a value that it cannot take.
-    RPB_ERROR_STRUCT_SIZE = 4,    ///< A `struct_size` is too small, or sets fields unknown here.
     RPB_ERROR_NOT_FINITE = 5,     ///< A number is NaN or infinite.
     RPB_ERROR_NEGATIVE_SIZE = 6,  ///< A size, radius or height is below zero.
     RPB_ERROR_INDEX = 7,          ///< A triangle names a vertex that does not exist.

@@ -16,7 +16,7 @@ typedef enum rpb_ray_flag {
     RPB_RAY_IGNORE_ID = 1, ///< Pass through every part of `ignore_id`.
 } rpb_ray_flag;
 
-/// 64 bytes, for good. Start from rpb_ray_from(), since the distances and the mask are literal.
+/// Start from rpb_ray_from(), since the distances and the mask are literal.
 typedef struct rpb_ray {
     rpb_vec3 origin;
     float min_distance; ///< Inclusive; 0 or more.
@@ -26,7 +26,7 @@ typedef struct rpb_ray {
     uint32_t flags;     ///< rpb_ray_flag bits.
     uint64_t ignore_id; ///< Usually the shooter. Read only with RPB_RAY_IGNORE_ID.
     double time;        ///< Read only by the queries of history.h.
-    uint64_t reserved;  ///< Never read without a flag that a later release adds.
+    uint64_t reserved;  ///< Pads a ray to a cache line of 64 bytes.
 } rpb_ray;
 
 /// An unbounded ray that sees every layer.
@@ -47,7 +47,6 @@ typedef enum rpb_hit_flag {
     RPB_HIT_NO_HISTORY = 32, ///< With RPB_HIT_MISS: the history does not hold this ray's time.
 } rpb_hit_flag;
 
-/// 64 bytes, for good.
 typedef struct rpb_hit {
     uint64_t id;
     uint32_t part;
@@ -58,7 +57,7 @@ typedef struct rpb_hit {
     uint32_t triangle; ///< Its index as the mesh was given, or RPB_NO_TRIANGLE.
     float u, v;        ///< The weights of the triangle's second and third corners.
     float depth; ///< For a probe or a point: how far along the normal it must move to be clear.
-    uint32_t reserved;
+    uint32_t reserved; ///< Pads a hit to a cache line of 64 bytes.
 } rpb_hit;
 
 /// What becomes of a solid that the ray, at `min_distance`, is inside or is just leaving.
@@ -73,9 +72,8 @@ typedef enum rpb_inside_rule {
 /// a batch.
 typedef bool rpb_predicate(void *context, size_t ray_index, uint64_t id, uint32_t part);
 
-/// Under invalid options, such as an unknown `inside` or `struct_size`, every query misses.
+/// Under invalid options, such as an unknown `inside`, every query misses.
 typedef struct rpb_cast_options {
-    uint32_t struct_size;
     rpb_inside_rule inside;
     bool cull_back_faces; ///< Pass through the backs of triangles.
     bool skip_overlaps; ///< A sweep passes through the solids and triangles that it starts sunk in.

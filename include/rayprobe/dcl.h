@@ -16,7 +16,6 @@ typedef struct rpb_dcl_host rpb_dcl_host;
 typedef struct rpb_dcl_scene rpb_dcl_scene;
 
 typedef struct rpb_dcl_host_options {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     rpb_isa isa;
     bool default_mask_is_all;       ///< A Raycast with no mask sees every layer, and not 1 and 2.
@@ -68,7 +67,6 @@ typedef struct rpb_dcl_parcel {
 /// Callbacks come only from rpb_dcl_host_frame, except that `loader.release` also comes when a
 /// scene is destroyed. They may call rpb_dcl_scene_receive, and nothing else that changes the host.
 typedef struct rpb_dcl_scene_options {
-    uint32_t struct_size;
     bool is_global; ///< Like a portable experience: it goes before the scenes on land.
     rpb_dcl_parcel base;
     const rpb_dcl_parcel *parcels; ///< Its land, for finding the nearest scene; NULL for the base.
@@ -122,11 +120,10 @@ typedef struct rpb_dcl_pose {
 #define RPB_DCL_ANCHOR_COUNT 26
 
 typedef struct rpb_dcl_avatar {
-    uint32_t struct_size; ///< In an array, the first one's is the stride.
-    const char *id;       ///< As AvatarAttach names it, in any case; up to 127 bytes. May be NULL.
-    rpb_dcl_pose pose;    ///< At the feet.
-    float height;         ///< Of its upright capsule, caps included; default 1.6.
-    float radius;         ///< Default 0.3.
+    const char *id;    ///< As AvatarAttach names it, in any case; up to 127 bytes. May be NULL.
+    rpb_dcl_pose pose; ///< At the feet.
+    float height;      ///< Of its upright capsule, caps included; default 1.6.
+    float radius;      ///< Default 0.3.
     const rpb_dcl_pose *anchors; ///< By AvatarAnchorPointType. Those left out are at `pose`.
     size_t anchor_count;
 } rpb_dcl_avatar;
@@ -138,7 +135,6 @@ typedef enum rpb_dcl_camera_mode {
 } rpb_dcl_camera_mode;
 
 typedef struct rpb_dcl_camera {
-    uint32_t struct_size;
     rpb_dcl_pose pose; ///< It looks along its own +Z.
     rpb_dcl_camera_mode mode;
     bool pointer_is_locked;
@@ -150,7 +146,6 @@ typedef struct rpb_dcl_insets {
 } rpb_dcl_insets;
 
 typedef struct rpb_dcl_canvas {
-    uint32_t struct_size;
     int32_t width, height;    ///< Default 1920 by 1080.
     float device_pixel_ratio; ///< Default 1.
     rpb_dcl_insets interactable_area;
@@ -158,7 +153,6 @@ typedef struct rpb_dcl_canvas {
 } rpb_dcl_canvas;
 
 typedef struct rpb_dcl_pointer {
-    uint32_t struct_size;
     double x, y, z;     ///< Where its ray starts.
     rpb_vec3 direction; ///< Any length; zero if it points at nothing.
 } rpb_dcl_pointer;
@@ -196,7 +190,6 @@ typedef struct rpb_dcl_finding {
     uint32_t entity;
     uint32_t layers;
     const char *mesh_name; ///< Until the next frame; NULL unless it is part of a model.
-    uint64_t reserved[2];
 } rpb_dcl_finding;
 
 /// Lists every collider that a ray's line meets ahead of its origin, nearest first, and says what a

@@ -6,7 +6,6 @@
 #include "trace.h"
 
 typedef struct rpb_pack_options {
-    uint32_t struct_size;
     /// How far within a round shape its triangles may lie, as a share of its width. From 0.00001 to
     /// 0.25; default 0.003.
     float tolerance;
@@ -23,7 +22,6 @@ typedef struct rpb_packed {
     const uint32_t *first_primitives;
     size_t occluder_count;
     rpb_allocator allocator;
-    uint64_t reserved[2];
 } rpb_packed;
 
 /// Packs a tracer. Evenly scaled spheres and axis-aligned boxes stay what they are, and everything

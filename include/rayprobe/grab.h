@@ -8,7 +8,6 @@
 
 /// A character, as a capsule. It is read on every call, so it may move and crouch.
 typedef struct rpb_holder {
-    uint32_t struct_size;
     uint64_t id; ///< Rays and sweeps pass through every part of it.
     rpb_vec3 center;
     rpb_vec3 up; ///< Any non-zero length.
@@ -25,7 +24,6 @@ typedef struct rpb_grab rpb_grab;
 
 /// Where the player looks from.
 typedef struct rpb_grab_view {
-    uint32_t struct_size;
     rpb_vec3 eye;
     rpb_vec3 forward;         ///< Any non-zero length.
     rpb_vec3 right;           ///< Where a prop goes when looking along the holder's axis; may be 0.
@@ -36,7 +34,6 @@ typedef struct rpb_grab_view {
 /// A rigid body, and how it is carried. It comes to `get_prop` holding the defaults given here, or
 /// else zeros. Every value is literal, and the limits may be INFINITY.
 typedef struct rpb_prop {
-    uint32_t struct_size;
     rpb_vec3 position;
     rpb_vec3 velocity;
     rpb_vec3 angular_velocity;
@@ -60,7 +57,6 @@ typedef struct rpb_prop {
 
 /// Where a prop is carried.
 typedef struct rpb_hold {
-    uint32_t struct_size;
     rpb_vec3 point;
     rpb_vec3 seen_from;       ///< The prop must stay in sight of this.
     rpb_vec3 throw_direction; ///< Any non-zero length.
@@ -69,7 +65,6 @@ typedef struct rpb_hold {
 /// Start from rpb_grab_defaults(), since the numbers are literal. A callback may call only those
 /// functions that take a const controller.
 typedef struct rpb_grab_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator; ///< NULL for the C library's.
     const rpb_world *world;         ///< Must outlive the controller. May be NULL with `cast`.
     uint32_t mask;                  ///< Every layer. What can be grabbed or be in the way.
@@ -140,7 +135,6 @@ RPB_API bool rpb_grab_ignores(const rpb_grab *grab, uint64_t a, uint64_t b);
 RPB_API bool rpb_grab_find_target(const rpb_grab *grab, const rpb_grab_view *view, uint64_t *id);
 
 /// The default step: `hold_distance` ahead of the eye, pushed sideways out of the holder.
-/// @param hold with its `struct_size` set or zeroed.
 RPB_API rpb_status rpb_grab_hold_point(const rpb_grab *grab, const rpb_grab_view *view,
                                        rpb_hold *hold);
 
@@ -148,7 +142,6 @@ typedef struct rpb_boom rpb_boom;
 
 /// Start from rpb_boom_defaults(), since the numbers are literal.
 typedef struct rpb_boom_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     uint32_t mask;           ///< Every layer. 0 turns collision off.
     float pivot_height;      ///< 0.6, above the holder's centre.
@@ -158,7 +151,6 @@ typedef struct rpb_boom_desc {
 } rpb_boom_desc;
 
 typedef struct rpb_boom_pose {
-    uint32_t struct_size;
     rpb_vec3 eye;
     rpb_vec3 forward; ///< A unit vector, within the pitch limit.
     rpb_vec3 pivot;   ///< Lower than asked for under a low ceiling.
@@ -175,7 +167,6 @@ RPB_API void rpb_boom_destroy(rpb_boom *boom);
 
 /// Puts the camera as far behind the holder as a sphere can go. Safe on any number of threads.
 /// @param options what else to pass through, such as a held prop; may be NULL.
-/// @param pose with its `struct_size` set or zeroed.
 RPB_API rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world,
                                   const rpb_holder *holder, rpb_vec3 forward,
                                   const rpb_cast_options *options, rpb_boom_pose *pose);

@@ -19,7 +19,6 @@ typedef struct rpb_history rpb_history;
 
 /// The oldest ticks are dropped to keep within both limits. The newest is always kept.
 typedef struct rpb_history_options {
-    uint32_t struct_size;
     const rpb_allocator *allocator; ///< For its index. The ticks use their world's allocator.
     size_t max_ticks;               ///< 0 for 64.
     size_t max_memory;              ///< The limit on `rpb_history_info.memory`; 0 for 256 MiB.
@@ -41,7 +40,6 @@ RPB_API rpb_status rpb_history_record(rpb_history *history, rpb_world *world, do
 RPB_API void rpb_history_clear(rpb_history *history);
 
 typedef struct rpb_history_info {
-    uint32_t struct_size;
     size_t tick_count;
     double oldest_time, newest_time; ///< Both 0 if there are no ticks.
     /// At least the bytes that the ticks hold beyond what the world did when last recorded. Each
@@ -49,7 +47,6 @@ typedef struct rpb_history_info {
     size_t memory;
 } rpb_history_info;
 
-/// Fills in `info`, whose `struct_size` the caller has set or zeroed.
 RPB_API rpb_status rpb_history_get_info(const rpb_history *history, rpb_history_info *info);
 
 /// rpb_cast at `ray->time`. It always writes `hit`, and writes a miss as rpb_cast_batch does.

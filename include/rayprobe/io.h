@@ -14,7 +14,6 @@ typedef struct rpb_error {
 } rpb_error;
 
 typedef struct rpb_read_options {
-    uint32_t struct_size;
     /// Lets a scene file name models, and a glTF file buffers, outside its own folder. Leave it off
     /// for strangers' files.
     bool allow_outside_folder;

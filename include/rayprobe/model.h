@@ -2,7 +2,7 @@
 // nodes.
 //
 // The readers of io.h make these, and so can a program with a loader of its own. Axes are the
-// file's: right-handed, with Y up. Leave each `reserved` field zero.
+// file's: right-handed, with Y up.
 #ifndef RAYPROBE_MODEL_H
 #define RAYPROBE_MODEL_H
 
@@ -44,7 +44,6 @@ typedef struct rpb_model_mesh {
     /// An earlier mesh whose vertices, indices and influences are the very same arrays; or NULL.
     /// One shape can serve both.
     const struct rpb_model_mesh *original;
-    uint64_t reserved[4];
 } rpb_model_mesh;
 
 typedef struct rpb_model_joint {
@@ -73,7 +72,6 @@ typedef struct rpb_model_node {
     const rpb_model_skin *skin; ///< That skeleton, among the model's skins; or NULL.
     rpb_dtransform precise; ///< `transform` with all the file's digits. Only readers need set it.
     bool is_hidden; ///< It or a node above it is marked as not to be drawn. Rays still hit it.
-    uint64_t reserved[2];
 } rpb_model_node;
 
 /// What a channel replaces in its node.
@@ -101,7 +99,6 @@ typedef struct rpb_model_channel {
     /// Finite. A value is three floats, or a rotation's x, y, z and w. Each key has one value, or
     /// for a spline three: the tangent coming in, the value, and the tangent going out.
     const float *values;
-    uint64_t reserved[2];
 } rpb_model_channel;
 
 typedef struct rpb_model_clip {
@@ -109,11 +106,9 @@ typedef struct rpb_model_clip {
     float duration;   ///< Seconds from 0 to its last key.
     const rpb_model_channel *channels;
     size_t channel_count; ///< May be 0, as when the clip only changes a mesh's shape.
-    uint64_t reserved[2];
 } rpb_model_clip;
 
 typedef struct rpb_model {
-    uint32_t struct_size;
     const rpb_model_mesh *meshes;
     size_t mesh_count;
     const rpb_model_node *nodes; ///< Parents before their children.

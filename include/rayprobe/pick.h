@@ -33,7 +33,6 @@ typedef struct rpb_camera {
 
 /// A camera in right-handed axes. Give either `fov_degrees` or `view_height`.
 typedef struct rpb_camera_desc {
-    uint32_t struct_size;
     rpb_viewport viewport;
     rpb_vec3 eye, target;
     rpb_vec3 up;       ///< Zero for +Y; or, looking straight down or up, for -Z or +Z.
@@ -54,7 +53,6 @@ typedef enum rpb_depth_range {
 /// A camera as a renderer has it, of either handedness. The projection may be perspective or
 /// orthographic, off-centre, infinite or obliquely clipped. Translations are in elements 12 to 14.
 typedef struct rpb_matrix_camera_desc {
-    uint32_t struct_size;
     rpb_viewport viewport;
     float view[16];       ///< From the world to the camera's space. Affine.
     float projection[16]; ///< From there to clip space.
@@ -95,7 +93,6 @@ RPB_API size_t rpb_pick_all(const rpb_world *world, const rpb_camera *camera, rp
 
 /// A rectangle of the screen to select with.
 typedef struct rpb_marquee {
-    uint32_t struct_size;
     rpb_vec2 from, to;  ///< Any two opposite corners. What lies outside the viewport is cut off.
     bool wholly_inside; ///< Leave out the colliders that it only touches.
 } rpb_marquee;

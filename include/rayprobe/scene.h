@@ -64,8 +64,8 @@ RPB_API rpb_status rpb_scene_recenter(rpb_scene *scene, rpb_dvec origin);
 /// How many colliders the scene has, counting each part of a model.
 RPB_API size_t rpb_scene_count(const rpb_scene *scene);
 
-/// Reads one collider into `collider`, whose `struct_size` the caller has set or zeroed. They come
-/// in order of id, then part. The shape is lent: retain it to keep it beyond the scene's life.
+/// Reads one collider. They come in order of id, then part. The shape is lent: retain it to keep it
+/// beyond the scene's life.
 /// @return RPB_ERROR_NOT_FOUND past the last one.
 RPB_API rpb_status rpb_scene_get(const rpb_scene *scene, size_t index, rpb_collider_desc *collider);
 
@@ -93,7 +93,6 @@ RPB_API rpb_status rpb_scene_create_tracer(const rpb_scene *scene,
 
 /// A picture's size, and what to change in a scene's camera. NULL and 0 change nothing.
 typedef struct rpb_shot {
-    uint32_t struct_size;
     uint32_t width, height;
     float fov_degrees; ///< Vertical.
     const rpb_vec3 *eye, *target, *up;

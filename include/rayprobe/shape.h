@@ -27,26 +27,22 @@ typedef enum rpb_shape_type {
 } rpb_shape_type;
 
 typedef struct rpb_box_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator; ///< NULL for the C library's.
     rpb_vec3 size;                  ///< Full extents.
 } rpb_box_desc;
 
 typedef struct rpb_sphere_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     float radius;
 } rpb_sphere_desc;
 
 typedef struct rpb_capsule_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     float radius;
     float height; ///< Between the centres of the caps, along Y.
 } rpb_capsule_desc;
 
 typedef struct rpb_cylinder_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     float radius_top; ///< At +Y.
     float radius_bottom;
@@ -54,14 +50,12 @@ typedef struct rpb_cylinder_desc {
 } rpb_cylinder_desc;
 
 typedef struct rpb_cone_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     float radius; ///< Of the base, at -Y.
     float height; ///< Along Y; the apex is at +Y.
 } rpb_cone_desc;
 
 typedef struct rpb_hull_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     const void *points; ///< Three floats each, in any order; inner points and repeats are fine.
     size_t point_count;
@@ -74,7 +68,6 @@ typedef struct rpb_hull_desc {
 typedef void rpb_support(void *context, const double direction[3], double point[3]);
 
 typedef struct rpb_convex_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     rpb_support *support;
     void *context;                  ///< Must last as long as the shape.
@@ -87,7 +80,6 @@ typedef enum rpb_index_type {
 } rpb_index_type;
 
 typedef struct rpb_mesh_desc {
-    uint32_t struct_size;
     const rpb_allocator *allocator;
     const void *vertices; ///< Three floats each. Only those that triangles use are read.
     size_t vertex_count;
@@ -136,7 +128,6 @@ RPB_API void rpb_shape_release(rpb_shape *shape);
 
 /// What a shape was made from. Fields that its type lacks are 0.
 typedef struct rpb_shape_info {
-    uint32_t struct_size;
     rpb_shape_type type;
     rpb_bounds bounds;   ///< Tight, in the shape's own space. A box's is the box.
     float radius_top;    ///< A sphere or capsule has its radius in both.
@@ -146,7 +137,6 @@ typedef struct rpb_shape_info {
     size_t memory;         ///< Bytes that the shape holds.
 } rpb_shape_info;
 
-/// Fills in `info`, whose `struct_size` the caller has set or zeroed.
 RPB_API rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info);
 
 /// A point of a shape that lies farthest along a direction, in the shape's own space.

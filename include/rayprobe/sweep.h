@@ -8,7 +8,6 @@
 
 /// A convex shape to query with. Start from rpb_probe_from(), since the transform is literal.
 typedef struct rpb_probe {
-    uint32_t struct_size;
     const rpb_shape *shape;  ///< Any but a mesh.
     rpb_transform transform; ///< In a sweep, its position is an offset from the ray's origin.
 } rpb_probe;

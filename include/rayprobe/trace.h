@@ -17,14 +17,13 @@ typedef enum rpb_material_kind {
     RPB_MATERIAL_PBR = 2,
 } rpb_material_kind;
 
-/// 48 bytes, for good. Start from rpb_material_from(), since every field is literal.
+/// Start from rpb_material_from(), since every field is literal.
 typedef struct rpb_material {
     rpb_material_kind kind;
     rpb_vec3 albedo;
     rpb_vec3 emissive;
     float specular; ///< Phong's highlight; and for every kind, how much of a mirror it is.
     float shininess;
-    uint32_t reserved[3];
 } rpb_material;
 
 /// Lambert, with no specular or emission and a shininess of 32.
@@ -39,7 +38,6 @@ typedef enum rpb_occluder_type {
 
 /// One whose geometry is not finite is never hit.
 typedef struct rpb_occluder {
-    uint32_t struct_size; ///< In an array, the first one's is the stride.
     rpb_occluder_type type;
     rpb_material material;
     rpb_vec3 points[3];
@@ -61,7 +59,6 @@ RPB_API rpb_occluder rpb_occluder_collider(const rpb_collider_desc *collider,
                                            rpb_material material);
 
 typedef struct rpb_tracer_options {
-    uint32_t struct_size;
     const rpb_allocator *allocator; ///< NULL for the C library's.
     rpb_isa isa;                    ///< As for a world.
 } rpb_tracer_options;
@@ -84,7 +81,6 @@ typedef struct rpb_trace_ray {
     rpb_vec3 direction;
     float t_max;    ///< Inclusive.
     uint32_t depth; ///< How many bounces it has had.
-    uint32_t reserved;
 } rpb_trace_ray;
 
 /// With a range of 0.001 to 1000, and a depth of 0.
@@ -96,7 +92,6 @@ typedef struct rpb_trace_hit {
     rpb_vec3 normal;   ///< Unit: out of a solid, or facing the ray on a triangle.
     uint32_t occluder; ///< Its index as given. Equal distances go to the lowest.
     uint32_t triangle; ///< Within a mesh collider; otherwise RPB_NO_TRIANGLE.
-    uint32_t reserved[3];
     rpb_material material;
 } rpb_trace_hit;
 
@@ -113,7 +108,7 @@ typedef enum rpb_light_type {
     RPB_LIGHT_SPOT = 2,
 } rpb_light_type;
 
-/// 64 bytes, for good. Start from one of the three functions below, since every field is literal.
+/// Start from one of the three functions below, since every field is literal.
 typedef struct rpb_light {
     rpb_light_type type;
     rpb_vec3 position;
@@ -122,7 +117,6 @@ typedef struct rpb_light {
     float intensity;
     float falloff;     ///< At a distance d, the intensity is over 1 + falloff * d * d.
     float spot_cosine; ///< Of half the beam's angle.
-    uint32_t reserved[3];
 } rpb_light;
 
 /// A directional light has an intensity of 1, and the others a falloff of 1.
@@ -140,7 +134,6 @@ typedef enum rpb_shadows {
 
 /// Start from rpb_lighting_from(), since `ambient` is literal.
 typedef struct rpb_lighting {
-    uint32_t struct_size;
     rpb_shadows shadows;
     const rpb_light *lights;
     size_t light_count;
@@ -190,7 +183,6 @@ typedef enum rpb_view {
 
 /// A picture to make. Start from rpb_frame_from(), since every field is literal.
 typedef struct rpb_frame {
-    uint32_t struct_size;
     rpb_view view;
     rpb_vec3 eye, forward, up; ///< `up` need only lean up from `forward`.
     float fov_degrees;         ///< Vertical; between 0 and 180.

@@ -27,7 +27,6 @@ typedef enum rpb_isa {
 RPB_API const char *rpb_isa_name(rpb_isa isa);
 
 typedef struct rpb_world_options {
-    uint32_t struct_size;
     const rpb_allocator *allocator; ///< NULL for the C library's.
     rpb_isa isa;                    ///< One that is not available gives RPB_ERROR_UNSUPPORTED.
 } rpb_world_options;
@@ -43,7 +42,6 @@ RPB_API rpb_isa rpb_world_isa(const rpb_world *world);
 
 /// One collider. Start from rpb_collider(), since `layers` and `transform` are literal.
 typedef struct rpb_collider_desc {
-    uint32_t struct_size;    ///< In an array, the first one's is the stride.
     uint32_t layers;         ///< A ray sees the collider if its mask shares a bit with these.
     uint64_t id;             ///< Any value, usually the entity's.
     uint32_t part;           ///< Tells apart the colliders of one id.
@@ -115,8 +113,7 @@ RPB_API rpb_status rpb_world_optimize(rpb_world *world);
 /// @return how many colliders the world has. Pass a capacity of 0 to learn only that.
 RPB_API size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity);
 
-/// Reads a collider back into `collider`, whose `struct_size` the caller has set or zeroed.
-/// The shape is lent: retain it to keep it beyond the collider's life.
+/// Reads a collider back. The shape is lent: retain it to keep it beyond the collider's life.
 RPB_API rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
                                  rpb_collider_desc *collider);
 

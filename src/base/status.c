@@ -16,7 +16,6 @@ const char *rpb_status_text(rpb_status status)
         [RPB_ERROR_OUT_OF_MEMORY] = "out of memory",
         [RPB_ERROR_NULL] = "a required pointer is NULL",
         [RPB_ERROR_ARGUMENT] = "an enum, flag or stride has a value that it cannot take",
-        [RPB_ERROR_STRUCT_SIZE] = "struct_size does not fit this version of the library",
         [RPB_ERROR_NOT_FINITE] = "a number is NaN or infinite",
         [RPB_ERROR_NEGATIVE_SIZE] = "a size, radius or height is negative",
         [RPB_ERROR_INDEX] = "a triangle names a vertex that does not exist",
@@ -31,5 +30,6 @@ const char *rpb_status_text(rpb_status status)
         [RPB_ERROR_FORMAT] = "the data breaks the rules of its format",
         [RPB_ERROR_TIME] = "the time is outside the history, or is not after its last tick",
     };
-    return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
+    bool is_known = (size_t)status < sizeof texts / sizeof *texts && texts[status];
+    return is_known ? texts[status] : "unknown status";
 }

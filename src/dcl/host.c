@@ -1,5 +1,4 @@
 // Makes and frees a host, and shares each frame among its scenes.
-#include "base/struct_size.h"
 #include "dcl/stages.h"
 
 // A plane is a thin box, as in the explorers, so that it has two sides whatever is culled.
@@ -9,12 +8,12 @@ static rpb_status make_primitives(rpb_dcl_host *host)
     rpb_shape **shapes = host->primitives;
     rpb_cylinder_desc cylinder = {
         .allocator = allocator, .radius_top = 0.5f, .radius_bottom = 0.5f, .height = 1};
-    rpb_status status = rpb_shape_box(&(rpb_box_desc){0, allocator, {1, 1, 1}}, &shapes[0]);
+    rpb_status status = rpb_shape_box(&(rpb_box_desc){allocator, {1, 1, 1}}, &shapes[0]);
     if (status == RPB_OK)
-        status = rpb_shape_sphere(&(rpb_sphere_desc){0, allocator, 0.5f}, &shapes[1]);
+        status = rpb_shape_sphere(&(rpb_sphere_desc){allocator, 0.5f}, &shapes[1]);
     if (status == RPB_OK) status = rpb_shape_cylinder(&cylinder, &shapes[2]);
     if (status == RPB_OK)
-        status = rpb_shape_box(&(rpb_box_desc){0, allocator, {1, 1, 0.01f}}, &shapes[3]);
+        status = rpb_shape_box(&(rpb_box_desc){allocator, {1, 1, 0.01f}}, &shapes[3]);
     return status;
 }
 
@@ -25,8 +24,7 @@ rpb_status rpb_dcl_host_create(const rpb_dcl_host_options *options, rpb_dcl_host
     *host = NULL;
     if (!options) options = &defaults;
     rpb_allocator allocator;
-    rpb_status status = rpb_struct_check(options, sizeof *options);
-    if (status == RPB_OK) status = rpb_allocator_choose(options->allocator, &allocator);
+    rpb_status status = rpb_allocator_choose(options->allocator, &allocator);
     if (status != RPB_OK) return status;
     if (rpb_component_of(options->window_idle_component, 0) != RPB_COMPONENT_COUNT ||
         options->window_idle_component == RPB_POINTER_RESULT_ID)

@@ -1,6 +1,5 @@
 // Checks and copies what the embedder supplies: avatars, the camera, the canvas and the pointer.
 #include "base/letter_case.h"
-#include "base/struct_size.h"
 #include "dcl/host.h"
 
 // It must stay finite as floats, in any scene.
@@ -19,8 +18,7 @@ static bool read_pose(rpb_dcl_pose given, rpb_dcl_pose *pose)
 
 static rpb_status check_avatar(const rpb_dcl_avatar *given)
 {
-    rpb_status status = rpb_struct_check(given, sizeof *given);
-    if (status != RPB_OK) return status;
+    if (!given) return RPB_ERROR_NULL;
     if (!given->anchors && given->anchor_count > 0) return RPB_ERROR_NULL;
     if (given->id && strlen(given->id) >= RPB_AVATAR_ID_SIZE) return RPB_ERROR_LIMIT;
     if (!is_place(given->height, given->radius, 0)) return RPB_ERROR_NOT_FINITE;
@@ -81,14 +79,11 @@ void rpb_host_drop_avatars(rpb_dcl_host *host)
 rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *avatars, size_t count)
 {
     if (!host || (!avatars && count > 0)) return RPB_ERROR_NULL;
-    size_t stride = count > 0 ? rpb_struct_size(avatars, sizeof *avatars) : 0;
-    if (stride % _Alignof(rpb_dcl_avatar) != 0) return RPB_ERROR_STRUCT_SIZE;
     rpb_avatar *others = rpb_allocate(&host->allocator, count, sizeof *others);
     if (!others) return RPB_ERROR_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        const void *given = (const char *)avatars + i * stride;
         const rpb_avatar *before = i < host->other_count ? &host->others[i] : NULL;
-        rpb_status status = read_avatar(host, given, before, &others[i]);
+        rpb_status status = read_avatar(host, &avatars[i], before, &others[i]);
         if (status == RPB_OK) continue;
         free_avatars(host, others, i, count);
         return status;
@@ -101,8 +96,7 @@ rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *av
 
 rpb_status rpb_dcl_host_set_camera(rpb_dcl_host *host, const rpb_dcl_camera *camera)
 {
-    rpb_status status = host ? rpb_struct_check(camera, sizeof *camera) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
+    if (!host || !camera) return RPB_ERROR_NULL;
     rpb_dcl_camera copy = *camera;
     if (!read_pose(camera->pose, &copy.pose)) return RPB_ERROR_NOT_FINITE;
     if ((uint32_t)camera->mode > RPB_DCL_CINEMATIC) return RPB_ERROR_ARGUMENT;
@@ -118,8 +112,7 @@ static double sum_of(rpb_dcl_insets insets)
 
 rpb_status rpb_dcl_host_set_canvas(rpb_dcl_host *host, const rpb_dcl_canvas *canvas)
 {
-    rpb_status status = host ? rpb_struct_check(canvas, sizeof *canvas) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
+    if (!host || !canvas) return RPB_ERROR_NULL;
     if (!isfinite(canvas->device_pixel_ratio + sum_of(canvas->interactable_area) +
                   sum_of(canvas->screen_inset_area)))
         return RPB_ERROR_NOT_FINITE;
@@ -134,8 +127,7 @@ rpb_status rpb_dcl_host_set_canvas(rpb_dcl_host *host, const rpb_dcl_canvas *can
 
 rpb_status rpb_dcl_host_set_pointer(rpb_dcl_host *host, const rpb_dcl_pointer *pointer)
 {
-    rpb_status status = host ? rpb_struct_check(pointer, sizeof *pointer) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
+    if (!host || !pointer) return RPB_ERROR_NULL;
     if (!is_place(pointer->x, pointer->y, pointer->z) || !rpb_vec3_is_finite(pointer->direction))
         return RPB_ERROR_NOT_FINITE;
     rpb_dvec direction = rpb_widen(pointer->direction);

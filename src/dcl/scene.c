@@ -1,5 +1,4 @@
 // Makes and frees a scene, and queues its batches.
-#include "base/struct_size.h"
 #include "dcl/assets.h"
 #include "dcl/entities.h"
 
@@ -99,9 +98,7 @@ rpb_status rpb_dcl_scene_create(rpb_dcl_host *host, const rpb_dcl_scene_options 
     if (!scene) return RPB_ERROR_NULL;
     *scene = NULL;
     if (!options) options = &defaults;
-    rpb_status status = host ? rpb_struct_check(options, sizeof *options) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
-    if (!options->parcels && options->parcel_count > 0) return RPB_ERROR_NULL;
+    if (!host || (!options->parcels && options->parcel_count > 0)) return RPB_ERROR_NULL;
 
     rpb_dcl_scene **scenes = rpb_grow(&host->allocator, host->scenes, &host->scene_capacity,
                                       host->scene_count + 1, sizeof(rpb_dcl_scene *));
@@ -116,7 +113,7 @@ rpb_status rpb_dcl_scene_create(rpb_dcl_host *host, const rpb_dcl_scene_options 
                             .first_frame = host->frame + 1,
                             .next_press = host->press_count};
     host->scenes[host->scene_count++] = made;
-    status = furnish(made, options);
+    rpb_status status = furnish(made, options);
     if (status == RPB_OK) *scene = made;
     if (status != RPB_OK) rpb_dcl_scene_destroy(made);
     return status;

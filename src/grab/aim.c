@@ -1,13 +1,11 @@
 // What the player sees: the default target and hold point, and whether a prop is still in sight.
-#include "base/struct_size.h"
 #include "grab/check.h"
 #include "grab/controller.h"
 #include "grab/holder.h"
 
 bool rpb_grab_get_prop(const rpb_grab *grab, uint64_t id, rpb_prop *prop)
 {
-    *prop = (rpb_prop){.struct_size = sizeof *prop,
-                       .can_grab = true,
+    *prop = (rpb_prop){.can_grab = true,
                        .follow_strength = 12,
                        .max_speed = 20,
                        .max_acceleration = 60,
@@ -49,8 +47,7 @@ bool rpb_grab_find_target(const rpb_grab *grab, const rpb_grab_view *view, uint6
 
 rpb_status rpb_grab_hold_point(const rpb_grab *grab, const rpb_grab_view *view, rpb_hold *hold)
 {
-    rpb_status status = grab ? rpb_grab_view_check(view) : RPB_ERROR_NULL;
-    if (status == RPB_OK) status = rpb_struct_check_output(hold, sizeof *hold);
+    rpb_status status = grab && hold ? rpb_grab_view_check(view) : RPB_ERROR_NULL;
     if (status != RPB_OK) return status;
 
     rpb_dvec eye = rpb_widen(view->eye), forward = rpb_normalize(rpb_widen(view->forward));

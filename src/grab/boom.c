@@ -2,7 +2,6 @@
 #include "rayprobe/sweep.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 #include "grab/check.h"
 #include "grab/holder.h"
 
@@ -37,12 +36,10 @@ rpb_status rpb_boom_create(const rpb_boom_desc *desc, rpb_boom **boom)
 {
     if (!boom) return RPB_ERROR_NULL;
     *boom = NULL;
-    rpb_status status = desc ? rpb_struct_check(desc, sizeof *desc) : RPB_OK;
-    if (status != RPB_OK) return status;
     rpb_boom made = {.desc = desc ? *desc : rpb_boom_defaults()};
     rpb_sphere_desc sphere = {.allocator = made.desc.allocator, .radius = made.desc.radius};
     float sizes[] = {made.desc.pivot_height, made.desc.distance, made.desc.max_pitch_degrees};
-    status = rpb_sizes_check(sizes, sizeof sizes / sizeof *sizes);
+    rpb_status status = rpb_sizes_check(sizes, sizeof sizes / sizeof *sizes);
     if (status == RPB_OK) status = rpb_allocator_choose(made.desc.allocator, &made.allocator);
     if (status == RPB_OK) status = rpb_shape_sphere(&sphere, &made.sphere);
     if (status != RPB_OK) return status;
@@ -95,17 +92,14 @@ rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world, const rp
                           rpb_vec3 forward, const rpb_cast_options *options, rpb_boom_pose *pose)
 {
     rpb_ray aim = rpb_ray_from((rpb_vec3){0, 0, 0}, forward);
-    rpb_status status = boom && world ? rpb_holder_check(holder) : RPB_ERROR_NULL;
+    rpb_status status = boom && world && pose ? rpb_holder_check(holder) : RPB_ERROR_NULL;
     if (status == RPB_OK) status = rpb_ray_check(&aim);
-    if (status == RPB_OK) status = rpb_struct_check_output(pose, sizeof *pose);
-    if (status == RPB_OK && options) status = rpb_struct_check(options, sizeof *options);
     if (status != RPB_OK) return status;
 
     // Under options that make no sense every sweep would miss, and the camera would clip.
     rig r = {world, holder, {0}, rpb_probe_from(boom->sphere), boom->desc.mask};
     if (options) r.options = *options;
     if (r.options.ignored_count && !r.options.ignored_ids) return RPB_ERROR_NULL;
-    r.options.struct_size = sizeof r.options;
     r.options.inside = RPB_INSIDE_SKIP;
 
     rpb_dvec up = rpb_normalize(rpb_widen(holder->up)), center = rpb_widen(holder->center);

@@ -1,7 +1,6 @@
 // Checks what the caller and its callbacks hand over.
 #include "grab/check.h"
 
-#include "base/struct_size.h"
 #include "base/vector.h"
 #include "grab/walls.h"
 
@@ -22,16 +21,15 @@ static rpb_status check_line(rpb_vec3 origin, rpb_vec3 direction)
 
 rpb_status rpb_holder_check(const rpb_holder *holder)
 {
-    rpb_status status = rpb_struct_check(holder, sizeof *holder);
-    if (status == RPB_OK) status = check_line(holder->center, holder->up);
+    if (!holder) return RPB_ERROR_NULL;
+    rpb_status status = check_line(holder->center, holder->up);
     if (status == RPB_OK) status = rpb_sizes_check((float[]){holder->radius, holder->height}, 2);
     return status;
 }
 
 rpb_status rpb_grab_desc_check(const rpb_grab_desc *desc)
 {
-    rpb_status status = rpb_struct_check(desc, sizeof *desc);
-    if (status != RPB_OK) return status;
+    if (!desc) return RPB_ERROR_NULL;
     if (!desc->get_prop || !desc->set_velocity || (!desc->world && !desc->cast))
         return RPB_ERROR_NULL;
     float sizes[] = {desc->reach, desc->hold_distance, desc->throw_speed, desc->holder_margin};
@@ -40,8 +38,8 @@ rpb_status rpb_grab_desc_check(const rpb_grab_desc *desc)
 
 rpb_status rpb_grab_view_check(const rpb_grab_view *view)
 {
-    rpb_status status = rpb_struct_check(view, sizeof *view);
-    if (status == RPB_OK) status = check_line(view->eye, view->forward);
+    if (!view) return RPB_ERROR_NULL;
+    rpb_status status = check_line(view->eye, view->forward);
     if (status == RPB_OK) status = rpb_sizes_check(&view->min_distance, 1);
     if (status == RPB_OK && !rpb_vec3_is_finite(view->right)) status = RPB_ERROR_NOT_FINITE;
     if (status == RPB_OK && view->holder) status = rpb_holder_check(view->holder);

@@ -114,7 +114,7 @@ static rpb_status pick_up(rpb_grab *grab, const rpb_grab_view *view)
 static rpb_status read_hold(rpb_grab *grab, const rpb_grab_view *view, rpb_prop *prop,
                             rpb_hold *hold)
 {
-    *hold = (rpb_hold){.struct_size = sizeof *hold};
+    *hold = (rpb_hold){0};
     if (!rpb_grab_get_prop(grab, grab->hand.prop, prop)) {
         rpb_grab_drop(grab);
         return RPB_OK;

@@ -193,7 +193,8 @@ rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model)
 {
     rpb_reader *reader = builder->reader;
     rpb_model_storage *storage = &builder->storage;
-    // Even a mesh with no triangles gets pointers that are not NULL.
+    // Even a mesh with no triangles, or a skin with no joints, gets pointers that are not NULL.
+    RPB_RESERVE(reader, storage->joints, 0);
     RPB_RESERVE(reader, storage->vertices, 0);
     RPB_RESERVE(reader, storage->indices, 0);
     RPB_RESERVE(reader, storage->influences, 0);
@@ -204,8 +205,7 @@ rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model)
     point_meshes_into_storage(storage, builder->originals.items);
     point_skins_into_storage(storage);
     point_clips_into_storage(storage);
-    *owned = (owned_model){.model = {.struct_size = sizeof owned->model,
-                                     .meshes = storage->meshes.items,
+    *owned = (owned_model){.model = {.meshes = storage->meshes.items,
                                      .mesh_count = storage->meshes.count,
                                      .nodes = storage->nodes.items,
                                      .node_count = storage->nodes.count,

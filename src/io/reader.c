@@ -2,7 +2,6 @@
 #include "io/reader.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 #include "io/encoding.h"
 #include "io/utf8.h"
 
@@ -18,10 +17,8 @@ rpb_status rpb_reader_start(rpb_reader *reader, const char *path, const rpb_read
     *reader = (rpb_reader){.path = path ? path : "(no name)", .error = error};
     if (error) error->message[0] = '\0';
 
-    rpb_status status = options ? rpb_struct_check(options, sizeof *options) : RPB_OK;
-    if (status == RPB_OK && options) reader->options = *options;
-    if (status == RPB_OK)
-        status = rpb_allocator_choose(reader->options.allocator, &reader->allocator);
+    if (options) reader->options = *options;
+    rpb_status status = rpb_allocator_choose(reader->options.allocator, &reader->allocator);
     if (status != RPB_OK) return rpb_fail(reader, status, "options: %s", rpb_status_text(status));
 
     const char *encoding = reader->options.encoding;

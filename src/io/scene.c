@@ -2,7 +2,6 @@
 #include "io/scene_store.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 #include "io/origin.h"
 
 rpb_status rpb_scene_check_count(const rpb_reader *reader, uint64_t count)
@@ -123,12 +122,9 @@ size_t rpb_scene_count(const rpb_scene *scene)
 
 rpb_status rpb_scene_get(const rpb_scene *scene, size_t index, rpb_collider_desc *collider)
 {
-    if (!scene) return RPB_ERROR_NULL;
-    RPB_TRY(rpb_struct_check(collider, sizeof *collider));
+    if (!scene || !collider) return RPB_ERROR_NULL;
     if (index >= scene->entries.count) return RPB_ERROR_NOT_FOUND;
-    uint32_t struct_size = collider->struct_size;
     *collider = scene->entries.items[index].collider;
-    collider->struct_size = struct_size;
     return RPB_OK;
 }
 

@@ -1,5 +1,4 @@
 // Gives a scene its camera and lights, and chooses those that its file leaves out.
-#include "base/struct_size.h"
 #include "io/precise.h"
 #include "io/scene_store.h"
 
@@ -99,8 +98,7 @@ static void aim_from_eye(const rpb_scene_camera *camera, rpb_dvec centre, rpb_fr
 rpb_status rpb_scene_frame(const rpb_scene *scene, const rpb_tracer *tracer, const rpb_shot *shot,
                            rpb_frame *frame)
 {
-    if (!tracer || !frame) return RPB_ERROR_NULL;
-    RPB_TRY(rpb_struct_check(shot, sizeof *shot));
+    if (!tracer || !frame || !shot) return RPB_ERROR_NULL;
     if (shot->width == 0 || shot->height == 0) return RPB_ERROR_ARGUMENT;
     rpb_scene_camera camera = choose_camera(scene, shot);
     if (camera.has_up && rpb_largest(rpb_widen(camera.up)) == 0) return RPB_ERROR_ZERO_DIRECTION;
@@ -140,8 +138,7 @@ static void light_for_view(const rpb_frame *frame, rpb_light lights[RPB_SPARE_LI
 rpb_status rpb_scene_lighting(const rpb_scene *scene, const rpb_frame *frame,
                               rpb_light spare[RPB_SPARE_LIGHTS], rpb_lighting *lighting)
 {
-    if (!spare || !lighting) return RPB_ERROR_NULL;
-    RPB_TRY(rpb_struct_check(frame, sizeof *frame));
+    if (!spare || !lighting || !frame) return RPB_ERROR_NULL;
     if (scene && scene->lights) {
         *lighting = rpb_lighting_from(scene->lights, scene->light_count, frame->eye);
     } else {

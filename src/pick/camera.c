@@ -1,5 +1,4 @@
 // Makes a camera from an eye and a target, or from a renderer's matrices.
-#include "base/struct_size.h"
 #include "pick/view.h"
 
 _Static_assert(sizeof(rpb_view) <= sizeof(rpb_camera), "a camera holds a view");
@@ -81,8 +80,8 @@ static rpb_status find_frame(const rpb_camera_desc *desc, rpb_dmat *frame)
 rpb_status rpb_camera_look_at(const rpb_camera_desc *desc, rpb_camera *camera)
 {
     rpb_view view = {0};
-    rpb_status status = camera ? rpb_struct_check(desc, sizeof *desc) : RPB_ERROR_NULL;
-    if (status == RPB_OK) status = set_viewport(&view, &desc->viewport);
+    if (!desc || !camera) return RPB_ERROR_NULL;
+    rpb_status status = set_viewport(&view, &desc->viewport);
     if (status == RPB_OK) status = check_lens(desc);
     if (status == RPB_OK) status = find_frame(desc, &view.axes);
     if (status != RPB_OK) return status;
@@ -196,8 +195,8 @@ static rpb_status set_projection(rpb_view *view, const rpb_matrix_camera_desc *d
 rpb_status rpb_camera_from_matrices(const rpb_matrix_camera_desc *desc, rpb_camera *camera)
 {
     rpb_view view = {0};
-    rpb_status status = camera ? rpb_struct_check(desc, sizeof *desc) : RPB_ERROR_NULL;
-    if (status == RPB_OK) status = set_viewport(&view, &desc->viewport);
+    if (!desc || !camera) return RPB_ERROR_NULL;
+    rpb_status status = set_viewport(&view, &desc->viewport);
     if (status == RPB_OK) status = check_matrices(desc);
     if (status == RPB_OK) status = set_projection(&view, desc);
     if (status == RPB_OK) store(&view, camera);

@@ -4,7 +4,6 @@
 // finds candidates. A candidate's bounds settle it if they cross none of the frustum's planes.
 // Otherwise it is probed with a region that is cut down to its own size.
 #include "base/shortlist.h"
-#include "base/struct_size.h"
 #include "pick/region.h"
 
 enum { FRUSTUM_PLANES = 6, BOX_CORNERS = 8 };
@@ -146,11 +145,9 @@ rpb_status rpb_pick_marquee(const rpb_world *world, const rpb_camera *camera,
                             const rpb_cast_options *options, rpb_key *keys, size_t capacity,
                             size_t *count)
 {
-    if (!world || !count || (!keys && capacity > 0)) return RPB_ERROR_NULL;
+    if (!world || !marquee || !count || (!keys && capacity > 0)) return RPB_ERROR_NULL;
     selection s = {.world = world, .keys = {keys, sizeof *keys, capacity, rpb_key_precedes, 0}};
-    rpb_status status = rpb_struct_check(marquee, sizeof *marquee);
-    if (status == RPB_OK && options) status = rpb_struct_check(options, sizeof *options);
-    if (status == RPB_OK) status = rpb_view_for_point(camera, marquee->from, &s.view);
+    rpb_status status = rpb_view_for_point(camera, marquee->from, &s.view);
     if (status != RPB_OK) return status;
     if (!isfinite(marquee->to.x) || !isfinite(marquee->to.y)) return RPB_ERROR_NOT_FINITE;
     if (options) s.options = *options;

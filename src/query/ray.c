@@ -3,7 +3,7 @@
 
 #include "base/vector.h"
 
-_Static_assert(sizeof(rpb_ray) == 64 && sizeof(rpb_hit) == 64, "these sizes are promised");
+_Static_assert(sizeof(rpb_ray) == 64 && sizeof(rpb_hit) == 64, "each is a cache line");
 
 rpb_ray rpb_ray_from(rpb_vec3 origin, rpb_vec3 direction)
 {

@@ -3,7 +3,6 @@
 #ifndef RPB_QUERY_SEARCH_H
 #define RPB_QUERY_SEARCH_H
 
-#include "base/struct_size.h"
 #include "shape/triangle.h"
 #include "world/record.h"
 
@@ -40,8 +39,7 @@ static inline const rpb_cast_options *rpb_usable_options(const rpb_cast_options 
 {
     static const rpb_cast_options defaults = {0};
     if (!options) return &defaults;
-    bool is_sound = rpb_struct_check(options, sizeof *options) == RPB_OK &&
-                    (uint32_t)options->inside <= RPB_INSIDE_EXIT &&
+    bool is_sound = (uint32_t)options->inside <= RPB_INSIDE_EXIT &&
                     (options->ignored_ids || options->ignored_count == 0);
     return is_sound ? options : NULL;
 }

@@ -2,7 +2,6 @@
 #include "rayprobe/sweep.h"
 
 #include "base/shortlist.h"
-#include "base/struct_size.h"
 #include "query/piece.h"
 #include "shape/impact.h"
 
@@ -33,9 +32,7 @@ rpb_probe rpb_probe_from(const rpb_shape *shape)
 
 rpb_status rpb_probe_check(const rpb_probe *probe)
 {
-    rpb_status status = rpb_struct_check(probe, sizeof *probe);
-    if (status != RPB_OK) return status;
-    if (!probe->shape) return RPB_ERROR_NULL;
+    if (!probe || !probe->shape) return RPB_ERROR_NULL;
     if (!probe->shape->kind->support || rpb_shape_is_empty(probe->shape)) return RPB_ERROR_ARGUMENT;
     return rpb_transform_check(&probe->transform);
 }

@@ -53,7 +53,7 @@ const rpb_shape_class rpb_box_class = {
 
 rpb_status rpb_shape_box(const rpb_box_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status != RPB_OK) return status;
     rpb_vec3 half = rpb_narrow(rpb_scale(rpb_widen(desc->size), 0.5));
     return rpb_shape_create_centred(&rpb_box_class, desc->allocator, desc->size, half, shape);

@@ -43,7 +43,7 @@ static const rpb_shape_class capsule_class = {
 
 rpb_status rpb_shape_capsule(const rpb_capsule_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status != RPB_OK) return status;
     rpb_vec3 sizes = {desc->radius, desc->height, 0};
     rpb_vec3 half = {desc->radius, desc->height / 2 + desc->radius, desc->radius};

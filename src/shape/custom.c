@@ -90,7 +90,7 @@ static bool survey(const callbacks *given, rpb_bounds *bounds, rpb_vec3 *inner)
 
 rpb_status rpb_shape_convex(const rpb_convex_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status != RPB_OK) return status;
     if (!desc->support) return RPB_ERROR_NULL;
     const callbacks given = {desc->support, desc->context, desc->release};

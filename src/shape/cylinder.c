@@ -122,13 +122,13 @@ static rpb_status create(const rpb_shape_class *kind, const rpb_cylinder_desc *d
 
 rpb_status rpb_shape_cylinder(const rpb_cylinder_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     return status != RPB_OK ? status : create(&cylinder_class, desc, shape);
 }
 
 rpb_status rpb_shape_cone(const rpb_cone_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status != RPB_OK) return status;
     rpb_cylinder_desc pointed = {
         .allocator = desc->allocator, .radius_bottom = desc->radius, .height = desc->height};

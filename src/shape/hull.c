@@ -138,7 +138,7 @@ static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *point
 rpb_status rpb_shape_hull(const rpb_hull_desc *desc, rpb_shape **shape)
 {
     rpb_allocator allocator;
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status == RPB_OK) status = rpb_allocator_choose(desc->allocator, &allocator);
     if (status == RPB_OK)
         status = rpb_check_points(desc->points, desc->point_count, desc->point_stride);
@@ -161,7 +161,7 @@ static rpb_status make_wedge(const rpb_shape_class *kind, const rpb_box_desc *de
                              rpb_shape **shape)
 {
     rpb_allocator allocator;
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status == RPB_OK) status = rpb_allocator_choose(desc->allocator, &allocator);
     if (status == RPB_OK) status = rpb_check_sizes(desc->size);
     if (status != RPB_OK) return status;

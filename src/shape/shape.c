@@ -2,15 +2,14 @@
 #include "shape/shape.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 
 enum { HEADER_LINES = (sizeof(rpb_shape) + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE };
 
-rpb_status rpb_shape_check_desc(const void *desc, size_t desc_size, rpb_shape **shape)
+rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape)
 {
     if (!shape) return RPB_ERROR_NULL;
     *shape = NULL;
-    return rpb_struct_check(desc, desc_size);
+    return desc ? RPB_OK : RPB_ERROR_NULL;
 }
 
 rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *allocator,
@@ -60,10 +59,8 @@ void rpb_shape_release(rpb_shape *shape)
 
 rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
 {
-    rpb_status status = shape ? rpb_struct_check_output(info, sizeof *info) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
-    *info = (rpb_shape_info){.struct_size = info->struct_size,
-                             .type = shape->kind->type,
+    if (!shape || !info) return RPB_ERROR_NULL;
+    *info = (rpb_shape_info){.type = shape->kind->type,
                              .bounds = shape->bounds,
                              .radius_top = shape->radius_top,
                              .radius_bottom = shape->radius_bottom,

@@ -59,7 +59,7 @@ static inline bool rpb_shape_is_empty(const rpb_shape *shape)
 }
 
 // What every constructor does first: checks its arguments, and clears `*shape`.
-rpb_status rpb_shape_check_desc(const void *desc, size_t desc_size, rpb_shape **shape);
+rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape);
 
 // Makes a zeroed shape followed by `data_size` bytes, which are aligned to a cache line.
 rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *allocator,

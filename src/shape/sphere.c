@@ -16,7 +16,7 @@ static const rpb_shape_class sphere_class = {
 
 rpb_status rpb_shape_sphere(const rpb_sphere_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status != RPB_OK) return status;
     rpb_vec3 half = {desc->radius, desc->radius, desc->radius};
     status = rpb_shape_create_centred(&sphere_class, desc->allocator, half, half, shape);

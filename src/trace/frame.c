@@ -1,7 +1,6 @@
 // Checks a frame, and fits its ranges to a scene.
 #include "trace/frame.h"
 
-#include "base/struct_size.h"
 #include "trace/shade.h"
 
 #include <float.h>
@@ -38,9 +37,8 @@ rpb_status rpb_frame_check(const rpb_frame *frame, const char **reason)
 {
     const char *unwanted;
     if (!reason) reason = &unwanted;
-    rpb_status status = rpb_struct_check(frame, sizeof *frame);
-    *reason = rpb_status_text(status);
-    if (status != RPB_OK) return status;
+    *reason = "the frame is NULL";
+    if (!frame) return RPB_ERROR_NULL;
     if (!rpb_vec3_is_finite(frame->eye) || !rpb_vec3_is_finite(frame->forward) ||
         !rpb_vec3_is_finite(frame->up) ||
         !rpb_vec3_is_finite(
@@ -66,9 +64,7 @@ void rpb_tracer_range(const rpb_tracer *tracer, rpb_vec3 from, double *nearest, 
 
 rpb_status rpb_frame_fit(rpb_frame *frame, rpb_lighting *lighting, const rpb_tracer *tracer)
 {
-    rpb_status status = tracer ? rpb_struct_check(frame, sizeof *frame) : RPB_ERROR_NULL;
-    if (status == RPB_OK) status = rpb_struct_check(lighting, sizeof *lighting);
-    if (status != RPB_OK) return status;
+    if (!frame || !lighting || !tracer) return RPB_ERROR_NULL;
     if (!rpb_vec3_is_finite(frame->eye)) return RPB_ERROR_NOT_FINITE;
     lighting->eye = frame->eye;
     double nearest, farthest;

@@ -2,7 +2,6 @@
 #include "rayprobe/gpu.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 #include "bvh/split.h"
 #include "trace/primitives.h"
 
@@ -142,8 +141,7 @@ rpb_status rpb_tracer_pack(const rpb_tracer *tracer, const rpb_pack_options *opt
     const char *cause = NULL;
     if (!options) options = &defaults;
     if (packed) *packed = (rpb_packed){0};
-    rpb_status status =
-        tracer && packed ? rpb_struct_check(options, sizeof *options) : RPB_ERROR_NULL;
+    rpb_status status = tracer && packed ? RPB_OK : RPB_ERROR_NULL;
     float tolerance = status == RPB_OK && options->tolerance != 0 ? options->tolerance : 0.003f;
     if (!(tolerance >= 1e-5f && tolerance <= 0.25f)) {
         status = RPB_ERROR_ARGUMENT;

@@ -1,8 +1,6 @@
 // Materials, lights and the shadows of spheres.
 #include "trace/shade.h"
 
-#include "base/struct_size.h"
-
 static const double EPSILON = 1e-6;
 
 static rpb_dvec times(rpb_dvec a, rpb_dvec b)
@@ -94,11 +92,8 @@ static bool is_finite(const rpb_light *light)
 
 rpb_status rpb_lighting_check(const rpb_lighting *lighting, const char **reason)
 {
-    rpb_status status = rpb_struct_check(lighting, sizeof *lighting);
-    if (status == RPB_OK && !lighting->lights && lighting->light_count > 0) status = RPB_ERROR_NULL;
-    *reason =
-        status == RPB_ERROR_NULL ? "the lighting or its lights are NULL" : rpb_status_text(status);
-    if (status != RPB_OK) return status;
+    *reason = "the lighting or its lights are NULL";
+    if (!lighting || (!lighting->lights && lighting->light_count > 0)) return RPB_ERROR_NULL;
 
     bool all_finite = rpb_vec3_is_finite(lighting->ambient) && rpb_vec3_is_finite(lighting->eye) &&
                       isfinite(lighting->bias) && isfinite(lighting->reach);

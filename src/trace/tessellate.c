@@ -87,7 +87,7 @@ static rpb_status wrap(const cloud *c, rpb_triangles *surface)
     rpb_shape *hull;
     rpb_triangles_release(surface, c->allocator);
     rpb_status status =
-        rpb_shape_hull(&(rpb_hull_desc){0, c->allocator, c->points, c->count, 0}, &hull);
+        rpb_shape_hull(&(rpb_hull_desc){c->allocator, c->points, c->count, 0}, &hull);
     if (status == RPB_OK) status = copy_triangles(hull, c->allocator, surface);
     rpb_shape_release(hull);
     return status;

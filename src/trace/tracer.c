@@ -2,7 +2,6 @@
 #include "trace/tracer.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 
 #include <float.h>
 
@@ -79,12 +78,12 @@ static rpb_status make_box(const rpb_allocator *allocator, const rpb_vec3 corner
     if (rpb_largest(rpb_sub(rpb_widen(rpb_narrow(centre)), centre)) == 0 &&
         rpb_largest(rpb_sub(rpb_widen(rpb_narrow(size)), size)) == 0) {
         collider->transform.position = rpb_narrow(centre);
-        return rpb_shape_box(&(rpb_box_desc){0, allocator, rpb_narrow(size)}, &collider->shape);
+        return rpb_shape_box(&(rpb_box_desc){allocator, rpb_narrow(size)}, &collider->shape);
     }
     rpb_vec3 points[8];
     for (int i = 0; i < 8; i++)
         points[i] = (rpb_vec3){corners[i & 1].x, corners[i >> 1 & 1].y, corners[i >> 2].z};
-    return rpb_shape_hull(&(rpb_hull_desc){0, allocator, points, 8, 0}, &collider->shape);
+    return rpb_shape_hull(&(rpb_hull_desc){allocator, points, 8, 0}, &collider->shape);
 }
 
 // Those that cannot be hit keep their places, with no area.
@@ -112,7 +111,7 @@ static rpb_status make_collider(const rpb_tracer *tracer, size_t *next, rpb_coll
     switch (first->type) {
     case RPB_OCCLUDER_SPHERE:
         collider->transform.position = first->points[0];
-        return rpb_shape_sphere(&(rpb_sphere_desc){0, allocator, first->radius}, &collider->shape);
+        return rpb_shape_sphere(&(rpb_sphere_desc){allocator, first->radius}, &collider->shape);
     case RPB_OCCLUDER_BOX:
         return make_box(allocator, first->points, collider);
     case RPB_OCCLUDER_TRIANGLE:
@@ -149,8 +148,6 @@ static rpb_status fill_world(rpb_tracer *tracer)
 static rpb_status copy_occluder(const rpb_allocator *allocator, const rpb_occluder *given,
                                 rpb_occluder *copy)
 {
-    rpb_status status = rpb_struct_check(given, sizeof *given);
-    if (status != RPB_OK) return status;
     if ((uint32_t)given->type > RPB_OCCLUDER_COLLIDER ||
         (uint32_t)given->material.kind > RPB_MATERIAL_PBR)
         return RPB_ERROR_ARGUMENT;
@@ -175,12 +172,8 @@ static rpb_status furnish(rpb_tracer *tracer, const rpb_occluder *occluders)
     tracer->spheres = rpb_allocate(&tracer->allocator, tracer->count, sizeof *tracer->spheres);
     if (!tracer->occluders || !tracer->spheres) return RPB_ERROR_OUT_OF_MEMORY;
 
-    size_t stride =
-        occluders && tracer->count > 0 ? rpb_struct_size(occluders, sizeof *occluders) : 0;
-    if (stride % _Alignof(rpb_occluder) != 0) return RPB_ERROR_STRUCT_SIZE;
     for (size_t i = 0; occluders && i < tracer->count; i++) {
-        const void *given = (const char *)occluders + i * stride;
-        rpb_status status = copy_occluder(&tracer->allocator, given, &tracer->occluders[i]);
+        rpb_status status = copy_occluder(&tracer->allocator, &occluders[i], &tracer->occluders[i]);
         if (status != RPB_OK) return status;
         tracer->copied++;
     }
@@ -198,9 +191,7 @@ rpb_status rpb_tracer_create(const rpb_occluder *occluders, size_t count,
     static const rpb_tracer_options defaults = {0};
     rpb_tracer made = {.count = count};
     if (!options) options = &defaults;
-    rpb_status status = rpb_struct_check(options, sizeof *options);
-    if (status != RPB_OK) return status;
-    status = rpb_world_create(
+    rpb_status status = rpb_world_create(
         &(rpb_world_options){.allocator = options->allocator, .isa = options->isa}, &made.world);
     if (status == RPB_OK) status = rpb_allocator_choose(options->allocator, &made.allocator);
     if (status == RPB_OK) *tracer = rpb_allocate(&made.allocator, 1, sizeof made);

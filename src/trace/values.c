@@ -1,8 +1,6 @@
 // Makes the tracer's plain values, with their defaults.
 #include "trace/tracer.h"
 
-_Static_assert(sizeof(rpb_material) == 48 && sizeof(rpb_light) == 64, "these sizes are promised");
-
 rpb_material rpb_material_from(rpb_vec3 albedo)
 {
     return (rpb_material){.albedo = albedo, .shininess = 32};

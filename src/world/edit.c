@@ -2,7 +2,6 @@
 #include "world/world.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 #include "world/branch.h"
 
 enum {
@@ -15,15 +14,7 @@ enum {
 
 rpb_collider_desc rpb_collider(uint64_t id, rpb_shape *shape)
 {
-    // `struct_size` stays 0: this function cannot know which release its caller was built with.
     return (rpb_collider_desc){.layers = 1, .id = id, .shape = shape, .transform = rpb_identity()};
-}
-
-static rpb_status check_collider(const rpb_collider_desc *collider)
-{
-    rpb_status status = rpb_struct_check(collider, sizeof *collider);
-    if (status != RPB_OK) return status;
-    return collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
 }
 
 // Gives a collider a record and a name, but no place in a tree.
@@ -31,7 +22,8 @@ static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb
 {
     rpb_key key = {collider->id, collider->part};
     rpb_pool *pool = &world->trees[RPB_STILL].records;
-    rpb_status status = check_collider(collider);
+    rpb_status status =
+        collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
     if (status == RPB_OK && rpb_id_map_find(&world->ids, key)) status = RPB_ERROR_DUPLICATE;
     if (status == RPB_OK) status = rpb_id_map_reserve(&world->ids, 1);
     if (status == RPB_OK && !rpb_id_map_own(&world->ids, key)) status = RPB_ERROR_OUT_OF_MEMORY;
@@ -86,16 +78,14 @@ rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *collid
     rpb_status status = !colliders && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
     if (status != RPB_OK || count == 0) return status;
     if (count > RPB_MAX_COLLIDERS - rpb_world_count(world)) return RPB_ERROR_LIMIT;
-    size_t stride = rpb_struct_size(colliders, sizeof *colliders), enrolled = 0;
-    if (count > 1 && stride % _Alignof(rpb_collider_desc) != 0) return RPB_ERROR_STRUCT_SIZE;
 
     rpb_ref few[LEAST_TO_REBUILD], *refs = few;
     if (count > LEAST_TO_REBUILD) refs = rpb_allocate(&world->store.allocator, count, sizeof *refs);
     if (!refs) return RPB_ERROR_OUT_OF_MEMORY;
     status = rpb_id_map_reserve(&world->ids, (count + 1) / 2); // Enough unless ids have parts.
+    size_t enrolled = 0;
     while (status == RPB_OK && enrolled < count) {
-        const void *collider = (const char *)colliders + enrolled * stride;
-        status = enrol(world, collider, &refs[enrolled]);
+        status = enrol(world, &colliders[enrolled], &refs[enrolled]);
         enrolled += status == RPB_OK;
     }
     if (status == RPB_OK) status = link_records(world, refs, count);

@@ -2,7 +2,6 @@
 #include "world/history.h"
 
 #include "base/memory.h"
-#include "base/struct_size.h"
 #include "world/interval.h"
 
 enum { DEFAULT_TICKS = 64, DEFAULT_MEMORY = 256 << 20 };
@@ -18,8 +17,7 @@ rpb_status rpb_history_create(const rpb_history_options *options, rpb_history **
     if (!options) options = &defaults;
 
     rpb_history made = {.capacity = 2};
-    rpb_status status = rpb_struct_check(options, sizeof *options);
-    if (status == RPB_OK) status = rpb_allocator_choose(options->allocator, &made.allocator);
+    rpb_status status = rpb_allocator_choose(options->allocator, &made.allocator);
     if (status != RPB_OK) return status;
     if (options->max_ticks > RPB_MAX_TICKS) return RPB_ERROR_LIMIT;
     made.max_ticks = options->max_ticks ? options->max_ticks : DEFAULT_TICKS;
@@ -153,9 +151,8 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
 
 rpb_status rpb_history_get_info(const rpb_history *history, rpb_history_info *info)
 {
-    rpb_status status = history ? rpb_struct_check_output(info, sizeof *info) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
-    *info = (rpb_history_info){.struct_size = info->struct_size, .memory = history->memory};
+    if (!history || !info) return RPB_ERROR_NULL;
+    *info = (rpb_history_info){.memory = history->memory};
     if (history->count == 0) return RPB_OK;
     info->oldest_time = rpb_history_period(history, 0)->start;
     info->newest_time = rpb_history_period(history, history->count - 1)->end;

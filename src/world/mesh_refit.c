@@ -71,7 +71,7 @@ static rpb_status check_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc)
 
 rpb_status rpb_shape_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc, rpb_shape **shape)
 {
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status == RPB_OK) status = check_refit(mesh, desc);
     if (status != RPB_OK) return status;
     if (mesh->triangle_count == 0) return rpb_shape_mesh(desc, shape);

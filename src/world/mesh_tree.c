@@ -130,7 +130,7 @@ rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape)
 {
     rpb_allocator allocator;
     uint32_t count;
-    rpb_status status = rpb_shape_check_desc(desc, sizeof *desc, shape);
+    rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status == RPB_OK) status = rpb_allocator_choose(desc->allocator, &allocator);
     if (status == RPB_OK) status = rpb_mesh_check(desc, &count);
     if (status != RPB_OK) return status;

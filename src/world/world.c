@@ -4,7 +4,6 @@
 #include "base/isa.h"
 #include "base/memory.h"
 #include "base/shortlist.h"
-#include "base/struct_size.h"
 #include "world/passage.h"
 
 rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
@@ -16,8 +15,7 @@ rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 
     rpb_allocator allocator;
     rpb_isa isa;
-    rpb_status status = rpb_struct_check(options, sizeof *options);
-    if (status == RPB_OK) status = rpb_allocator_choose(options->allocator, &allocator);
+    rpb_status status = rpb_allocator_choose(options->allocator, &allocator);
     if (status == RPB_OK) status = rpb_isa_choose(options->isa, &isa);
     if (status != RPB_OK) return status;
 
@@ -81,15 +79,12 @@ size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity)
 rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
                          rpb_collider_desc *collider)
 {
-    rpb_status status =
-        world ? rpb_struct_check_output(collider, sizeof *collider) : RPB_ERROR_NULL;
-    if (status != RPB_OK) return status;
+    if (!world || !collider) return RPB_ERROR_NULL;
     rpb_record room;
     const rpb_record *record =
         collider_at(world, rpb_id_map_find(&world->ids, (rpb_key){id, part}), &room);
     if (!record) return RPB_ERROR_NOT_FOUND;
-    *collider = (rpb_collider_desc){.struct_size = collider->struct_size,
-                                    .layers = record->layers,
+    *collider = (rpb_collider_desc){.layers = record->layers,
                                     .id = id,
                                     .part = part,
                                     .shape = record->shape,

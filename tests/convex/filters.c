@@ -194,9 +194,6 @@ static void invalid_probe_says_why_and_hits_nothing(void **state)
     assert_refused(*given, probe, RPB_ERROR_NOT_FINITE);
     probe.transform = rpb_translation(0, INFINITY, 0);
     assert_refused(*given, probe, RPB_ERROR_NOT_FINITE);
-    probe = given->probe;
-    probe.struct_size = 4;
-    assert_refused(*given, probe, RPB_ERROR_STRUCT_SIZE);
 }
 
 static void invalid_ray_or_point_finds_nothing(void **state)

@@ -73,23 +73,6 @@ static void allocator_needs_both_functions(void **state)
     assert_status(rpb_world_create(&options, &world), RPB_ERROR_NULL);
 }
 
-static void struct_size_must_be_one_that_can_be_honoured(void **state)
-{
-    (void)state;
-    struct {
-        rpb_sphere_desc known;
-        uint64_t unknown;
-    } grown = {{.struct_size = sizeof grown, .radius = 1}, 1};
-    assert_no_shape(rpb_shape_sphere(&grown.known, result()), RPB_ERROR_STRUCT_SIZE);
-    assert_no_shape(rpb_shape_mesh(&(rpb_mesh_desc){.struct_size = 8}, result()),
-                    RPB_ERROR_STRUCT_SIZE);
-    grown.unknown = 0;
-    assert_ok(rpb_shape_sphere(&grown.known, result()));
-    assert_status(rpb_shape_get_info(made, &(rpb_shape_info){.struct_size = 8}),
-                  RPB_ERROR_STRUCT_SIZE);
-    rpb_shape_release(made);
-}
-
 static void bad_hulls_are_refused(void **state)
 {
     (void)state;
@@ -144,7 +127,6 @@ static void assert_no_world(rpb_world_options options, rpb_status status)
 static void bad_world_options_are_refused(void **state)
 {
     (void)state;
-    assert_no_world((rpb_world_options){.struct_size = 4}, RPB_ERROR_STRUCT_SIZE);
     assert_no_world((rpb_world_options){.isa = (rpb_isa)99}, RPB_ERROR_ARGUMENT);
 #ifdef __x86_64__
     assert_no_world((rpb_world_options){.isa = RPB_ISA_NEON}, RPB_ERROR_UNSUPPORTED);
@@ -221,9 +203,6 @@ static void bad_colliders_are_not_added(void **state)
         bad.transform = with_number(i, i % 2 ? NAN : -INFINITY);
         assert_add_refused(it, bad, RPB_ERROR_NOT_FINITE);
     }
-    bad.transform = rpb_identity();
-    bad.struct_size = 8;
-    assert_refused(it, rpb_world_add(it.world, &bad), RPB_ERROR_STRUCT_SIZE);
     unwatch(&it);
 }
 
@@ -309,14 +288,7 @@ static void options_that_cannot_be_honoured_hit_nothing(void **state)
     (void)state;
     rpb_world *world = world_of(make_box(2, 2, 2), rpb_identity());
     rpb_ray ray = rpb_ray_from(V(0, 0, -5), V(0, 0, 1));
-    struct {
-        rpb_cast_options known;
-        uint64_t later;
-    } newer = {.known.struct_size = sizeof newer};
-    assert_true(rpb_cast_any(world, &ray, &newer.known));
-    newer.later = 1;
-    assert_false(rpb_cast_any(world, &ray, &newer.known));
-    assert_false(rpb_cast_any(world, &ray, &(rpb_cast_options){.struct_size = 4}));
+    assert_true(rpb_cast_any(world, &ray, &(rpb_cast_options){0}));
     assert_false(rpb_cast_any(world, &ray, &(rpb_cast_options){.inside = (rpb_inside_rule)3}));
     rpb_world_destroy(world);
 }
@@ -327,6 +299,7 @@ static void every_status_has_its_own_text(void **state)
     const char *unknown = rpb_status_text((rpb_status)999);
     assert_non_null(unknown);
     for (rpb_status status = RPB_OK; status <= RPB_ERROR_TIME; status++) {
+        if (status == RPB_ERROR_ARGUMENT + 1) status = RPB_ERROR_NOT_FINITE; // No status is 4.
         assert_string_not_equal(rpb_status_text(status), unknown);
         for (rpb_status other = RPB_OK; other < status; other++)
             assert_string_not_equal(rpb_status_text(status), rpb_status_text(other));
@@ -339,7 +312,6 @@ int main(void)
         cmocka_unit_test(sizes_must_be_finite_and_not_negative),
         cmocka_unit_test(shapes_need_their_pointers),
         cmocka_unit_test(allocator_needs_both_functions),
-        cmocka_unit_test(struct_size_must_be_one_that_can_be_honoured),
         cmocka_unit_test(bad_hulls_are_refused),
         cmocka_unit_test(bad_meshes_are_refused),
         cmocka_unit_test(bad_world_options_are_refused),

@@ -11,19 +11,19 @@ static rpb_status make_shape(rpb_shape_type type, const rpb_allocator *from, rpb
     write_ball(8, ball);
     switch (type) {
     case RPB_SHAPE_BOX:
-        return rpb_shape_box(&(rpb_box_desc){0, from, {1, 1, 1}}, shape);
+        return rpb_shape_box(&(rpb_box_desc){from, {1, 1, 1}}, shape);
     case RPB_SHAPE_SPHERE:
-        return rpb_shape_sphere(&(rpb_sphere_desc){0, from, 1}, shape);
+        return rpb_shape_sphere(&(rpb_sphere_desc){from, 1}, shape);
     case RPB_SHAPE_CAPSULE:
-        return rpb_shape_capsule(&(rpb_capsule_desc){0, from, 1, 1}, shape);
+        return rpb_shape_capsule(&(rpb_capsule_desc){from, 1, 1}, shape);
     case RPB_SHAPE_CYLINDER:
-        return rpb_shape_cylinder(&(rpb_cylinder_desc){0, from, 1, 2, 1}, shape);
+        return rpb_shape_cylinder(&(rpb_cylinder_desc){from, 1, 2, 1}, shape);
     case RPB_SHAPE_CONE:
-        return rpb_shape_cone(&(rpb_cone_desc){0, from, 1, 1}, shape);
+        return rpb_shape_cone(&(rpb_cone_desc){from, 1, 1}, shape);
     case RPB_SHAPE_HULL: // Large enough to have trees.
         for (size_t i = 0; i < COUNT_OF(ball); i++)
             ball[i] = rng_direction(&(rng){i});
-        return rpb_shape_hull(&(rpb_hull_desc){0, from, ball, COUNT_OF(ball), 0}, shape);
+        return rpb_shape_hull(&(rpb_hull_desc){from, ball, COUNT_OF(ball), 0}, shape);
     default:
         return rpb_shape_mesh(
             &(rpb_mesh_desc){.allocator = from, .vertices = ball, .vertex_count = COUNT_OF(ball)},

@@ -215,8 +215,6 @@ static void bad_arguments_are_refused(void **state)
     desc.indices = indices;
     desc.triangle_count = TRIANGLES;
     assert_refused(ball, desc, RPB_ERROR_INDEX);
-    desc.struct_size = 1;
-    assert_refused(ball, desc, RPB_ERROR_STRUCT_SIZE);
     rpb_shape_release(hull);
     rpb_shape_release(ball);
 }

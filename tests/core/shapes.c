@@ -8,7 +8,7 @@ enum { TRIANGLES = 12 * 5 * 5, CORNERS = 3 * TRIANGLES };
 
 static rpb_shape_info info_of(const rpb_shape *shape)
 {
-    rpb_shape_info info = {.struct_size = sizeof info};
+    rpb_shape_info info = {0};
     assert_ok(rpb_shape_get_info(shape, &info));
     return info;
 }

@@ -145,31 +145,6 @@ static void empty_batches_need_no_arrays(void **state)
     rpb_world_destroy(NULL);
 }
 
-static void larger_descriptions_from_a_later_release_set_the_stride(void **state)
-{
-    (void)state;
-    typedef struct grown {
-        rpb_collider_desc known;
-        uint64_t unknown[2];
-    } grown;
-    grown *colliders = allocate(3, sizeof *colliders);
-    rpb_shape *ball = make_sphere(1);
-    for (uint32_t i = 0; i < 3; i++) {
-        colliders[i].known = rpb_collider(i, ball);
-        colliders[i].known.struct_size = sizeof(grown);
-        colliders[i].known.transform = rpb_translation(10 * (float)i, 0, 0);
-    }
-    rpb_world *world = make_world();
-    colliders[2].unknown[1] = 1;
-    assert_status(rpb_world_add_batch(world, &colliders[0].known, 3), RPB_ERROR_STRUCT_SIZE);
-    colliders[2].unknown[1] = 0;
-    assert_ok(rpb_world_add_batch(world, &colliders[0].known, 3));
-    assert_int_equal(cast_at_key(world, 2).id, 2);
-    rpb_world_destroy(world);
-    rpb_shape_release(ball);
-    free(colliders);
-}
-
 static void default_world_takes_the_last_instruction_set_that_works(void **state)
 {
     (void)state;
@@ -211,7 +186,6 @@ int main(void)
         cmocka_unit_test(collider_reads_back_as_last_edited),
         cmocka_unit_test(collider_moved_to_nothing_can_come_back),
         cmocka_unit_test(empty_batches_need_no_arrays),
-        cmocka_unit_test(larger_descriptions_from_a_later_release_set_the_stride),
         cmocka_unit_test(default_world_takes_the_last_instruction_set_that_works),
         cmocka_unit_test(transform_scales_then_rotates_then_moves),
         cmocka_unit_test(product_applies_the_child_first),

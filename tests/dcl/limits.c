@@ -127,7 +127,7 @@ static void numbers_from_the_embedder_must_be_finite(void **state)
                   RPB_ERROR_NEGATIVE_SIZE);
 }
 
-static void calls_need_their_pointers_and_sizes(void **state)
+static void calls_need_their_pointers(void **state)
 {
     client *c = *state;
     assert_status(rpb_dcl_host_create(NULL, NULL), RPB_ERROR_NULL);
@@ -135,8 +135,9 @@ static void calls_need_their_pointers_and_sizes(void **state)
     assert_status(rpb_dcl_scene_receive(c->scene, NULL, 1), RPB_ERROR_NULL);
     assert_status(rpb_dcl_host_set_avatars(c->host, NULL, 1), RPB_ERROR_NULL);
     rpb_dcl_scene *scene = c->scene;
-    assert_status(rpb_dcl_scene_create(c->host, &(rpb_dcl_scene_options){.struct_size = 1}, &scene),
-                  RPB_ERROR_STRUCT_SIZE);
+    assert_status(
+        rpb_dcl_scene_create(c->host, &(rpb_dcl_scene_options){.parcel_count = 1}, &scene),
+        RPB_ERROR_NULL);
     assert_null(scene);
     rpb_dcl_scene_destroy(NULL);
     rpb_dcl_host_destroy(NULL);
@@ -166,7 +167,7 @@ int main(void)
         scene_test(batches_that_wait_share_one_limit),
         scene_test(state_beyond_its_limit_is_refused_until_there_is_room),
         scene_test(numbers_from_the_embedder_must_be_finite),
-        scene_test(calls_need_their_pointers_and_sizes),
+        scene_test(calls_need_their_pointers),
         scene_test(host_and_scene_need_no_options),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

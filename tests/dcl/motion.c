@@ -146,8 +146,7 @@ static void attachment_follows_the_avatar_that_it_names_in_any_case(void **state
     put(c, 512, AVATAR_ATTACH, text(1, "0xAbC"));
     PLACE(c, 513, .at = {0, 1, 0}, .parent = 512);
     for (int x = 1; x < 3; x++) {
-        const rpb_dcl_avatar avatars[] = {{.struct_size = sizeof(rpb_dcl_avatar), .id = "0xabcd"},
-                                          {.id = "0xaBc", .pose = {.x = x}}};
+        const rpb_dcl_avatar avatars[] = {{.id = "0xabcd"}, {.id = "0xaBc", .pose = {.x = x}}};
         assert_ok(rpb_dcl_host_set_avatars(c->host, avatars, 2));
         assert_vec3_near(position_of(c, 513), x, 1, 0, 0);
     }

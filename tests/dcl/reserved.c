@@ -99,7 +99,7 @@ static void players_moves_reach_a_scene_that_wrote_its_transform(void **state)
 static void canvas_camera_mode_and_pointer_lock_follow_the_embedder(void **state)
 {
     client *c = *state;
-    rpb_dcl_canvas canvas = {0, 800, 600, 2, {1, 2, 3, 4}, {5, 6, 7, 8}};
+    rpb_dcl_canvas canvas = {800, 600, 2, {1, 2, 3, 4}, {5, 6, 7, 8}};
     rpb_dcl_camera camera = {.mode = RPB_DCL_CINEMATIC, .pointer_is_locked = true};
     assert_ok(rpb_dcl_host_set_canvas(c->host, &canvas));
     assert_ok(rpb_dcl_host_set_camera(c->host, &camera));
@@ -158,8 +158,7 @@ static void other_avatars_need_the_player_layer_and_have_no_entity(void **state)
 {
     client *c = *state;
     restart(c, (rpb_dcl_scene_options){.base = {0, 1}});
-    const rpb_dcl_avatar avatars[] = {{.struct_size = sizeof(rpb_dcl_avatar), .pose = {.z = 20}},
-                                      {.pose = {.z = 24}}};
+    const rpb_dcl_avatar avatars[] = {{.pose = {.z = 20}}, {.pose = {.z = 24}}};
     assert_ok(rpb_dcl_host_set_avatars(c->host, avatars, 2));
     assert_no_hits(cast_forward(c, 0, 1, ~4u));
     assert_hits(cast_forward(c, 0, 1, 4), ABSENT, ABSENT);

@@ -12,8 +12,7 @@
     .transform = {{width, 0, 0}, {0, 1, 0}, {0, 0, 1}, {x, 0, z}}, .position = {x, 0, z},          \
     .rotation = {0, 0, 0, 1}, .scale = {width, 1, 1}
 #define MODEL(list)                                                                                \
-    .struct_size = sizeof(rpb_model), .meshes = meshes, .mesh_count = COUNT_OF(meshes),            \
-    .nodes = (list), .node_count = COUNT_OF(list)
+    .meshes = meshes, .mesh_count = COUNT_OF(meshes), .nodes = (list), .node_count = COUNT_OF(list)
 
 static const rpb_vec3 corners[] = {{-0.5f, -0.5f, 0}, {0.5f, -0.5f, 0},  {0.5f, 0.5f, 0},
                                    {-0.5f, 0.5f, 0},  {-0.5f, -0.5f, 1}, {0.5f, -0.5f, 1},
@@ -46,11 +45,10 @@ static const rpb_model_node lift[] = {{NODE("frame", NONE, NONE, NONE, 0, 0, 1)}
                                       {NODE("lift_collider", 0, 0, 0, 0, 0, 1)}};
 static const float times[] = {0, 2}, away[] = {0, 0, 0, 0, 0, 8}, aside[] = {0, 0, 0, 8, 0, 0};
 static const rpb_model_channel channels[] = {
-    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, away, {0}},
-    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, aside, {0}},
+    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, away},
+    {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, aside},
 };
-static const rpb_model_clip clips[] = {{"away", 2, &channels[0], 1, {0}},
-                                       {"aside", 2, &channels[1], 1, {0}}};
+static const rpb_model_clip clips[] = {{"away", 2, &channels[0], 1}, {"aside", 2, &channels[1], 1}};
 
 static const struct {
     const char *path;

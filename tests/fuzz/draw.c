@@ -125,7 +125,7 @@ static rpb_status make_hull(source *from, const rpb_allocator *allocator, rpb_sh
 {
     rpb_vec3 points[MOST_POINTS];
     size_t count = draw_points(from, points);
-    return rpb_shape_hull(&(rpb_hull_desc){0, allocator, points, count, 0}, shape);
+    return rpb_shape_hull(&(rpb_hull_desc){allocator, points, count, 0}, shape);
 }
 
 static void support_cube(void *context, const double direction[3], double point[3])
@@ -140,23 +140,22 @@ static void support_cube(void *context, const double direction[3], double point[
 static rpb_status make_solid(rpb_shape_type type, rpb_vec3 size, const rpb_allocator *allocator,
                              rpb_shape **shape)
 {
-    rpb_box_desc box = {0, allocator, size};
+    rpb_box_desc box = {allocator, size};
     switch (type) {
     case RPB_SHAPE_SPHERE:
-        return rpb_shape_sphere(&(rpb_sphere_desc){0, allocator, size.x}, shape);
+        return rpb_shape_sphere(&(rpb_sphere_desc){allocator, size.x}, shape);
     case RPB_SHAPE_CAPSULE:
-        return rpb_shape_capsule(&(rpb_capsule_desc){0, allocator, size.x, size.y}, shape);
+        return rpb_shape_capsule(&(rpb_capsule_desc){allocator, size.x, size.y}, shape);
     case RPB_SHAPE_CYLINDER:
-        return rpb_shape_cylinder(&(rpb_cylinder_desc){0, allocator, size.x, size.z, size.y},
-                                  shape);
+        return rpb_shape_cylinder(&(rpb_cylinder_desc){allocator, size.x, size.z, size.y}, shape);
     case RPB_SHAPE_CONE:
-        return rpb_shape_cone(&(rpb_cone_desc){0, allocator, size.x, size.y}, shape);
+        return rpb_shape_cone(&(rpb_cone_desc){allocator, size.x, size.y}, shape);
     case RPB_SHAPE_WEDGE:
         return rpb_shape_wedge(&box, shape);
     case RPB_SHAPE_CORNER_WEDGE:
         return rpb_shape_corner_wedge(&box, shape);
     case RPB_SHAPE_CONVEX:
-        return rpb_shape_convex(&(rpb_convex_desc){0, allocator, support_cube, NULL, NULL}, shape);
+        return rpb_shape_convex(&(rpb_convex_desc){allocator, support_cube, NULL, NULL}, shape);
     default:
         return rpb_shape_box(&box, shape);
     }

@@ -83,7 +83,7 @@ static void draw_batch(playground *self, batch *drawn)
         rpb_shape *shape = self->shapes[(bits & 8 ? bits + i : bits) % SHAPE_COUNT];
         drawn->layers[i] = (uint32_t)(bits >> 5) ^ 1;
         drawn->colliders[i] =
-            (rpb_collider_desc){0, drawn->layers[i], key.id, key.part, shape, transform};
+            (rpb_collider_desc){drawn->layers[i], key.id, key.part, shape, transform};
         drawn->moves[i] = (rpb_move){key.id, key.part, bits >> 4 & RPB_MOVE_TELEPORT, transform};
         transform.position.x += stride;
     }

@@ -20,12 +20,11 @@ static const rpb_model_node nodes[] = {{"wall", RPB_MODEL_NONE, 0, 0, STILL, .sk
 static const float times[] = {0, 1}, slide[] = {0, 0, 0, 0, 0, 2},
                    turn[] = {0, 0, 0, 1, 0, 1, 0, 0};
 static const rpb_model_channel channels[] = {
-    {1, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, slide, {0}},
-    {1, RPB_MODEL_ROTATION, RPB_MODEL_LINEAR, 2, times, turn, {0}},
-    {0, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, slide, {0}}};
-static const rpb_model_clip clips[] = {{"open", 1, channels, 2, {0}},
-                                       {"shut", 1, channels + 1, 2, {0}}};
-static const rpb_model door = {0, &mesh, 1, nodes, 2, clips, .clip_count = 2};
+    {1, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, slide},
+    {1, RPB_MODEL_ROTATION, RPB_MODEL_LINEAR, 2, times, turn},
+    {0, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, slide}};
+static const rpb_model_clip clips[] = {{"open", 1, channels, 2}, {"shut", 1, channels + 1, 2}};
+static const rpb_model door = {&mesh, 1, nodes, 2, clips, .clip_count = 2};
 
 typedef struct embedder {
     rpb_dcl_host *host;

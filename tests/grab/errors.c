@@ -21,8 +21,6 @@ static void bad_description_makes_no_controller(void **state)
     assert_status(rpb_grab_create(&s.desc, NULL), RPB_ERROR_NULL);
     assert_refused(s.desc, world, NULL, rpb_grab_create(&s.desc, &s.grab), RPB_ERROR_NULL);
     assert_refused(s.desc, get_prop, NULL, rpb_grab_create(&s.desc, &s.grab), RPB_ERROR_NULL);
-    assert_refused(s.desc, struct_size, 8, rpb_grab_create(&s.desc, &s.grab),
-                   RPB_ERROR_STRUCT_SIZE);
     assert_refused(s.desc, reach, NAN, rpb_grab_create(&s.desc, &s.grab), RPB_ERROR_NOT_FINITE);
     assert_refused(s.desc, holder_margin, -1, rpb_grab_create(&s.desc, &s.grab),
                    RPB_ERROR_NEGATIVE_SIZE);

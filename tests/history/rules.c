@@ -393,10 +393,6 @@ static void bad_options_are_refused(void **state)
         rpb_history_create(&(rpb_history_options){.max_ticks = RPB_MAX_TICKS + 1}, &history),
         RPB_ERROR_LIMIT);
     assert_null(history);
-    assert_status(rpb_history_create(&(rpb_history_options){.struct_size = 4}, &history),
-                  RPB_ERROR_STRUCT_SIZE);
-    assert_status(rpb_history_get_info(at.history, &(rpb_history_info){.struct_size = 4}),
-                  RPB_ERROR_STRUCT_SIZE);
     close_range(&at);
 }
 

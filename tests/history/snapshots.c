@@ -134,7 +134,7 @@ static rpb_shape *counted_shape(test_allocator *counter, bool mesh)
         .allocator = &counter->allocator, .vertices = corners, .vertex_count = 3};
     rpb_shape *shape;
     assert_ok(mesh ? rpb_shape_mesh(&sheet, &shape)
-                   : rpb_shape_sphere(&(rpb_sphere_desc){0, &counter->allocator, 1}, &shape));
+                   : rpb_shape_sphere(&(rpb_sphere_desc){&counter->allocator, 1}, &shape));
     return shape;
 }
 

@@ -5,10 +5,11 @@ project(outside LANGUAGES C)
 option(WITH_IO "Use the readers too" OFF)
 
 if(ROUTE STREQUAL find_package AND WITH_IO)
-  find_package(rayprobe 1.0 REQUIRED COMPONENTS io)
+  find_package(rayprobe 2.0 REQUIRED COMPONENTS io)
   # Two parts of one project may each ask.
   find_package(rayprobe REQUIRED)
 elseif(ROUTE STREQUAL find_package)
+  # The version asked for is the least that will do.
   find_package(rayprobe 1.0 REQUIRED)
 elseif(ROUTE STREQUAL add_subdirectory)
   set(RAYPROBE_IO ${WITH_IO})

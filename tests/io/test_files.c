@@ -184,8 +184,6 @@ static void options_and_error_may_be_null_but_nothing_else(void **state)
     assert_null(model);
     assert_status(rpb_model_read(path, NULL, NULL, NULL), RPB_ERROR_NULL);
     assert_status(rpb_model_read_memory(NULL, 1, NULL, NULL, &model, NULL), RPB_ERROR_NULL);
-    assert_status(rpb_model_read(path, &(rpb_read_options){.struct_size = 4}, &model, NULL),
-                  RPB_ERROR_STRUCT_SIZE);
 }
 
 static void any_allocation_for_a_buffer_may_fail(void **state)

@@ -174,7 +174,6 @@ static void a_bad_description_gets_its_status(void **state)
     assert_refused(rpb_camera_look_at, good, far_depth, -1, RPB_ERROR_RANGE);
     assert_refused(rpb_camera_look_at, good, viewport.width, 1, RPB_ERROR_ARGUMENT);
     assert_refused(rpb_camera_look_at, good, viewport.inset, 600, RPB_ERROR_ARGUMENT);
-    assert_refused(rpb_camera_look_at, good, struct_size, 4, RPB_ERROR_STRUCT_SIZE);
     assert_status(rpb_camera_look_at(NULL, &(rpb_camera){{0}}), RPB_ERROR_NULL);
     assert_status(rpb_camera_look_at(&good, NULL), RPB_ERROR_NULL);
 }

@@ -15,7 +15,7 @@ static void expect(const rpb_tracer *tracer, rpb_vec3 origin, rpb_vec3 direction
 // Along +X from x = -5.
 static void expect_within(const rpb_tracer *tracer, float t_min, float t_max, exact_hit hit)
 {
-    rpb_trace_ray ray = {V(-5, 0, 0), t_min, V(1, 0, 0), t_max, 0, 0};
+    rpb_trace_ray ray = {V(-5, 0, 0), t_min, V(1, 0, 0), t_max, 0};
     assert_traces_to(tracer, &ray, hit);
 }
 
@@ -146,7 +146,7 @@ static void the_nearest_of_balls_growing_a_hundredfold_is_found(void **state)
         balls[i] = rpb_occluder_sphere(V(x, 0, 0), x / 10, MATTE);
     }
     rpb_tracer *tracer = tracer_of(balls, COUNT_OF(balls));
-    rpb_trace_ray ray = {V(0, 0, 0), 0.001f, V(1, 0, 0), 1e38f, 0, 0};
+    rpb_trace_ray ray = {V(0, 0, 0), 0.001f, V(1, 0, 0), 1e38f, 0};
     assert_traces_to(tracer, &ray, HIT(0.9, -1, 0, 0, 0));
     rpb_tracer_destroy(tracer);
 }

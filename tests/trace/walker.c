@@ -44,8 +44,7 @@ rpb_occluder record_at(const rpb_packed *packed, size_t record)
     slot s[8];
     for (size_t i = 0; i < 8; i++)
         s[i] = record_slot(packed, record, i);
-    rpb_material material = {
-        (rpb_material_kind)whole(s[1].w), s[5].xyz, s[6].xyz, s[5].w, s[6].w, {0}};
+    rpb_material material = {(rpb_material_kind)whole(s[1].w), s[5].xyz, s[6].xyz, s[5].w, s[6].w};
     rpb_occluder read = rpb_occluder_triangle(s[2].xyz, s[3].xyz, s[4].xyz, material);
     assert_in_range(whole(s[0].w), 0, 2);
     if (s[0].w == 0) read = rpb_occluder_sphere(s[0].xyz, s[1].xyz.x, material);

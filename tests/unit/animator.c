@@ -28,17 +28,16 @@ static const float half_turn[] = {0, 0, 0, 1, 0, 1, 0, 0};
 static const float cube[] = {9, 9, 9, 0, 0, 0, 0, 0, 0, 0, 12, 0, 0, 8, 0, 9, 9, 9};
 
 static const rpb_model_channel channels[] = {
-    {ARM, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, rise, {0}},
-    {ARM, RPB_MODEL_POSITION, RPB_MODEL_STEP, 2, times, push, {0}},
-    {ARM, RPB_MODEL_POSITION, RPB_MODEL_CUBIC_SPLINE, 2, times, cube, {0}},
-    {ARM, RPB_MODEL_ROTATION, RPB_MODEL_LINEAR, 2, times, half_turn, {0}},
-    {SKIN, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, rise, {0}},
+    {ARM, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, rise},
+    {ARM, RPB_MODEL_POSITION, RPB_MODEL_STEP, 2, times, push},
+    {ARM, RPB_MODEL_POSITION, RPB_MODEL_CUBIC_SPLINE, 2, times, cube},
+    {ARM, RPB_MODEL_ROTATION, RPB_MODEL_LINEAR, 2, times, half_turn},
+    {SKIN, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, rise},
 };
 
 static const rpb_model_clip clips[] = {
-    {"rise", 2, &channels[0], 1, {0}}, {"push", 2, &channels[1], 1, {0}},
-    {"cube", 2, &channels[2], 1, {0}}, {"turn", 2, &channels[3], 1, {0}},
-    {"skin", 2, &channels[4], 1, {0}},
+    {"rise", 2, &channels[0], 1}, {"push", 2, &channels[1], 1}, {"cube", 2, &channels[2], 1},
+    {"turn", 2, &channels[3], 1}, {"skin", 2, &channels[4], 1},
 };
 
 static const rpb_model model = {
@@ -208,16 +207,16 @@ static void unsound_channels_are_refused(void **state)
     (void)state;
     const float falling[] = {2, 0}, infinite[] = {0, 0, 0, 0, 0, INFINITY};
     const rpb_model_channel unsound[] = {
-        {NODES, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, rise, {0}},
-        {ARM, (rpb_model_property)3, RPB_MODEL_STEP, 2, times, rise, {0}},
-        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 0, times, rise, {0}},
-        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, falling, rise, {0}},
-        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, infinite, {0}},
-        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, NULL, {0}},
+        {NODES, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, rise},
+        {ARM, (rpb_model_property)3, RPB_MODEL_STEP, 2, times, rise},
+        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 0, times, rise},
+        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, falling, rise},
+        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, infinite},
+        {ARM, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, NULL},
     };
     assert_true(rpb_clips_are_valid(&model));
     for (size_t i = 0; i < COUNT_OF(unsound); i++) {
-        rpb_model_clip clip = {"", 2, &unsound[i], 1, {0}};
+        rpb_model_clip clip = {"", 2, &unsound[i], 1};
         rpb_model broken = {.nodes = nodes, .node_count = NODES, .clips = &clip, .clip_count = 1};
         assert_false(rpb_clips_are_valid(&broken));
     }
