@@ -5,44 +5,15 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(rayprobe-commands STATIC
-  answers.c
-  bounds.c
-  cast.c
-  command.c
-  csv_cells.c
-  csv_header.c
-  dcl_cast.c
-  dcl_inputs.c
-  dcl_json.c
-  dcl_scene.c
-  dcl_serve.c
-  extremes.c
-  info.c
-  json_value.c
-  lines.c
-  load.c
-  numbers.c
-  output_file.c
-  output_guard.c
-  overlay.c
-  pack.c
-  pick.c
-  progress.c
-  ray_csv.c
-  ray_fields.c
-  ray_file.c
-  ray_json.c
-  ray_shape.c
-  ray_tracks.c
-  render.c
-  report.c
-  results.c
-  sites.c
-  stage.c
-  stream.c
-  table.c
-  text.c
-  threads.c)
+  commands/answers.c commands/bounds.c commands/cast.c commands/command.c commands/dcl_cast.c
+  commands/dcl_inputs.c commands/dcl_json.c commands/dcl_scene.c commands/dcl_serve.c
+  commands/extremes.c commands/info.c commands/load.c commands/overlay.c commands/pack.c
+  commands/pick.c commands/ray_tracks.c commands/render.c commands/sites.c commands/stage.c
+  commands/stream.c commands/threads.c
+  output/file.c output/guard.c output/progress.c output/report.c output/results.c output/table.c
+  output/text.c
+  rays/csv.c rays/csv_cells.c rays/csv_header.c rays/fields.c rays/file.c rays/json.c
+  rays/json_value.c rays/lines.c rays/numbers.c rays/shape.c)
 rayprobe_configure(rayprobe-commands)
 target_include_directories(rayprobe-commands PUBLIC . ../src)
 target_include_directories(rayprobe-commands SYSTEM PRIVATE ${CSV_INCLUDE_DIR})

@@ -1,7 +1,7 @@
 // The rayprobe program: finds the command that was asked for, and runs it.
-#include "command.h"
-#include "load.h"
-#include "table.h"
+#include "commands/command.h"
+#include "commands/load.h"
+#include "output/table.h"
 
 #include <jansson.h>
 #include <signal.h>

@@ -1,121 +1,40 @@
 # librayprobe: everything but src/io. It needs libc and libm alone.
 
 add_library(rayprobe
-  base/blend.c
-  base/exact.c
-  base/isa.c
-  base/shortlist.c
-  base/status.c
-  base/transform.c
-  shape/box.c
-  shape/capsule.c
-  shape/convex.c
-  shape/custom.c
-  shape/cylinder.c
-  shape/depth.c
-  shape/gjk.c
-  shape/hull.c
-  shape/hull_query.c
-  shape/impact.c
-  shape/mesh.c
-  shape/point_tree.c
-  shape/quickhull.c
-  shape/shape.c
-  shape/simplex.c
-  shape/solid.c
-  shape/sphere.c
-  shape/triangle.c
-  bvh/build.c
-  bvh/node.c
-  bvh/split.c
-  world/branch.c
-  world/edit.c
-  world/history.c
-  world/id_map.c
-  world/insert.c
-  world/interval.c
-  world/merge.c
-  world/merge_plan.c
-  world/merge_space.c
-  world/merged_tree.c
-  world/mesh_list.c
-  world/mesh_refit.c
-  world/mesh_tree.c
-  world/move.c
-  world/passage.c
-  world/pool.c
-  world/rebuild.c
-  world/record.c
-  world/snapshot.c
-  world/store.c
-  world/tree.c
-  world/world.c
-  query/cast.c
-  query/kernel_avx2.c
-  query/kernel_avx512.c
-  query/kernel_neon.c
-  query/kernel_scalar.c
-  query/kernel_simd128.c
-  query/kernel_sse2.c
-  query/piece.c
-  query/pierce.c
-  query/point.c
-  query/ray.c
-  query/rewind.c
-  query/sweep.c
-  query/through.c
-  query/visit.c
-  pick/camera.c
-  pick/drag.c
-  pick/marquee.c
-  pick/region.c
-  pick/screen.c
-  grab/aim.c
-  grab/boom.c
-  grab/check.c
-  grab/controller.c
-  grab/holder.c
-  grab/spring.c
-  grab/walls.c
-  trace/frame.c
-  trace/occluder.c
-  trace/pack.c
-  trace/pack_frame.c
-  trace/paths.c
-  trace/primitives.c
-  trace/tessellate.c
-  trace/query.c
-  trace/render.c
-  trace/shade.c
-  trace/tracer.c
-  trace/values.c
-  dcl/animator.c
-  dcl/assets.c
-  dcl/billboard.c
-  dcl/clip.c
-  dcl/colliders.c
-  dcl/components.c
-  dcl/easing.c
-  dcl/entities.c
-  dcl/explain.c
-  dcl/hierarchy.c
-  dcl/hits.c
-  dcl/host.c
-  dcl/inputs.c
-  dcl/messages.c
-  dcl/models.c
-  dcl/motion.c
-  dcl/pointer.c
-  dcl/rays.c
-  dcl/reserved.c
-  dcl/scene.c
-  dcl/settle.c
-  dcl/state.c
-  dcl/tick.c
-  dcl/turn.c
-  dcl/tween.c
-  dcl/tween_fields.c
-  dcl/wire.c)
+  core/base/blend.c core/base/exact.c core/base/isa.c core/base/shortlist.c core/base/status.c
+  core/base/transform.c
+  core/bvh/build.c core/bvh/node.c core/bvh/split.c
+  core/history/history.c core/history/interval.c
+  core/query/cast.c core/query/kernel_avx2.c core/query/kernel_avx512.c core/query/kernel_neon.c
+  core/query/kernel_scalar.c core/query/kernel_simd128.c core/query/kernel_sse2.c
+  core/query/piece.c core/query/pierce.c core/query/point.c core/query/ray.c core/query/rewind.c
+  core/query/sweep.c core/query/through.c core/query/visit.c
+  core/shape/box.c core/shape/capsule.c core/shape/convex.c core/shape/custom.c
+  core/shape/cylinder.c core/shape/depth.c core/shape/gjk.c core/shape/hull.c
+  core/shape/hull_query.c core/shape/impact.c core/shape/leaf.c core/shape/mesh.c
+  core/shape/mesh_refit.c core/shape/point_tree.c core/shape/quickhull.c core/shape/shape.c
+  core/shape/simplex.c core/shape/solid.c core/shape/sphere.c core/shape/triangle.c
+  core/world/branch.c core/world/edit.c core/world/id_map.c core/world/insert.c core/world/merge.c
+  core/world/merge_plan.c core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c
+  core/world/move.c core/world/passage.c core/world/pool.c core/world/rebuild.c core/world/record.c
+  core/world/snapshot.c core/world/store.c core/world/tree.c core/world/world.c
+  decentraland/host/explain.c decentraland/host/host.c decentraland/host/inputs.c
+  decentraland/host/scenes.c decentraland/host/tick.c
+  decentraland/protocol/components.c decentraland/protocol/tween_fields.c
+  decentraland/protocol/wire.c
+  decentraland/scene/animator.c decentraland/scene/assets.c decentraland/scene/billboard.c
+  decentraland/scene/colliders.c decentraland/scene/easing.c decentraland/scene/entities.c
+  decentraland/scene/hierarchy.c decentraland/scene/hits.c decentraland/scene/messages.c
+  decentraland/scene/models.c decentraland/scene/motion.c decentraland/scene/pointer.c
+  decentraland/scene/rays.c decentraland/scene/reserved.c decentraland/scene/settle.c
+  decentraland/scene/state.c decentraland/scene/tween.c
+  kits/animation/clip.c kits/animation/turn.c
+  kits/grab/aim.c kits/grab/boom.c kits/grab/check.c kits/grab/controller.c kits/grab/holder.c
+  kits/grab/spring.c kits/grab/walls.c
+  kits/pick/camera.c kits/pick/drag.c kits/pick/marquee.c kits/pick/region.c kits/pick/screen.c
+  kits/trace/frame.c kits/trace/occluder.c kits/trace/pack.c kits/trace/pack_frame.c
+  kits/trace/paths.c kits/trace/primitives.c kits/trace/query.c kits/trace/render.c
+  kits/trace/shade.c kits/trace/tessellate.c kits/trace/tracer.c kits/trace/values.c)
 rayprobe_configure(rayprobe)
 target_include_directories(rayprobe PRIVATE .)
 rayprobe_publish(rayprobe rayprobe)
@@ -127,11 +46,12 @@ if(NOT WIN32)
 endif()
 
 # Only these files may go beyond SSE2, and each runs only once the processor is known to allow it.
-set_source_files_properties(query/kernel_avx2.c PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX2_FLAGS}")
-set_source_files_properties(query/kernel_avx512.c
+set_source_files_properties(core/query/kernel_avx2.c
+  PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX2_FLAGS}")
+set_source_files_properties(core/query/kernel_avx512.c
   PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX512_FLAGS}")
 
 # With a sanitizer's checks inlined in every lane, GCC takes minutes over this one file.
 if(RAYPROBE_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  set_source_files_properties(query/kernel_scalar.c PROPERTIES COMPILE_FLAGS -fno-inline)
+  set_source_files_properties(core/query/kernel_scalar.c PROPERTIES COMPILE_FLAGS -fno-inline)
 endif()

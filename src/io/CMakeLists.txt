@@ -7,43 +7,22 @@ find_package(Iconv REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 
 add_library(rayprobe-io
-  builder.c
-  coordinates.c
-  detect.c
-  encoding.c
-  faces.c
-  file.c
-  gltf/accessor.c
-  gltf/animation.c
-  gltf/buffer.c
-  gltf/census.c
-  gltf/document.c
-  gltf/draco.c
-  gltf/extensions.c
-  gltf/fields.c
-  gltf/form.c
-  gltf/mesh.c
-  gltf/meshopt.c
-  gltf/node.c
-  gltf/primitive.c
-  gltf/skin.c
-  gltf/tree.c
-  gltf/uri.c
   image.c
-  json.c
-  json_outline.c
-  model_read.c
-  names.c
-  obj.c
-  obj_join.c
-  origin.c
-  ply.c
-  ply_header.c
-  polygon.c
-  reader.c
-  stl.c
-  text.c
-  utf8.c)
+  decentraland/folder.c decentraland/land.c decentraland/path.c
+  model/detect.c model/read.c
+  model/common/builder.c model/common/coordinates.c model/common/faces.c model/common/origin.c
+  model/common/polygon.c
+  model/gltf/accessor.c model/gltf/animation.c model/gltf/buffer.c model/gltf/census.c
+  model/gltf/document.c model/gltf/draco.c model/gltf/extensions.c model/gltf/fields.c
+  model/gltf/form.c model/gltf/mesh.c model/gltf/meshopt.c model/gltf/node.c model/gltf/skin.c
+  model/gltf/tree.c model/gltf/triangles.c model/gltf/uri.c
+  model/obj/obj.c model/obj/statements.c
+  model/ply/header.c model/ply/ply.c
+  model/stl/stl.c
+  scene/fields.c scene/file.c scene/look.c scene/model.c scene/read.c scene/scene.c
+  scene/shape_types.c scene/shot.c scene/skin.c scene/tracer.c scene/world.c
+  text/decoder.c text/file.c text/json.c text/json_outline.c text/names.c text/reader.c text/text.c
+  text/utf8.c)
 rayprobe_configure(rayprobe-io)
 target_include_directories(rayprobe-io PRIVATE ..)
 target_compile_definitions(rayprobe-io
@@ -86,7 +65,7 @@ endmacro()
 
 enable_language(CXX)
 set(shims "")
-rayprobe_add_shim(number number.cpp ${FAST_FLOAT_INCLUDE_DIR})
+rayprobe_add_shim(number text/number.cpp ${FAST_FLOAT_INCLUDE_DIR})
 if(NOT Iconv_IS_BUILT_IN)
   target_include_directories(rayprobe-io SYSTEM PRIVATE ${Iconv_INCLUDE_DIR})
   rayprobe_link_found(iconv ${Iconv_LIBRARY})
@@ -98,9 +77,6 @@ list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
 list(APPEND libraries ${cxx_runtime})
 list(TRANSFORM cxx_runtime PREPEND -l OUTPUT_VARIABLE runtime_flags)
 list(APPEND static_flags ${runtime_flags})
-
-include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake)
-include(${CMAKE_CURRENT_SOURCE_DIR}/dcl.cmake)
 
 rayprobe_publish(rayprobe-io io ALSO ${shims})
 rayprobe_forms(forms rayprobe-io)

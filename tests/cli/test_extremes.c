@@ -1,8 +1,8 @@
 // The reach of a mesh in any direction, against a look at every corner.
 #include "support/support.h"
 
-#include "base/vector.h"
-#include "extremes.h"
+#include "commands/extremes.h"
+#include "core/base/vector.h"
 
 enum { CORNERS = 1500 };
 

@@ -1,8 +1,8 @@
 // The program's printing and parsing of numbers, against the C library's.
 #include "support/support.h"
 
-#include "io/number.h"
-#include "numbers.h"
+#include "io/text/number.h"
+#include "rays/numbers.h"
 
 #include <float.h>
 #include <math.h>

@@ -38,7 +38,7 @@ endfunction()
 
 if(RAYPROBE_FUZZ)
   # Tracing comparisons finds a parser's keywords. In geometry it only costs time.
-  add_core_option(-fno-sanitize-coverage=trace-cmp EXCLUDE "^dcl/")
+  add_core_option(-fno-sanitize-coverage=trace-cmp EXCLUDE "^decentraland/")
   # These seldom run, and compile three times as fast unoptimised.
-  add_core_option(-O0 INCLUDE "^(grab/|trace/|query/kernel_(scalar|sse2))")
+  add_core_option(-O0 INCLUDE "^(kits/(grab|trace)/|core/query/kernel_(scalar|sse2))")
 endif()

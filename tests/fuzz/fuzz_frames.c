@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "command.h"
+#include "commands/command.h"
 
 enum { HEADER_SIZE = 8, BATCH = 0 };
 

@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "command.h"
+#include "commands/command.h"
 
 // JSON has no NaN or infinity, so a line that jansson takes holds only finite numbers.
 static void check_answer(const char *line, size_t length)

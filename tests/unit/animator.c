@@ -1,5 +1,5 @@
 // The animator, on a small model whose poses can be worked out by hand.
-#include "dcl/animator.h"
+#include "decentraland/scene/animator.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // Billboards, against rotations that three.js makes from yaw, pitch and roll.
-#include "dcl/billboard.h"
+#include "decentraland/scene/billboard.h"
 #include "rotations.h"
 
 static const rpb_dvec place = {1, 2, 3}, target = {4, 6, 15};

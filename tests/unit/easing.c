@@ -1,5 +1,5 @@
 // The easing functions, against npm's js-easing-functions. The SDK has none of its own.
-#include "dcl/easing.h"
+#include "decentraland/scene/easing.h"
 #include "support/support.h"
 
 static const double times[] = {0.07, 0.2, 0.45, 0.7, 0.95};

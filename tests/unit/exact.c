@@ -1,7 +1,7 @@
 // Exact arithmetic, against 64-bit integers and against identities over the whole range of floats.
 #include "support/support.h"
 
-#include "base/exact.h"
+#include "core/base/exact.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 // Which meshes a world merges and when, since no answer shows it.
 #include "support/fixtures.h"
 
-#include "world/world.h"
+#include "core/world/world.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Poses of models that people animated, against three.js. Skipped without RAYPROBE_DATA.
-#include "dcl/animator.h"
+#include "decentraland/scene/animator.h"
 #include "rayprobe/io.h"
 #include "support/support.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_ROTATIONS_H
 #define TESTS_UNIT_ROTATIONS_H
 
-#include "base/rotation.h"
+#include "core/base/rotation.h"
 #include "support/support.h"
 
 #define assert_rotation(rotation, ...)                                                             \

@@ -1,6 +1,6 @@
 // When the Decentraland host has its world merge a scene's models, since no reply shows it.
-#include "dcl/host.h"
-#include "world/world.h"
+#include "core/world/world.h"
+#include "decentraland/scene/scene.h"
 
 #include "../dcl/client.h"
 

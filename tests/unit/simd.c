@@ -4,8 +4,8 @@
 
 #include "portable/dice.h"
 
-#include "base/simd.h"
-#include "base/vector.h"
+#include "core/base/simd.h"
+#include "core/base/vector.h"
 
 #include <stdio.h>
 

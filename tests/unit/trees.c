@@ -2,10 +2,10 @@
 // true.
 #include "support/support.h"
 
-#include "base/memory.h"
-#include "bvh/build.h"
-#include "world/branch.h"
-#include "world/world.h"
+#include "core/base/memory.h"
+#include "core/bvh/build.h"
+#include "core/world/branch.h"
+#include "core/world/world.h"
 
 static uint32_t planned_height(const rpb_plan *plan, uint32_t index)
 {

@@ -1,5 +1,5 @@
 // Tweens, tick by tick. The bytes of their modes are as @dcl/ecs 7.28.0 encodes them.
-#include "dcl/tween.h"
+#include "decentraland/scene/tween.h"
 #include "rotations.h"
 
 #define BYTES(text)                                                                                \

@@ -8,7 +8,7 @@ set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 add_subdirectory(${root} rayprobe)
 if(QUERIES_ONLY)
   get_target_property(sources rayprobe SOURCES)
-  list(FILTER sources INCLUDE REGEX "^(base|shape|bvh|world|query)/")
+  list(FILTER sources INCLUDE REGEX "^core/")
   set_target_properties(rayprobe PROPERTIES SOURCES "${sources}")
 endif()
 # Windows looks for a DLL beside the program.

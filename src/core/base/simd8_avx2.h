@@ -1,0 +1,122 @@
+// Eight floats in AVX2 with FMA, and AVX-512 where it has a shorter way. The contracts are in
+// simd8_pair.h and simd4_scalar.h.
+#ifndef RPB_CORE_BASE_SIMD8_AVX2_H
+#define RPB_CORE_BASE_SIMD8_AVX2_H
+
+#include "core/base/compiler.h"
+
+#include <immintrin.h>
+
+typedef __m256 rpb_f8;
+
+RPB_INLINE rpb_f8 rpb_f8_load(const void *from)
+{
+    return _mm256_loadu_ps(from);
+}
+
+RPB_INLINE void rpb_f8_store(void *to, rpb_f8 v)
+{
+    _mm256_storeu_ps(to, v);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_splat(float value)
+{
+    return _mm256_set1_ps(value);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_add(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_add_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_sub(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_sub_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_mul(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_mul_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_div(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_div_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_min(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_max(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_abs(rpb_f8 v)
+{
+    return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), v);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_largest(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+#ifdef __AVX512DQ__
+    enum { GREATER_MAGNITUDE = 0xB };
+    return _mm256_range_ps(_mm256_range_ps(a, b, GREATER_MAGNITUDE), c, GREATER_MAGNITUDE);
+#else
+    return rpb_f8_max(rpb_f8_max(rpb_f8_abs(a), rpb_f8_abs(b)), rpb_f8_abs(c));
+#endif
+}
+
+RPB_INLINE rpb_f8 rpb_f8_with_sign(rpb_f8 a, rpb_f8 b)
+{
+    return _mm256_or_ps(a, _mm256_and_ps(_mm256_set1_ps(-0.0f), b));
+}
+
+RPB_INLINE rpb_f8 rpb_f8_mul_add(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_mul_sub(rpb_f8 a, rpb_f8 b, rpb_f8 c)
+{
+    return _mm256_fmsub_ps(a, b, c);
+}
+
+RPB_INLINE uint32_t rpb_f8_less(rpb_f8 a, rpb_f8 b)
+{
+#ifdef __AVX512VL__
+    return _mm256_cmp_ps_mask(a, b, _CMP_LT_OQ);
+#else
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+#endif
+}
+
+RPB_INLINE uint32_t rpb_f8_at_most(rpb_f8 a, rpb_f8 b)
+{
+#ifdef __AVX512VL__
+    return _mm256_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#else
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+#endif
+}
+
+RPB_INLINE uint32_t rpb_f8_bit(rpb_f8 v, int position)
+{
+    __m256i raised = _mm256_slli_epi32(_mm256_castps_si256(v), 31 - position);
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(raised));
+}
+
+RPB_INLINE uint32_t rpb_f8_has_any(rpb_f8 v, uint32_t mask)
+{
+    __m256i words = _mm256_castps_si256(v), wanted = _mm256_set1_epi32((int)mask);
+#ifdef __AVX512VL__
+    return _mm256_test_epi32_mask(words, wanted);
+#else
+    __m256i none = _mm256_cmpeq_epi32(_mm256_and_si256(words, wanted), _mm256_setzero_si256());
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none)) ^ 0xFF;
+#endif
+}
+
+#endif

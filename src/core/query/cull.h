@@ -1,0 +1,229 @@
+// The quick tests, in floats: against a node's boxes, a leaf's triangles and a solid's own box.
+// Each bounds its own rounding, and so may let through what the ray misses but never the reverse.
+#ifndef RPB_CORE_QUERY_CULL_H
+#define RPB_CORE_QUERY_CULL_H
+
+#include "core/shape/leaf.h"
+#include "core/world/record.h"
+
+// A ray in some space. Distances along it are world distances whatever its direction's length.
+typedef struct rough_ray {
+    rpb_f4 origin, direction;
+    rpb_f4 slack; // How far along each axis the true ray may be from this one.
+} rough_ray;
+
+// What follows from the signs of a ray's direction, as byte offsets in a node.
+typedef struct box_facing {
+    uint16_t enter[3], leave[3]; // The planes by which the ray enters and leaves.
+    uint16_t order;
+    int16_t reversal; // All ones if that order is to be reversed.
+} box_facing;
+
+// A ray set up for slab tests: it crosses a plane at plane * inverse + offset.
+typedef struct box_aim {
+    float inverse[4];
+    float enter_offset[4], leave_offset[4];
+    box_facing facing;
+} box_aim;
+
+// A ray set up for the shear of Woop, Benthin and Wald 2013, "Watertight Ray/Triangle
+// Intersection", after which it runs from the origin along the third axis.
+typedef struct leaf_aim {
+    float origin[3]; // By the axes of `planes`; the third is times the third slope.
+    float slack;
+    float slope[3];    // The direction over `depth_rate`; the third is 1 or -1.
+    float depth_rate;  // Depth gained for each unit of distance.
+    uint8_t planes[4]; // Byte offsets among a corner's coordinates of the three axes.
+} leaf_aim;
+
+// Below this, products of three coordinates could underflow.
+#define LEAST_SLACK 0x1p-38f
+
+// A direction's components are kept above this, which RPB_DRIFT allows for.
+#define LEAST_DIRECTION 0x1p-60f
+
+RPB_INLINE rough_ray rough_world_ray(rpb_f4 origin, rpb_f4 direction)
+{
+    rpb_f4 drift = rpb_f4_mul(rpb_f4_max3(rpb_f4_abs(origin)), rpb_f4_splat(RPB_DRIFT));
+    return (rough_ray){origin, direction, rpb_f4_add(drift, rpb_f4_splat(LEAST_SLACK))};
+}
+
+// Takes a world ray into a collider's space. The slack includes the record's margin.
+RPB_INLINE rough_ray rough_local_ray(const rpb_record *record, rpb_f4 origin, rpb_f4 direction)
+{
+    const rpb_f4 columns[3] = {rpb_f4_load(record->inverse), rpb_f4_load(record->inverse + 3),
+                               rpb_f4_load(record->inverse + 6)};
+    rpb_f4 offset = rpb_f4_sub(origin, rpb_f4_load(&record->transform.position));
+    rpb_f4 gain = rpb_f4_add(rpb_f4_add(rpb_f4_abs(columns[0]), rpb_f4_abs(columns[1])),
+                             rpb_f4_abs(columns[2]));
+    rpb_f4 rate =
+        rpb_f4_add(rpb_f4_mul(gain, rpb_f4_splat(RPB_TRANSFORM_PADDING)), rpb_f4_splat(RPB_DRIFT));
+    rpb_f4 margin = rpb_f4_add(rpb_f4_load(record->margin), rpb_f4_splat(LEAST_SLACK));
+    return (rough_ray){rpb_f4_combine(columns, offset), rpb_f4_combine(columns, direction),
+                       rpb_f4_add(rpb_f4_mul(rate, rpb_f4_max3(rpb_f4_abs(offset))), margin)};
+}
+
+// The same for a merged tree's space that is only moved, where one subtraction is all that rounds.
+RPB_INLINE rough_ray rough_moved_ray(const rpb_record *record, rpb_f4 origin, rpb_f4 direction)
+{
+    rpb_f4 offset = rpb_f4_sub(origin, rpb_f4_load(&record->transform.position));
+    rpb_f4 rounding = rpb_f4_scale(rpb_f4_max3(rpb_f4_abs(offset)), 0x1p-23f);
+    return (rough_ray){offset, direction,
+                       rpb_f4_add(rounding, rpb_f4_splat(record->margin[0] + LEAST_SLACK))};
+}
+
+// Whether a local ray may come within its slack of the origin, which for a solid is its own box.
+RPB_INLINE bool may_touch_solid(rough_ray ray, float min, float max)
+{
+    rpb_f4 inverse = rpb_f4_div(rpb_f4_splat(1), ray.direction);
+    rpb_f4 ahead = rpb_f4_with_sign(ray.slack, ray.direction);
+    rpb_f4 enter = rpb_f4_mul(rpb_f4_sub(rpb_f4_sub(rpb_f4_splat(0), ahead), ray.origin), inverse);
+    rpb_f4 leave = rpb_f4_mul(rpb_f4_sub(ahead, ray.origin), inverse);
+    return rpb_f4_x(rpb_f4_max3(rpb_f4_max(enter, rpb_f4_splat(min)))) <=
+           rpb_f4_x(rpb_f4_min3(rpb_f4_min(leave, rpb_f4_splat(max))));
+}
+
+RPB_INLINE void aim_at_boxes(box_aim *aim, rough_ray ray)
+{
+#define PLANE(axis, side) offsetof(rpb_node, planes[axis][side])
+#define FACING(x, y, z)                                                                            \
+    {                                                                                              \
+        {PLANE(0, x), PLANE(1, y), PLANE(2, z)}, {PLANE(0, !(x)), PLANE(1, !(y)), PLANE(2, !(z))}, \
+            offsetof(rpb_node, order[((x) ^ (z)) + 2 * ((y) ^ (z))]), -(z)                         \
+    }
+    static const box_facing facings[8] = {FACING(0, 0, 0), FACING(1, 0, 0), FACING(0, 1, 0),
+                                          FACING(1, 1, 0), FACING(0, 0, 1), FACING(1, 0, 1),
+                                          FACING(0, 1, 1), FACING(1, 1, 1)};
+#undef FACING
+#undef PLANE
+    rpb_f4 speed = rpb_f4_max(rpb_f4_abs(ray.direction), rpb_f4_splat(LEAST_DIRECTION));
+    rpb_f4 pace = rpb_f4_div(rpb_f4_splat(1), speed);
+    rpb_f4 inverse = rpb_f4_with_sign(pace, ray.direction);
+    rpb_f4 pad = rpb_f4_mul(rpb_f4_abs(ray.origin), rpb_f4_splat(RPB_BOX_PADDING));
+    pad = rpb_f4_mul(rpb_f4_add(pad, ray.slack), pace);
+
+    // An offset near overflow becomes NaN, and the slab test then ignores its axis.
+    rpb_f4 start = rpb_f4_mul(ray.origin, inverse), twice = rpb_f4_add(start, start);
+    rpb_f4 offset = rpb_f4_sub(start, twice);
+    offset = rpb_f4_add(offset, rpb_f4_mul(twice, rpb_f4_splat(0)));
+    rpb_f4_store(aim->inverse, inverse);
+    rpb_f4_store(aim->enter_offset, rpb_f4_sub(offset, pad));
+    rpb_f4_store(aim->leave_offset, rpb_f4_add(offset, pad));
+    aim->facing = facings[rpb_f4_bit(ray.direction, 31) & 7];
+}
+
+RPB_INLINE uint64_t order_for(const rpb_node *node, const box_facing *facing)
+{
+    uint64_t order;
+    memcpy(&order, (const char *)node + facing->order, sizeof order);
+    return order ^ ((order ^ rpb_reverse_bytes(order)) & (uint64_t)facing->reversal);
+}
+
+// Where a ray enters and leaves each of a node's boxes, within its range.
+typedef struct box_spans {
+    rpb_f8 enter, leave;
+} box_spans;
+
+// `planes` are a node's, or others laid out as they are.
+RPB_INLINE box_spans cross_boxes(const void *planes, const box_aim *aim, float min, float max)
+{
+    box_spans spans = {rpb_f8_splat(min), rpb_f8_splat(max)};
+    RPB_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        rpb_f8 inverse = rpb_f8_splat(aim->inverse[axis]);
+        rpb_f8 enter = rpb_f8_mul_add(rpb_f8_load((const char *)planes + aim->facing.enter[axis]),
+                                      inverse, rpb_f8_splat(aim->enter_offset[axis]));
+        rpb_f8 leave = rpb_f8_mul_add(rpb_f8_load((const char *)planes + aim->facing.leave[axis]),
+                                      inverse, rpb_f8_splat(aim->leave_offset[axis]));
+        spans.enter = rpb_f8_max(enter, spans.enter);
+        spans.leave = rpb_f8_min(leave, spans.leave);
+    }
+    return spans;
+}
+
+RPB_INLINE void aim_at_leaves(leaf_aim *aim, rough_ray ray)
+{
+    // The third axis is the direction's largest. Two bits say whether that may be x or y.
+    static const uint32_t axes[4][4] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {2, 0, 1}};
+    static const uint8_t planes[4][4] = {{0, 32, 64}, {32, 64, 0}, {64, 0, 32}, {64, 0, 32}};
+    rpb_f4 speed = rpb_f4_max(rpb_f4_abs(ray.direction), rpb_f4_splat(LEAST_DIRECTION));
+    rpb_f4 fastest = rpb_f4_max3(speed);
+    size_t choice = rpb_f4_at_most(fastest, speed) & 3;
+    rpb_f4 slope = rpb_f4_with_sign(rpb_f4_div(speed, fastest), ray.direction);
+    memcpy(aim->planes, planes[choice], sizeof aim->planes);
+    rpb_f4_store(aim->origin, rpb_f4_pick(ray.origin, axes[choice]));
+    rpb_f4_store(aim->slope, rpb_f4_pick(slope, axes[choice]));
+    aim->origin[2] *= aim->slope[2]; // Done at each leaf, Clang would multiply stray denormals too.
+    aim->depth_rate = rpb_f4_x(fastest);
+    aim->slack = 2 * rpb_f4_x(rpb_f4_max3(ray.slack));
+}
+
+typedef struct sheared_leaf {
+    rpb_f8 x[3], y[3], z[3]; // By corner.
+} sheared_leaf;
+
+RPB_INLINE sheared_leaf shear_leaf(const rpb_leaf *leaf, const leaf_aim *aim)
+{
+    sheared_leaf s;
+    rpb_f8 sign = rpb_f8_splat(aim->slope[2]), start = rpb_f8_splat(aim->origin[2]);
+    RPB_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const char *corner = (const char *)leaf->corners[i];
+        rpb_f8 x = rpb_f8_sub(rpb_f8_load(corner + aim->planes[0]), rpb_f8_splat(aim->origin[0]));
+        rpb_f8 y = rpb_f8_sub(rpb_f8_load(corner + aim->planes[1]), rpb_f8_splat(aim->origin[1]));
+        s.z[i] = rpb_f8_mul_sub(rpb_f8_load(corner + aim->planes[2]), sign, start);
+        // These come out negated, which changes no product of an x and a y.
+        s.x[i] = rpb_f8_mul_sub(s.z[i], rpb_f8_splat(aim->slope[0]), x);
+        s.y[i] = rpb_f8_mul_sub(s.z[i], rpb_f8_splat(aim->slope[1]), y);
+    }
+    return s;
+}
+
+RPB_INLINE rpb_f8 largest_of(const rpb_f8 values[3])
+{
+    return rpb_f8_largest(values[0], values[1], values[2]);
+}
+
+// A bit for each of a leaf's triangles.
+typedef struct leaf_verdict {
+    uint32_t possible; // The ray may hit these within its range.
+    uint32_t certain;  // It does hit these, from one side or the other.
+} leaf_verdict;
+
+RPB_INLINE leaf_verdict judge_leaf(const rpb_leaf *leaf, const leaf_aim *aim, float min, float max)
+{
+    sheared_leaf s = shear_leaf(leaf, aim);
+    rpb_f8 u = rpb_f8_mul_sub(s.x[2], s.y[1], rpb_f8_mul(s.y[2], s.x[1]));
+    rpb_f8 v = rpb_f8_mul_sub(s.x[0], s.y[2], rpb_f8_mul(s.y[0], s.x[2]));
+    rpb_f8 w = rpb_f8_mul_sub(s.x[1], s.y[0], rpb_f8_mul(s.y[1], s.x[0]));
+
+    // Each coordinate is off by at most `blur`, so u, v and w by 4 blur (width + blur). Going by
+    // way of 2^88 makes that infinite for triangles so large that the products below overflow.
+    rpb_f8 width = rpb_f8_max(largest_of(s.x), largest_of(s.y));
+    rpb_f8 size = rpb_f8_add(largest_of(s.z), width);
+    rpb_f8 blur =
+        rpb_f8_mul_add(rpb_f8_mul(size, rpb_f8_splat(0x1p88f)),
+                       rpb_f8_splat(0x1p-88f * RPB_BOX_PADDING), rpb_f8_splat(aim->slack));
+    rpb_f8 doubt = rpb_f8_mul(rpb_f8_mul(blur, rpb_f8_splat(4)), rpb_f8_add(width, blur));
+
+    // The hit's depth beyond the start of the range and short of its end, both times u + v + w.
+    // Each weighs u, v and w by less than 3 * span, so over 9 * span it has the same doubt.
+    rpb_f8 span = rpb_f8_add(size, blur);
+    rpb_f8 sum = rpb_f8_add(rpb_f8_add(u, v), w);
+    rpb_f8 depth = rpb_f8_mul_add(u, s.z[0], rpb_f8_mul_add(v, s.z[1], rpb_f8_mul(w, s.z[2])));
+    rpb_f8 end = rpb_f8_min(rpb_f8_splat(max * aim->depth_rate), rpb_f8_add(span, span));
+    rpb_f8 beyond = rpb_f8_mul_add(sum, rpb_f8_splat(-min * aim->depth_rate), depth);
+    rpb_f8 short_of = rpb_f8_mul_sub(sum, end, depth);
+
+    // A hit has all five of one sign, either one.
+    rpb_f8 scale = rpb_f8_mul(span, rpb_f8_splat(9));
+    rpb_f8 least = rpb_f8_min3(rpb_f8_mul(rpb_f8_min3(u, v, w), scale), beyond, short_of);
+    rpb_f8 most = rpb_f8_max3(rpb_f8_mul(rpb_f8_max3(u, v, w), scale), beyond, short_of);
+    rpb_f8 outside = rpb_f8_min(rpb_f8_sub(rpb_f8_splat(0), least), most);
+    doubt = rpb_f8_mul(doubt, scale);
+    uint32_t idle = rpb_f8_bit(rpb_f8_load(leaf->triangles), 31);
+    return (leaf_verdict){(rpb_f8_less(doubt, outside) | idle) ^ 0xFF,
+                          rpb_f8_less(rpb_f8_add(outside, doubt), rpb_f8_splat(0))};
+}
+
+#endif

@@ -1,0 +1,40 @@
+// The casts, as compiled for one instruction set. Their pointers have been checked.
+#ifndef RPB_CORE_QUERY_KERNEL_H
+#define RPB_CORE_QUERY_KERNEL_H
+
+#include "rayprobe/history.h"
+
+#include "core/base/shortlist.h"
+
+// A batch to cast, with room for hits or for whether each ray is blocked.
+typedef struct rpb_batch {
+    const rpb_world *world;
+    const rpb_history *history; // If not NULL, each ray's time picks its world from this.
+    const rpb_cast_options *options;
+    const rpb_ray *rays;
+    size_t count;
+    rpb_hit *hits;
+    bool *blocked;
+    bool has_strays; // Set if the history does not hold some ray's time.
+} rpb_batch;
+
+typedef struct rpb_kernel {
+    bool (*closest)(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options,
+                    rpb_hit *hit);
+    bool (*any)(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options);
+    // Offers the nearest hit on each collider to `hits`. `index` is for the predicate.
+    void (*all)(const rpb_world *world, const rpb_ray *ray, size_t index,
+                const rpb_cast_options *options, rpb_shortlist *hits);
+    // These return how many rays hit.
+    size_t (*closest_batch)(rpb_batch *batch);
+    size_t (*any_batch)(rpb_batch *batch);
+} rpb_kernel;
+
+extern const rpb_kernel rpb_kernel_scalar, rpb_kernel_sse2, rpb_kernel_avx2, rpb_kernel_avx512,
+    rpb_kernel_neon, rpb_kernel_simd128;
+
+// A world's kernel. A NULL world becomes an empty one, and so does any under options that make no
+// sense; NULL options become the defaults.
+const rpb_kernel *rpb_kernel_for(const rpb_world **world, const rpb_cast_options **options);
+
+#endif

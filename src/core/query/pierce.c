@@ -1,0 +1,219 @@
+// Triangles that a ray passes at one distance are a cluster, and together one crossing or two. So
+// they must be taken in order, and a query may not allocate. A walk of the mesh keeps the nearest
+// that there is room for, on the stack or in the caller's own array, and another walk goes on from
+// there if any were left out.
+#include "core/query/pierce.h"
+
+// A triangle that the ray passes, as a number that sorts by distance. From the top it holds the
+// bits of the distance, IS_BACK, IS_ON_FACE, and the triangle's place among its mesh's lanes.
+typedef uint64_t mark;
+
+#define IS_BACK 0x80000000u
+#define IS_ON_FACE 0x40000000u // Away from its edges.
+_Static_assert(RPB_REF_RANGE / sizeof(rpb_leaf) * RPB_LEAF_SIZE <= IS_ON_FACE, "a lane must fit");
+
+enum { STACK_MARKS = 4096 };
+
+typedef struct cluster {
+    uint32_t counts[2]; // By side: front, then back.
+    rpb_facet first[2]; // The lowest triangle.
+    bool has_face;
+    mark last;
+} cluster;
+
+typedef struct piercer {
+    rpb_visit visit;
+    const rpb_record *mesh;
+    rpb_shortlist *hits;
+    cluster open;   // The last that was reached, which may still grow.
+    bool is_within; // Whether the crossing before it led in.
+
+    // The present walk's marks. Once they fill their room they are a heap with the farthest on top.
+    char *marks;
+    size_t count, room;
+    mark floor; // Earlier walks have taken those below it.
+} piercer;
+
+// Marks are read and written as bytes, since they may lie in an array of hits.
+static mark mark_at(const char *marks, size_t index)
+{
+    mark value;
+    memcpy(&value, marks + index * sizeof value, sizeof value);
+    return value;
+}
+
+static void put_mark(char *marks, size_t index, mark value)
+{
+    memcpy(marks + index * sizeof value, &value, sizeof value);
+}
+
+static float distance_of(mark m)
+{
+    uint32_t bits = (uint32_t)(m >> 32);
+    float distance;
+    memcpy(&distance, &bits, sizeof distance);
+    return distance;
+}
+
+// A shortlist could keep the marks, but a ray with 40,000 crossings then takes twice as long.
+static void sink(char *heap, size_t count, size_t hole, mark value)
+{
+    for (size_t child; (child = 2 * hole + 1) < count; hole = child) {
+        child += child + 1 < count && mark_at(heap, child) < mark_at(heap, child + 1);
+        if (value > mark_at(heap, child)) break;
+        put_mark(heap, hole, mark_at(heap, child));
+    }
+    put_mark(heap, hole, value);
+}
+
+static void make_heap(char *marks, size_t count)
+{
+    for (size_t i = count / 2; i-- > 0;)
+        sink(marks, count, i, mark_at(marks, i));
+}
+
+// A walk goes roughly from near to far, so insertion nearly always takes a few steps a mark. Where
+// it takes more, a heap sort takes over.
+static void sort_marks(char *marks, size_t count)
+{
+    size_t sorted = 1;
+    for (size_t steps = 0; sorted < count && steps < 16 * sorted; sorted++) {
+        mark value = mark_at(marks, sorted);
+        size_t hole = sorted;
+        for (; hole > 0 && mark_at(marks, hole - 1) > value; hole--, steps++)
+            put_mark(marks, hole, mark_at(marks, hole - 1));
+        put_mark(marks, hole, value);
+    }
+    if (sorted >= count) return;
+    make_heap(marks, count);
+    while (--count > 0) {
+        mark displaced = mark_at(marks, count);
+        put_mark(marks, count, mark_at(marks, 0));
+        sink(marks, count, 0, displaced);
+    }
+}
+
+static void offer_side(const piercer *p, size_t side)
+{
+    const rpb_facet *facet = &p->open.first[side];
+    rpb_line line = p->visit.search.line;
+    rpb_crossing crossing;
+    rpb_hit hit;
+    line.min = 0;
+    line.max = FLT_MAX;
+    if (!rpb_cross_facet(*facet, &line, &crossing)) return;
+    rpb_report_crossing(&line, &crossing, crossing.distance, (rpb_key){p->mesh->id, p->mesh->part},
+                        facet->triangle, &hit);
+    rpb_shortlist_offer(p->hits, &hit);
+}
+
+// A cluster is one crossing of the side that it has more of. With as many of each, it is a wall too
+// thin to measure or a ridge that is grazed, and gives both; but a ridge grazed from within is no
+// crossing.
+static void close_cluster(piercer *p)
+{
+    uint32_t fronts = p->open.counts[0], backs = p->open.counts[1];
+    if (fronts + backs > 0 && (fronts != backs || !p->is_within || p->open.has_face)) {
+        if (fronts >= backs) offer_side(p, 0);
+        if (backs >= fronts && !p->visit.options->cull_back_faces) offer_side(p, 1);
+        p->is_within = fronts > backs;
+    }
+    p->open.counts[0] = p->open.counts[1] = 0;
+    p->open.has_face = false;
+}
+
+static bool joins_open_cluster(const piercer *p, mark m)
+{
+    return p->open.counts[0] + p->open.counts[1] > 0 && m >> 32 == p->open.last >> 32;
+}
+
+static void add_to_cluster(piercer *p, mark m)
+{
+    const rpb_leaf *leaves = p->mesh->shape->data;
+    uint32_t place = (uint32_t)m & (IS_ON_FACE - 1);
+    rpb_facet facet = rpb_facet_at(p->mesh, &leaves[place / RPB_LEAF_SIZE], place % RPB_LEAF_SIZE);
+    size_t side = (m & IS_BACK) != 0;
+    if (p->open.counts[side]++ == 0 || facet.triangle < p->open.first[side].triangle)
+        p->open.first[side] = facet;
+    p->open.has_face |= (m & IS_ON_FACE) != 0;
+    p->open.last = m;
+}
+
+static void keep_mark(piercer *p, mark m)
+{
+    if (p->count < p->room) {
+        put_mark(p->marks, p->count++, m);
+        if (p->count < p->room) return;
+        make_heap(p->marks, p->count);
+    } else if (m < mark_at(p->marks, 0)) {
+        sink(p->marks, p->count, 0, m);
+    }
+    p->visit.search.line.max = distance_of(mark_at(p->marks, 0));
+}
+
+static bool is_near_an_edge(const rpb_crossing *c)
+{
+    double u = c->u / c->weight, v = c->v / c->weight;
+    return rpb_min(rpb_min(u, v), 1 - u - v) < 0x1p-40;
+}
+
+static void pierce_triangle(rpb_visit *visit, const rpb_facet *facet)
+{
+    piercer *p = (piercer *)visit;
+    const rpb_line *line = &visit->search.line;
+    rpb_crossing crossing;
+    if (!rpb_cross_facet(*facet, line, &crossing)) return;
+    bool is_on_edge = is_near_an_edge(&crossing);
+    if (is_on_edge &&
+        !rpb_triangle_keeps_ray(facet->leaf, facet->lane, rpb_record_transform(p->mesh), line))
+        return;
+
+    uint32_t bits;
+    memcpy(&bits, &crossing.distance, sizeof bits);
+    size_t leaf = (size_t)(facet->leaf - (const rpb_leaf *)p->mesh->shape->data);
+    mark m = (mark)bits << 32 | (crossing.flags & RPB_HIT_BACK_FACE ? IS_BACK : 0) |
+             (is_on_edge ? 0 : IS_ON_FACE) | (leaf * RPB_LEAF_SIZE + facet->lane);
+    if (m < p->floor) return;
+    if (joins_open_cluster(p, m)) {
+        add_to_cluster(p, m);
+    } else {
+        keep_mark(p, m);
+    }
+}
+
+// Puts the marks at the end of the list's free room, if more fit there. Each mark gives at most one
+// hit, as does each of the open cluster's sides, so the hits never catch up with those still
+// unread.
+static void choose_room(piercer *p, char *stack)
+{
+    const rpb_shortlist *hits = p->hits;
+    size_t taken = hits->offered + 2, spare = hits->capacity > taken ? hits->capacity - taken : 0;
+    bool uses_list = p->floor > 0 && spare > STACK_MARKS;
+    p->room = uses_list ? spare : STACK_MARKS;
+    p->marks = uses_list
+                   ? (char *)hits->items + hits->capacity * hits->item_size - spare * sizeof(mark)
+                   : stack;
+    p->count = 0;
+}
+
+void rpb_pierce_mesh(const rpb_visit *visit, const rpb_record *mesh, rpb_shortlist *hits)
+{
+    _Alignas(mark) char stack[STACK_MARKS * sizeof(mark)];
+    piercer p = {.visit = *visit, .mesh = mesh, .hits = hits};
+    p.visit.triangle = pierce_triangle;
+    for (;;) {
+        choose_room(&p, stack);
+        rpb_visit_triangles(&p.visit, mesh);
+        sort_marks(p.marks, p.count);
+        for (size_t i = 0; i < p.count; i++) {
+            mark m = mark_at(p.marks, i);
+            if (!joins_open_cluster(&p, m)) close_cluster(&p);
+            add_to_cluster(&p, m);
+        }
+        if (p.count < p.room) break;
+        p.floor = p.open.last + 1;
+        p.visit.search.line.min = distance_of(p.open.last);
+        p.visit.search.line.max = visit->search.line.max;
+    }
+    close_cluster(&p);
+}

@@ -1,0 +1,12 @@
+// Lists a ray's crossings of one mesh.
+#ifndef RPB_CORE_QUERY_PIERCE_H
+#define RPB_CORE_QUERY_PIERCE_H
+
+#include "core/base/shortlist.h"
+#include "core/query/visit.h"
+
+// Offers each crossing within the range of a visit's line to `hits`. It may overwrite the room that
+// the list has not yet filled.
+void rpb_pierce_mesh(const rpb_visit *visit, const rpb_record *mesh, rpb_shortlist *hits);
+
+#endif

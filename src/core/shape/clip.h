@@ -1,0 +1,85 @@
+// The pieces that solids are cut from: half-spaces, slabs and balls.
+#ifndef RPB_CORE_SHAPE_CLIP_H
+#define RPB_CORE_SHAPE_CLIP_H
+
+#include "core/shape/shape.h"
+
+// a - b, or zero if that is no more than their rounding. A scale such as 0.7 leaves more digits
+// than a double holds, and touching must still count. Nothing farther than 2^-49 is taken to touch.
+static inline double rpb_difference(double a, double b)
+{
+    return fabs(a - b) <= 0x1p-49 * fabs(a) ? 0 : a - b;
+}
+
+// Whether anything remains of a span, if only a point.
+static inline bool rpb_span_remains(rpb_span *span)
+{
+    if (span->enter <= span->leave) return true;
+    if (rpb_difference(span->enter, span->leave) != 0) return false;
+    span->leave = span->enter;
+    return true;
+}
+
+static inline void rpb_span_enter(rpb_span *span, double t, rpb_dvec normal)
+{
+    if (t <= span->enter) return;
+    span->enter = t;
+    span->enter_normal = normal;
+}
+
+static inline void rpb_span_leave(rpb_span *span, double t, rpb_dvec normal)
+{
+    if (t >= span->leave) return;
+    span->leave = t;
+    span->leave_normal = normal;
+}
+
+// Narrows a span to between `low` and `high` along a unit axis; false if nothing remains.
+static inline bool rpb_clip_slab(double origin, double direction, double low, double high,
+                                 rpb_dvec axis, rpb_span *span)
+{
+    if (direction == 0)
+        return rpb_difference(origin, low) >= 0 && rpb_difference(origin, high) <= 0;
+    double to_low = rpb_difference(low, origin) / direction;
+    double to_high = rpb_difference(high, origin) / direction;
+    rpb_span_enter(span, rpb_min(to_low, to_high), rpb_scale(axis, -direction));
+    rpb_span_leave(span, rpb_max(to_low, to_high), rpb_scale(axis, direction));
+    return rpb_span_remains(span);
+}
+
+// The roots of a t^2 + 2 b t + c in rising order, for a non-zero `a` and b^2 - a c >= 0.
+//
+// The caller works out that discriminant from cross products, in which a far origin does not
+// cancel. Neither root subtracts like from like, so an origin on the surface gives exactly 0.
+static inline void rpb_solve_quadratic(double a, double b, double c, double discriminant,
+                                       double roots[2])
+{
+    double q = -(b + copysign(sqrt(discriminant), b));
+    double first = q / a, second = discriminant > 0 ? c / q : first;
+    roots[0] = rpb_min(first, second);
+    roots[1] = rpb_max(first, second);
+}
+
+// Sets `span` to where a line lies within `radius` of the origin; false if nowhere.
+static inline bool rpb_cross_ball(rpb_dvec origin, rpb_dvec direction, double radius,
+                                  rpb_span *span)
+{
+    rpb_dvec moment = rpb_cross(origin, direction);
+    double a = rpb_dot(direction, direction), squared = radius * radius;
+    double discriminant = rpb_difference(a * squared, rpb_dot(moment, moment));
+    if (!(discriminant >= 0)) return false;
+
+    double roots[2];
+    rpb_solve_quadratic(a, rpb_dot(origin, direction),
+                        rpb_difference(rpb_dot(origin, origin), squared), discriminant, roots);
+
+    // The normals are measured from the line's nearest point to the centre, which is known far
+    // better than origin + t * direction when the origin is far.
+    rpb_dvec nearest = rpb_cross(direction, moment);
+    double half_chord = sqrt(discriminant);
+    *span = (rpb_span){roots[0], roots[1], rpb_along(nearest, direction, -half_chord),
+                       rpb_along(nearest, direction, half_chord)};
+    return true;
+}
+
+#endif

@@ -1,0 +1,56 @@
+// The triangle mesh: how its triangles are read from the caller and stored. Its data is its
+// leaves, followed by the nodes of the tree that world/mesh_tree.c builds over them.
+#ifndef RPB_CORE_SHAPE_LEAF_H
+#define RPB_CORE_SHAPE_LEAF_H
+
+#include "core/shape/shape.h"
+
+enum { RPB_LEAF_SIZE = 8 };
+
+// Marks a lane that can never be hit: a triangle with no area, or none at all.
+#define RPB_LANE_IDLE 0x80000000u
+
+// A lane with no triangle. It repeats the corners of the first lane, which always has one.
+#define RPB_LANE_EMPTY 0xFFFFFFFFu
+
+// Eight triangles side by side: five cache lines.
+typedef struct rpb_leaf {
+    float corners[3][3][RPB_LEAF_SIZE]; // By corner, then axis.
+    uint32_t triangles[RPB_LEAF_SIZE];  // Their indices as given.
+} rpb_leaf;
+
+static inline rpb_vec3 rpb_leaf_corner(const rpb_leaf *leaf, size_t lane, int corner)
+{
+    return (rpb_vec3){leaf->corners[corner][0][lane], leaf->corners[corner][1][lane],
+                      leaf->corners[corner][2][lane]};
+}
+
+extern const rpb_shape_class rpb_mesh_class;
+
+// Checks a description as far as its indices, and says how many triangles it has.
+rpb_status rpb_mesh_check(const rpb_mesh_desc *desc, uint32_t *triangle_count);
+
+static inline size_t rpb_mesh_index(const rpb_mesh_desc *desc, size_t corner)
+{
+    if (!desc->indices) return corner;
+    uint16_t narrow;
+    uint32_t wide;
+    if (desc->index_type == RPB_INDEX_16) {
+        memcpy(&narrow, (const char *)desc->indices + corner * sizeof narrow, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, (const char *)desc->indices + corner * sizeof wide, sizeof wide);
+    return wide;
+}
+
+static inline rpb_vec3 rpb_mesh_corner(const rpb_mesh_desc *desc, size_t triangle, size_t corner)
+{
+    return rpb_point_at(desc->vertices, desc->vertex_stride,
+                        rpb_mesh_index(desc, 3 * triangle + corner));
+}
+
+// Stores these triangles in a leaf, judging afresh which are idle. False if one is not finite.
+bool rpb_leaf_fill(rpb_leaf *restrict leaf, const rpb_mesh_desc *desc,
+                   const uint32_t triangles[RPB_LEAF_SIZE]);
+
+#endif

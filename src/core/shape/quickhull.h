@@ -1,0 +1,13 @@
+// The surface of the convex hull of some points.
+#ifndef RPB_CORE_SHAPE_QUICKHULL_H
+#define RPB_CORE_SHAPE_QUICKHULL_H
+
+#include "rayprobe/transform.h"
+
+// Gives the indices of three points for each triangle of the surface, counter-clockwise from
+// outside, or none if the points lie in a plane. The caller releases `*corners`, of 3 *
+// `*triangle_count`.
+rpb_status rpb_quickhull(const rpb_vec3 *points, uint32_t count, const rpb_allocator *allocator,
+                         uint32_t **corners, uint32_t *triangle_count);
+
+#endif

@@ -1,0 +1,89 @@
+// The life of a shape, and what it tells about itself.
+#include "core/shape/shape.h"
+
+#include "core/base/memory.h"
+
+enum { HEADER_LINES = (sizeof(rpb_shape) + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE };
+
+rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape)
+{
+    if (!shape) return RPB_ERROR_NULL;
+    *shape = NULL;
+    return desc ? RPB_OK : RPB_ERROR_NULL;
+}
+
+rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *allocator,
+                            uint64_t data_size, rpb_shape **shape)
+{
+    rpb_allocator chosen;
+    rpb_status status = rpb_allocator_choose(allocator, &chosen);
+    if (status != RPB_OK) return status;
+
+    if (data_size > SIZE_MAX / 2) return RPB_ERROR_OUT_OF_MEMORY;
+    size_t lines = HEADER_LINES + ((size_t)data_size + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE;
+    rpb_shape *made = rpb_allocate(&chosen, lines, RPB_CACHE_LINE);
+    if (!made) return RPB_ERROR_OUT_OF_MEMORY;
+    *made = (rpb_shape){.kind = kind,
+                        .data = (char *)made + (size_t)HEADER_LINES * RPB_CACHE_LINE,
+                        .allocator = chosen,
+                        .memory = lines * RPB_CACHE_LINE};
+    rpb_references_init(&made->references);
+    *shape = made;
+    return RPB_OK;
+}
+
+rpb_status rpb_shape_create_centred(const rpb_shape_class *kind, const rpb_allocator *allocator,
+                                    rpb_vec3 sizes, rpb_vec3 half, rpb_shape **shape)
+{
+    rpb_status status = rpb_vec3_is_finite(half) ? rpb_check_sizes(sizes) : RPB_ERROR_NOT_FINITE;
+    if (status == RPB_OK) status = rpb_shape_create(kind, allocator, 0, shape);
+    if (status != RPB_OK) return status;
+    (*shape)->bounds = (rpb_bounds){{0 - half.x, 0 - half.y, 0 - half.z}, half};
+    (*shape)->reach = (float)rpb_length(rpb_widen(half));
+    return RPB_OK;
+}
+
+rpb_shape *rpb_shape_retain(rpb_shape *shape)
+{
+    if (shape) rpb_references_add(&shape->references);
+    return shape;
+}
+
+void rpb_shape_release(rpb_shape *shape)
+{
+    if (!shape || !rpb_references_drop(&shape->references)) return;
+    if (shape->kind->finish) shape->kind->finish(shape);
+    rpb_allocator allocator = shape->allocator;
+    rpb_release(&allocator, shape, shape->memory / RPB_CACHE_LINE, RPB_CACHE_LINE);
+}
+
+rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
+{
+    if (!shape || !info) return RPB_ERROR_NULL;
+    *info = (rpb_shape_info){.type = shape->kind->type,
+                             .bounds = shape->bounds,
+                             .radius_top = shape->radius_top,
+                             .radius_bottom = shape->radius_bottom,
+                             .height = shape->height,
+                             .triangle_count = shape->triangle_count,
+                             .memory = shape->memory};
+    return RPB_OK;
+}
+
+rpb_status rpb_shape_get_support(const rpb_shape *shape, rpb_vec3 direction, rpb_vec3 *point)
+{
+    if (!shape || !point) return RPB_ERROR_NULL;
+    if (!shape->kind->support || rpb_shape_is_empty(shape)) return RPB_ERROR_ARGUMENT;
+    if (!rpb_vec3_is_finite(direction)) return RPB_ERROR_NOT_FINITE;
+    if (rpb_largest(rpb_widen(direction)) == 0) return RPB_ERROR_ZERO_DIRECTION;
+    *point = rpb_narrow(shape->kind->support(shape, rpb_widen(direction)));
+    return RPB_OK;
+}
+
+size_t rpb_shape_get_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t capacity)
+{
+    if (!shape) return 0;
+    size_t count = capacity < shape->triangle_count ? capacity : shape->triangle_count;
+    if (corners && count > 0) shape->kind->get_triangles(shape, corners, count);
+    return shape->triangle_count;
+}

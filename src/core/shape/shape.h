@@ -1,0 +1,104 @@
+// What every shape holds, and what each type must supply.
+#ifndef RPB_CORE_SHAPE_SHAPE_H
+#define RPB_CORE_SHAPE_SHAPE_H
+
+#include "rayprobe/shape.h"
+
+#include "core/base/atomic.h"
+#include "core/base/vector.h"
+
+// A ray in a solid's own space, magnified by `scale`. Working at that size spares the division by
+// the determinant, so that inputs with few digits, the kind that touch exactly, lose none.
+typedef struct rpb_local_ray {
+    rpb_dvec origin, direction;
+    double scale;
+} rpb_local_ray;
+
+// The stretch of a line that lies in a solid, in lengths of its direction. Normals point outward
+// and have any length, which is zero where the surface has none.
+typedef struct rpb_span {
+    double enter, leave;
+    rpb_dvec enter_normal, leave_normal;
+} rpb_span;
+
+typedef struct rpb_shape_class {
+    rpb_shape_type type;
+    // For solids: narrows `span`, which starts as the whole line; false if nothing remains.
+    bool (*clip)(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span);
+    // For solids: a point that lies farthest along a direction, which is not zero.
+    rpb_dvec (*support)(const rpb_shape *shape, rpb_dvec direction);
+    // For shapes with triangles: writes the corners of the first `count`.
+    void (*get_triangles)(const rpb_shape *shape, rpb_vec3 *corners, size_t count);
+    void (*finish)(rpb_shape *shape); // Before it is freed. May be NULL.
+} rpb_shape_class;
+
+struct rpb_shape {
+    const rpb_shape_class *kind;
+    void *data;    // What its type needs beyond these fields, in the same allocation.
+    uint32_t root; // Of a mesh's tree.
+    uint32_t triangle_count;
+    rpb_bounds bounds;
+    // The shape also lies within `reach` of an upright segment through the middle of its bounds.
+    // That makes for tighter boxes once it is turned.
+    float reach, core_half_height;
+    float radius_top, radius_bottom, height;
+    rpb_vec3 inner;        // A point well within a solid.
+    uint32_t vertex_count; // Of a hull.
+    bool has_plane_tree;
+    rpb_references references;
+    rpb_allocator allocator;
+    size_t memory;
+};
+
+extern const rpb_shape_class rpb_box_class;
+
+// Whether there is nothing of a shape: a mesh with no triangles, or a hull with no volume.
+static inline bool rpb_shape_is_empty(const rpb_shape *shape)
+{
+    return (shape->kind->get_triangles != NULL) & (shape->triangle_count == 0);
+}
+
+// What every constructor does first: checks its arguments, and clears `*shape`.
+rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape);
+
+// Makes a zeroed shape followed by `data_size` bytes, which are aligned to a cache line.
+rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *allocator,
+                            uint64_t data_size, rpb_shape **shape);
+
+// Makes a shape centred on its origin, with these half extents, once `sizes` are found sound.
+rpb_status rpb_shape_create_centred(const rpb_shape_class *kind, const rpb_allocator *allocator,
+                                    rpb_vec3 sizes, rpb_vec3 half, rpb_shape **shape);
+
+static inline rpb_status rpb_check_sizes(rpb_vec3 sizes)
+{
+    if (!rpb_vec3_is_finite(sizes)) return RPB_ERROR_NOT_FINITE;
+    return sizes.x < 0 || sizes.y < 0 || sizes.z < 0 ? RPB_ERROR_NEGATIVE_SIZE : RPB_OK;
+}
+
+static inline rpb_status rpb_check_points(const void *points, size_t count, size_t stride)
+{
+    if (!points && count > 0) return RPB_ERROR_NULL;
+    return stride != 0 && stride < sizeof(rpb_vec3) ? RPB_ERROR_ARGUMENT : RPB_OK;
+}
+
+// Reads point `index` of a caller's array, which need not be aligned.
+static inline rpb_vec3 rpb_point_at(const void *points, size_t stride, size_t index)
+{
+    rpb_vec3 point;
+    memcpy(&point, (const char *)points + index * (stride ? stride : sizeof point), sizeof point);
+    return point;
+}
+
+// How far a box reaches from the origin along each axis.
+static inline rpb_dvec rpb_bounds_extent(const rpb_bounds *bounds)
+{
+    rpb_vec3 min = bounds->min, max = bounds->max;
+    return (rpb_dvec){rpb_max(-min.x, max.x), rpb_max(-min.y, max.y), rpb_max(-min.z, max.z)};
+}
+
+static inline rpb_dvec rpb_bounds_centre(const rpb_bounds *bounds)
+{
+    return rpb_scale(rpb_add(rpb_widen(bounds->min), rpb_widen(bounds->max)), 0.5);
+}
+
+#endif

@@ -1,0 +1,208 @@
+// Adds and removes colliders, and changes their layers and shapes.
+#include "core/world/world.h"
+
+#include "core/base/memory.h"
+#include "core/world/branch.h"
+
+enum {
+    INSERT_WEAR = 32,
+    GROWTH_WEAR = 96, // Where no removal has left a free lane, inserting spoils more.
+    // A batch rebuilds the tree if it has at least this many colliders, and a quarter as many as
+    // the tree does. That is then about as quick as inserting them, and the tree is better.
+    LEAST_TO_REBUILD = 32,
+};
+
+rpb_collider_desc rpb_collider(uint64_t id, rpb_shape *shape)
+{
+    return (rpb_collider_desc){.layers = 1, .id = id, .shape = shape, .transform = rpb_identity()};
+}
+
+// Gives a collider a record and a name, but no place in a tree.
+static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb_ref *ref)
+{
+    rpb_key key = {collider->id, collider->part};
+    rpb_pool *pool = &world->trees[RPB_STILL].records;
+    rpb_status status =
+        collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
+    if (status == RPB_OK && rpb_id_map_find(&world->ids, key)) status = RPB_ERROR_DUPLICATE;
+    if (status == RPB_OK) status = rpb_id_map_reserve(&world->ids, 1);
+    if (status == RPB_OK && !rpb_id_map_own(&world->ids, key)) status = RPB_ERROR_OUT_OF_MEMORY;
+    if (status == RPB_OK) status = rpb_pool_reserve(&world->store, pool, 1);
+    if (status != RPB_OK) return status;
+
+    *ref = rpb_pool_take(&world->store, pool, rpb_shape_step(collider->shape));
+    rpb_record *record = rpb_store_edit(&world->store, *ref);
+    *record = (rpb_record){.id = key.id,
+                           .shape = rpb_shape_retain(collider->shape),
+                           .part = key.part,
+                           .tree = RPB_STILL,
+                           .layers = collider->layers};
+    rpb_world_mark_jump(world, record);
+    rpb_world_note_layers(world, collider->layers);
+    rpb_record_place(record, &collider->transform);
+    rpb_id_map_set(&world->ids, key, *ref);
+    return RPB_OK;
+}
+
+// Removes a collider, whether or not it is in a tree yet. All that this writes is owned.
+static void expel(rpb_world *world, rpb_ref ref)
+{
+    rpb_record *record = rpb_store_edit(&world->store, ref);
+    rpb_tree *tree = &world->trees[record->tree];
+    rpb_merge_withdraw(world, record);
+    if (record->slot != RPB_NO_REF) rpb_tree_remove(&world->store, tree, ref);
+    rpb_id_map_remove(&world->ids, (rpb_key){record->id, record->part});
+    rpb_shape_release(record->shape);
+    rpb_world_free_record(world, ref);
+    tree->wear += INSERT_WEAR / 4;
+    world->merge.loaded = 0;
+}
+
+static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t count)
+{
+    rpb_tree *tree = &world->trees[RPB_STILL];
+    if (count >= LEAST_TO_REBUILD && count >= tree->count / 4)
+        return rpb_tree_rebuild(&world->store, tree, refs, count);
+    for (size_t i = 0; i < count; i++) {
+        rpb_status status = rpb_tree_reserve(&world->store, tree);
+        if (status != RPB_OK) return status;
+        rpb_tree_insert(&world->store, tree, refs[i]);
+        tree->wear += tree->count > world->peak_count ? GROWTH_WEAR : INSERT_WEAR;
+        if (tree->count > world->peak_count) world->peak_count = tree->count;
+    }
+    return RPB_OK;
+}
+
+rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
+{
+    rpb_status status = !colliders && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
+    if (status != RPB_OK || count == 0) return status;
+    if (count > RPB_MAX_COLLIDERS - rpb_world_count(world)) return RPB_ERROR_LIMIT;
+
+    rpb_ref few[LEAST_TO_REBUILD], *refs = few;
+    if (count > LEAST_TO_REBUILD) refs = rpb_allocate(&world->store.allocator, count, sizeof *refs);
+    if (!refs) return RPB_ERROR_OUT_OF_MEMORY;
+    status = rpb_id_map_reserve(&world->ids, (count + 1) / 2); // Enough unless ids have parts.
+    size_t enrolled = 0;
+    while (status == RPB_OK && enrolled < count) {
+        status = enrol(world, &colliders[enrolled], &refs[enrolled]);
+        enrolled += status == RPB_OK;
+    }
+    if (status == RPB_OK) status = link_records(world, refs, count);
+    if (status == RPB_OK && rpb_merge_is_due(world, refs, count) && rpb_world_merge(world, false))
+        (void)rpb_world_rebuild(world);
+    while (status != RPB_OK && enrolled > 0)
+        expel(world, refs[--enrolled]);
+    rpb_world_upkeep(world);
+    if (refs != few) rpb_release(&world->store.allocator, refs, count, sizeof *refs);
+    return status;
+}
+
+rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider)
+{
+    return rpb_world_add_batch(world, collider, 1);
+}
+
+static rpb_status check_keys(const rpb_world *world, const rpb_key *keys, size_t count)
+{
+    rpb_status status = !keys && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
+    for (size_t i = 0; i < count && status == RPB_OK; i++)
+        if (!rpb_id_map_find(&world->ids, keys[i])) status = RPB_ERROR_NOT_FOUND;
+    return status;
+}
+
+// Owns a collider's name, its record and its way up its tree.
+static rpb_status own_collider(rpb_world *world, rpb_key key)
+{
+    bool is_owned =
+        !world->store.is_shared || (rpb_id_map_own(&world->ids, key) &&
+                                    rpb_tree_own(&world->store, rpb_id_map_find(&world->ids, key)));
+    return is_owned ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
+}
+
+rpb_status rpb_world_remove_batch(rpb_world *world, const rpb_key *keys, size_t count)
+{
+    rpb_status status = check_keys(world, keys, count);
+    for (size_t i = 0; i < count && status == RPB_OK; i++)
+        status = own_collider(world, keys[i]);
+    if (status != RPB_OK) return status;
+    for (size_t i = 0; i < count; i++) {
+        rpb_ref ref = rpb_id_map_find(&world->ids, keys[i]);
+        if (ref) expel(world, ref);
+    }
+    rpb_world_upkeep(world);
+    return RPB_OK;
+}
+
+rpb_status rpb_world_remove(rpb_world *world, uint64_t id, uint32_t part)
+{
+    return rpb_world_remove_batch(world, &(rpb_key){id, part}, 1);
+}
+
+rpb_status rpb_world_remove_id(rpb_world *world, uint64_t id)
+{
+    rpb_status status = rpb_world_check_live(world);
+    if (status != RPB_OK) return status;
+    rpb_ref ref = rpb_id_map_find_any(&world->ids, id);
+    if (!ref) return RPB_ERROR_NOT_FOUND;
+    rpb_key key = {id, 0};
+    do
+        if (rpb_id_map_find(&world->ids, key)) status = own_collider(world, key);
+    while (status == RPB_OK && (key.part = rpb_id_map_next_part(&world->ids, key)) != 0);
+    if (status != RPB_OK) return status;
+
+    for (; ref; ref = rpb_id_map_find_any(&world->ids, id))
+        expel(world, ref);
+    rpb_world_upkeep(world);
+    return RPB_OK;
+}
+
+rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, const uint32_t *layers,
+                                      size_t count)
+{
+    rpb_status status = !layers && count > 0 ? RPB_ERROR_NULL : check_keys(world, keys, count);
+    for (size_t i = 0; i < count && status == RPB_OK && world->store.is_shared; i++)
+        if (!rpb_tree_own(&world->store, rpb_id_map_find(&world->ids, keys[i])))
+            status = RPB_ERROR_OUT_OF_MEMORY;
+    if (status != RPB_OK) return status;
+    for (size_t i = 0; i < count; i++) {
+        rpb_ref ref = rpb_id_map_find(&world->ids, keys[i]);
+        const rpb_record *record = rpb_store_read(&world->store, ref);
+        rpb_merge_withdraw(world, record);
+        rpb_tree_set_layers(&world->store, ref, layers[i]);
+        rpb_merge_deposit(world, record);
+        rpb_world_note_layers(world, layers[i]);
+    }
+    return RPB_OK;
+}
+
+rpb_status rpb_world_set_layers(rpb_world *world, uint64_t id, uint32_t part, uint32_t layers)
+{
+    return rpb_world_set_layers_batch(world, &(rpb_key){id, part}, &layers, 1);
+}
+
+rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb_shape *shape)
+{
+    rpb_key key = {id, part};
+    rpb_status status = shape ? check_keys(world, &key, 1) : RPB_ERROR_NULL;
+    if (status == RPB_OK) status = own_collider(world, key);
+    if (status != RPB_OK) return status;
+
+    rpb_ref ref = rpb_id_map_find(&world->ids, key);
+    rpb_record *record = rpb_store_edit(&world->store, ref);
+    if (record->shape == shape) return RPB_OK;
+    if (rpb_world_has_member(world, record)) rpb_merge_leave(world, ref);
+
+    ref = rpb_ref_with(ref, rpb_shape_step(shape));
+    rpb_tree *tree = &world->trees[record->tree];
+    rpb_shape *old = record->shape;
+    record->shape = rpb_shape_retain(shape);
+    rpb_shape_release(old);
+    rpb_record_place(record, &record->transform);
+    rpb_id_map_set(&world->ids, key, ref);
+    rpb_tree_attach(&world->store, tree, record->slot, rpb_record_twig(&world->store, ref));
+    rpb_tree_settle(&world->store, tree, rpb_slot_branch(record->slot));
+    tree->wear++;
+    rpb_world_upkeep(world);
+    return RPB_OK;
+}

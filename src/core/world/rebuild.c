@@ -1,0 +1,218 @@
+// Rebuilds a tree, or a patch of it. A patch is a branch opened up, largest boxes first, into a
+// bounded number of twigs, so its cost is small wherever in the tree it is.
+#include "core/world/branch.h"
+
+#include "core/base/memory.h"
+#include "core/bvh/build.h"
+
+enum {
+    WEAR_A_TWIG = 32, // What a patch pays off.
+    LEAST_CHARGED = 64,
+    PATCH_LEVELS = 4, // Enough to hold any patch.
+    // Rebuilds leave room for the root to split, so that inserts rarely force another.
+    REBUILT_HEIGHT = RPB_TREE_MAX_HEIGHT - 2,
+};
+
+// Some branches, opened, and the twigs that hung from them. Every branch but a lone root has two
+// children or more, so there are no more of them than twigs.
+typedef struct patch {
+    rpb_box *boxes; // Of the twigs, as the builder's items. It reorders these and not the twigs.
+    rpb_twig *twigs;
+    rpb_ref *opened;
+    uint32_t room, twig_count, opened_count;
+    float area; // Of the opened branches.
+} patch;
+
+static void patch_release(const rpb_allocator *allocator, const patch *p)
+{
+    rpb_release(allocator, p->boxes, p->room, sizeof *p->boxes);
+    rpb_release(allocator, p->twigs, p->room, sizeof *p->twigs);
+    rpb_release(allocator, p->opened, p->room, sizeof *p->opened);
+}
+
+static bool patch_create(const rpb_allocator *allocator, size_t room, patch *p)
+{
+    *p = (patch){.boxes = rpb_allocate(allocator, room, sizeof *p->boxes),
+                 .twigs = rpb_allocate(allocator, room, sizeof *p->twigs),
+                 .opened = rpb_allocate(allocator, room, sizeof *p->opened),
+                 .room = (uint32_t)room};
+    if (p->boxes && p->twigs && p->opened) return true;
+    patch_release(allocator, p);
+    return false;
+}
+
+static void add_twig(patch *p, uint32_t place, rpb_twig twig)
+{
+    p->twigs[place] = twig;
+    p->boxes[place] = rpb_item(twig.box, place);
+}
+
+// Replaces a twig by its children.
+static void open_twig(const rpb_store *store, patch *p, uint32_t place)
+{
+    const rpb_branch *branch = rpb_store_read(store, p->twigs[place].ref);
+    p->opened[p->opened_count++] = p->twigs[place].ref;
+    p->area += rpb_box_area(p->twigs[place].box);
+    uint32_t lanes = rpb_branch_lanes(branch);
+    add_twig(p, place, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
+    while ((lanes &= lanes - 1) != 0)
+        add_twig(p, p->twig_count++, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
+}
+
+static void plant(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
+                  const rpb_plan *plan, uint32_t index)
+{
+    const rpb_node *planned = &plan->nodes[index];
+    rpb_ref ref = rpb_branch_create(store, tree);
+    memcpy(((rpb_node *)rpb_store_edit(store, ref))->order, planned->order, sizeof planned->order);
+    for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++) {
+        uint32_t child = planned->children[lane], below = rpb_ref_with(ref, lane);
+        if (rpb_plan_is_node(child)) {
+            plant(store, tree, below, p, plan, rpb_plan_index(child));
+        } else if (rpb_plan_is_leaf(child)) {
+            uint32_t twig = rpb_item_number(&p->boxes[rpb_plan_index(child)]);
+            rpb_tree_attach(store, tree, below, p->twigs[twig]);
+        }
+    }
+    rpb_tree_attach(store, tree, slot, rpb_branch_twig(store, ref));
+}
+
+static float area_of(const rpb_plan *plan)
+{
+    float area = 0;
+    for (uint32_t i = 0; i < plan->node_count; i++)
+        area += rpb_box_area(rpb_node_bounds(&plan->nodes[i]));
+    return area;
+}
+
+// Frees a patch's branches so that the lowest are taken again first. That gathers a tree into few
+// blocks, each of which a history must copy. The sort is Shell's.
+static void give_back_branches(rpb_store *store, rpb_tree *tree, const patch *p)
+{
+    rpb_ref *refs = p->opened;
+    for (uint32_t gap = p->opened_count; gap > 1;) {
+        gap = gap / 3 | 1;
+        for (uint32_t i = gap, place; i < p->opened_count; i++) {
+            rpb_ref moved = refs[i];
+            for (place = i; place >= gap && refs[place - gap] < moved; place -= gap)
+                refs[place] = refs[place - gap];
+            refs[place] = moved;
+        }
+    }
+    for (uint32_t i = 0; i < p->opened_count; i++)
+        rpb_pool_give_back(store, &tree->branches, refs[i]);
+}
+
+// Builds over a patch's twigs and, if `forced` or the result is better, hangs that from `slot`.
+static rpb_status regrow(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
+                         uint32_t max_height, bool forced)
+{
+    rpb_plan plan;
+    rpb_build_input input = {p->boxes, p->twig_count, 0, max_height, &store->allocator};
+    rpb_status status = rpb_plan_tree(&input, &plan);
+    if (status != RPB_OK) return status;
+
+    bool wanted = forced || area_of(&plan) < p->area;
+    for (uint32_t i = 0; wanted && i < p->opened_count && status == RPB_OK; i++)
+        if (!rpb_tree_own(store, p->opened[i])) status = RPB_ERROR_OUT_OF_MEMORY;
+    if (wanted && status == RPB_OK && plan.node_count > p->opened_count)
+        status = rpb_pool_reserve(store, &tree->branches, plan.node_count - p->opened_count);
+    if (wanted && status == RPB_OK) {
+        give_back_branches(store, tree, p);
+        plant(store, tree, slot, p, &plan, 0);
+        if (slot == RPB_NO_REF && forced) tree->count = p->twig_count;
+        rpb_tree_settle(store, tree, slot != RPB_NO_REF ? rpb_slot_branch(slot) : tree->root);
+    }
+    rpb_plan_release(&plan, &store->allocator);
+    return status;
+}
+
+rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *newcomers,
+                            size_t newcomer_count)
+{
+    size_t total = tree->count + newcomer_count;
+    if (total == 0) return RPB_OK;
+    patch p;
+    if (!patch_create(&store->allocator, total, &p)) return RPB_ERROR_OUT_OF_MEMORY;
+    if (tree->root) add_twig(&p, p.twig_count++, rpb_branch_twig(store, tree->root));
+    for (uint32_t i = 0; i < p.twig_count; i++)
+        while (p.twigs[i].height > 0)
+            open_twig(store, &p, i);
+    for (size_t i = 0; i < newcomer_count; i++)
+        add_twig(&p, p.twig_count++, rpb_record_twig(store, newcomers[i]));
+    rpb_status status = regrow(store, tree, RPB_NO_REF, &p, REBUILT_HEIGHT, true);
+    if (status == RPB_OK) tree->wear = 0;
+    patch_release(&store->allocator, &p);
+    return status;
+}
+
+// Picks a branch to patch, and says how many lie above it. Each level gets its turn as often as it
+// has patches to fill, going by a guess at how many colliders each branch holds.
+static rpb_ref choose_patch(const rpb_store *store, rpb_tree *tree, uint32_t *depth)
+{
+    rpb_ref at = tree->root;
+    uint32_t guess = tree->count;
+    for (*depth = 0; rpb_tree_roll(tree, guess) >= 3 * RPB_PATCH_TWIGS / 2; ++*depth) {
+        const rpb_branch *branch = rpb_store_read(store, at);
+        uint32_t weights[RPB_NODE_WIDTH], total = 0, lane = 0;
+        for (int i = 0; i < RPB_NODE_WIDTH; i++)
+            total += weights[i] = branch->heights[i] > 1 ? 1u << branch->heights[i] : 0;
+        if (total == 0) break;
+        for (uint32_t pick = rpb_tree_roll(tree, total); pick >= weights[lane]; lane++)
+            pick -= weights[lane];
+        guess = (uint32_t)((uint64_t)guess * weights[lane] / total);
+        at = branch->node.children[lane];
+    }
+    return at;
+}
+
+// Opens twigs while there is room, in rounds of nearly equal areas, the largest first.
+static void open_patch(const rpb_store *store, patch *p)
+{
+    enum { MOST_ROUNDS = 32 };
+    float least = 0.7f * rpb_box_area(p->twigs[0].box);
+    for (int round = 1; round <= MOST_ROUNDS && least >= 0; round++) {
+        float next = -1;
+        for (uint32_t i = 0; i < p->twig_count; i++) {
+            while (p->twigs[i].height > 0) {
+                float area = rpb_box_area(p->twigs[i].box);
+                if (area < least) {
+                    next = area > next ? area : next;
+                    break;
+                }
+                if (p->twig_count + RPB_NODE_WIDTH > p->room) return;
+                open_twig(store, p, i);
+            }
+        }
+        least = 0.7f * next;
+    }
+}
+
+// Returns how many twigs it worked on.
+static uint32_t renew_patch(rpb_store *store, rpb_tree *tree, uint32_t room)
+{
+    patch p;
+    if (!patch_create(&store->allocator, room + RPB_NODE_WIDTH, &p)) return room;
+    uint32_t depth, tallest = 0;
+    rpb_ref top = choose_patch(store, tree, &depth);
+    add_twig(&p, p.twig_count++, rpb_branch_twig(store, top));
+    open_patch(store, &p);
+    for (uint32_t i = 0; i < p.twig_count; i++)
+        tallest = p.twigs[i].height > tallest ? p.twigs[i].height : tallest;
+    uint32_t slot = ((const rpb_branch *)rpb_store_read(store, top))->slot;
+    if (p.opened_count > 0 && depth + tallest + PATCH_LEVELS <= REBUILT_HEIGHT)
+        (void)regrow(store, tree, slot, &p, REBUILT_HEIGHT - depth - tallest, false);
+    patch_release(&store->allocator, &p);
+    return p.twig_count < room ? p.twig_count : room;
+}
+
+void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree)
+{
+    if (tree->count <= RPB_NODE_WIDTH) tree->wear = 0;
+    uint32_t room = tree->count < RPB_PATCH_TWIGS ? tree->count : RPB_PATCH_TWIGS;
+    room = room < LEAST_CHARGED ? LEAST_CHARGED : room;
+    while (tree->wear >= room * WEAR_A_TWIG) {
+        uint32_t work = renew_patch(store, tree, room);
+        tree->wear -= (work < LEAST_CHARGED ? LEAST_CHARGED : work) * WEAR_A_TWIG;
+    }
+}

@@ -1,0 +1,175 @@
+// Grows, shares and frees a store. Tables, pages and blocks each count who points at them.
+#include "core/world/store.h"
+
+#include "core/base/memory.h"
+
+// The cache line before each block.
+typedef struct header {
+    _Alignas(RPB_CACHE_LINE) rpb_references references;
+    const rpb_block_class *kind;
+} header;
+
+enum { BLOCK_LINES = 1 + RPB_BLOCK_SIZE / sizeof(header) };
+
+static header *header_of(const char *block)
+{
+    return (header *)block - 1;
+}
+
+static char *create_block(const rpb_allocator *allocator, const rpb_block_class *kind)
+{
+    header *made = rpb_allocate(allocator, BLOCK_LINES, sizeof *made);
+    if (!made) return NULL;
+    rpb_references_init(&made->references);
+    made->kind = kind;
+    return (char *)(made + 1);
+}
+
+static void release_block(const rpb_allocator *allocator, const char *block)
+{
+    header *head = header_of(block);
+    if (!rpb_references_drop(&head->references)) return;
+    if (head->kind) head->kind->freed(block);
+    rpb_release(allocator, head, BLOCK_LINES, sizeof *head);
+}
+
+static void release_page(const rpb_allocator *allocator, rpb_page *page)
+{
+    if (!page || !rpb_references_drop(&page->references)) return;
+    for (size_t i = 0; i < RPB_PAGE_BLOCKS && page->blocks[i]; i++)
+        release_block(allocator, page->blocks[i]);
+    rpb_release(allocator, page, 1, sizeof *page);
+}
+
+// A table's size in pointers.
+static size_t table_words(size_t capacity)
+{
+    return sizeof(rpb_table) / sizeof(rpb_page *) + capacity;
+}
+
+static void release_table(const rpb_allocator *allocator, rpb_table *table)
+{
+    if (!table || !rpb_references_drop(&table->references)) return;
+    for (size_t i = 0; i < table->capacity; i++)
+        release_page(allocator, table->pages[i]);
+    rpb_release(allocator, table, table_words(table->capacity), sizeof(rpb_page *));
+}
+
+static rpb_page *page_at(const rpb_store *store, size_t index)
+{
+    return store->table && index < store->table->capacity ? store->table->pages[index] : NULL;
+}
+
+// Makes the table writable, with a place for page `index`.
+static bool own_table(rpb_store *store, size_t index)
+{
+    rpb_table *old = store->table;
+    bool has_room = old && index < old->capacity;
+    if (has_room && rpb_references_sole(&old->references)) return true;
+    size_t capacity = has_room ? old->capacity : index + index / 2 + 2;
+    rpb_table *table = rpb_allocate(&store->allocator, table_words(capacity), sizeof(rpb_page *));
+    if (!table) return false;
+    rpb_references_init(&table->references);
+    table->capacity = capacity;
+    for (size_t i = 0; i < capacity; i++)
+        if ((table->pages[i] = page_at(store, i)) != NULL)
+            rpb_references_add(&table->pages[i]->references);
+    release_table(&store->allocator, old);
+    store->table = table;
+    return true;
+}
+
+// Returns the writable place of a block in its page, or NULL if memory runs out.
+static char **own_place(rpb_store *store, uint32_t block)
+{
+    size_t index = block / RPB_PAGE_BLOCKS;
+    if (!own_table(store, index)) return NULL;
+    rpb_page *old = store->table->pages[index], *page = old;
+    if (!old || !rpb_references_sole(&old->references)) {
+        page = rpb_allocate(&store->allocator, 1, sizeof *page);
+        if (!page) return NULL;
+        rpb_references_init(&page->references);
+        for (size_t i = 0; i < RPB_PAGE_BLOCKS; i++)
+            if ((page->blocks[i] = old ? old->blocks[i] : NULL) != NULL)
+                rpb_references_add(&header_of(page->blocks[i])->references);
+        release_page(&store->allocator, old);
+        store->table->pages[index] = page;
+    }
+    return &page->blocks[block % RPB_PAGE_BLOCKS];
+}
+
+bool rpb_store_owns(const rpb_store *store, uint32_t block)
+{
+    return rpb_references_sole(&store->table->references) &&
+           rpb_references_sole(&store->table->pages[block / RPB_PAGE_BLOCKS]->references) &&
+           rpb_references_sole(&header_of(rpb_store_block(store, block))->references);
+}
+
+bool rpb_store_unshare(rpb_store *store, uint32_t block)
+{
+    char **place = own_place(store, block);
+    if (!place) return false;
+    header *old = header_of(*place);
+    if (rpb_references_sole(&old->references)) return true;
+    char *copy = create_block(&store->allocator, old->kind);
+    if (!copy) return false;
+    memcpy(copy, *place, RPB_BLOCK_SIZE);
+    if (old->kind) old->kind->copied(copy);
+    release_block(&store->allocator, *place);
+    *place = copy;
+    return true;
+}
+
+rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind)
+{
+    if (store->block_count == RPB_REF_RANGE / RPB_BLOCK_SIZE) return RPB_ERROR_LIMIT;
+    char **place = own_place(store, store->block_count);
+    char *block = place ? create_block(&store->allocator, kind) : NULL;
+    if (!block) return RPB_ERROR_OUT_OF_MEMORY;
+    *place = memset(block, 0, RPB_BLOCK_SIZE);
+    store->block_count++;
+    return RPB_OK;
+}
+
+rpb_store rpb_store_share(const rpb_store *store)
+{
+    assert(store->is_shared);
+    if (store->table) rpb_references_add(&store->table->references);
+    return *store;
+}
+
+void rpb_store_clear(rpb_store *store)
+{
+    release_table(&store->allocator, store->table);
+    *store = (rpb_store){.allocator = store->allocator};
+}
+
+const void *rpb_store_block_of(const rpb_store *store, uint32_t block, const rpb_block_class *kind)
+{
+    const char *found = block < store->block_count ? rpb_store_block(store, block) : NULL;
+    return found && header_of(found)->kind == kind ? found : NULL;
+}
+
+uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, uint32_t block)
+{
+    while (block < store->block_count) {
+        size_t index = block / RPB_PAGE_BLOCKS, place = block % RPB_PAGE_BLOCKS;
+        const rpb_page *ours = store->table->pages[index], *theirs = page_at(other, index);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each of its blocks has a page.
+        if (!theirs || ours->blocks[place] != theirs->blocks[place]) return block;
+        block += ours == theirs ? (uint32_t)(RPB_PAGE_BLOCKS - place) : 1;
+    }
+    return store->block_count;
+}
+
+size_t rpb_store_bytes_apart(const rpb_store *store, const rpb_store *other)
+{
+    if (!store->table || store->table == other->table) return 0;
+    size_t bytes = table_words(store->table->capacity) * sizeof(rpb_page *);
+    for (size_t i = 0; i < store->table->capacity; i++)
+        if (page_at(store, i) && page_at(store, i) != page_at(other, i)) bytes += sizeof(rpb_page);
+    for (uint32_t block = 0;
+         (block = rpb_store_next_apart(store, other, block)) < store->block_count; block++)
+        bytes += BLOCK_LINES * sizeof(header);
+    return bytes;
+}

@@ -1,0 +1,118 @@
+// Index-addressed storage in blocks of 4 KB, found through a two-level table.
+//
+// Nothing in a store points at anything else in it, so stores can share their table, pages and
+// blocks. An edit first owns each block that it will write, which copies a shared one and so may
+// fail, and only then changes anything. Owning a block invalidates pointers into it.
+#ifndef RPB_CORE_WORLD_STORE_H
+#define RPB_CORE_WORLD_STORE_H
+
+#include "rayprobe/base.h"
+
+#include "core/base/atomic.h"
+#include "core/bvh/ref.h"
+
+#include <assert.h>
+
+enum { RPB_BLOCK_SIZE = 4096, RPB_PAGE_BLOCKS = 128 };
+
+// For blocks that hold references of their own.
+typedef struct rpb_block_class {
+    void (*copied)(const void *block);
+    void (*freed)(const void *block);
+} rpb_block_class;
+
+typedef struct rpb_page {
+    char *blocks[RPB_PAGE_BLOCKS]; // NULL past the last.
+    rpb_references references;
+} rpb_page;
+
+typedef struct rpb_table {
+    rpb_references references;
+    size_t capacity;
+    rpb_page *pages[]; // NULL past the last.
+} rpb_table;
+
+typedef struct rpb_store {
+    rpb_table *table;
+    uint32_t block_count;
+    bool is_shared; // If not, it is known to own every block.
+    uint64_t era;   // What it owned in this era, it still owns.
+    rpb_allocator allocator;
+} rpb_store;
+
+static inline const char *rpb_table_block(const rpb_table *table, uint32_t block)
+{
+    return table->pages[block / RPB_PAGE_BLOCKS]->blocks[block % RPB_PAGE_BLOCKS];
+}
+
+static inline uint32_t rpb_ref_block(rpb_ref ref)
+{
+    return (uint32_t)(rpb_ref_offset(ref) / RPB_BLOCK_SIZE);
+}
+
+static inline const void *rpb_table_read(const rpb_table *table, rpb_ref ref)
+{
+    return rpb_table_block(table, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
+}
+
+static inline const char *rpb_store_block(const rpb_store *store, uint32_t block)
+{
+    return rpb_table_block(store->table, block);
+}
+
+static inline const void *rpb_store_read(const rpb_store *store, rpb_ref ref)
+{
+    return rpb_table_read(store->table, ref);
+}
+
+bool rpb_store_owns(const rpb_store *store, uint32_t block);
+bool rpb_store_unshare(rpb_store *store, uint32_t block);
+
+// Makes a block writable until the store is next shared; false if memory runs out.
+static inline bool rpb_store_own_block(rpb_store *store, uint32_t block)
+{
+    return !store->is_shared || rpb_store_owns(store, block) || rpb_store_unshare(store, block);
+}
+
+static inline bool rpb_store_own(rpb_store *store, rpb_ref ref)
+{
+    return rpb_store_own_block(store, rpb_ref_block(ref));
+}
+
+static inline char *rpb_store_edit_block(rpb_store *store, uint32_t block)
+{
+    assert(rpb_store_owns(store, block));
+    return (char *)rpb_store_block(store, block);
+}
+
+static inline void *rpb_store_edit(rpb_store *store, rpb_ref ref)
+{
+    return rpb_store_edit_block(store, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
+}
+
+// Appends a zeroed block, which the store owns. `kind` may be NULL.
+rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind);
+
+// Readies a store that is edited to be shared.
+static inline void rpb_store_end_era(rpb_store *store)
+{
+    store->is_shared = true;
+    store->era++;
+}
+
+// Returns another store with the same contents.
+rpb_store rpb_store_share(const rpb_store *store);
+
+// Lets go of every block, which leaves the store empty.
+void rpb_store_clear(rpb_store *store);
+
+// A block if the store has it and it is of this class, or else NULL.
+const void *rpb_store_block_of(const rpb_store *store, uint32_t block, const rpb_block_class *kind);
+
+// The first of a store's blocks, from `block` on, that `other` does not share; or `block_count`.
+uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, uint32_t block);
+
+// The bytes that a store holds and `other` does not share.
+size_t rpb_store_bytes_apart(const rpb_store *store, const rpb_store *other);
+
+#endif

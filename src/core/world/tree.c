@@ -1,0 +1,92 @@
+// Edits a tree in place: removes a collider, changes its layers and refits boxes, first copying any
+// block that a snapshot shares.
+#include "core/world/branch.h"
+
+rpb_tree rpb_tree_empty(void)
+{
+    return (rpb_tree){.branches.item_size = sizeof(rpb_branch),
+                      .records = {.kind = &rpb_record_blocks, .item_size = sizeof(rpb_record)}};
+}
+
+static bool own_branch(rpb_store *store, rpb_ref ref)
+{
+    const rpb_branch *branch = rpb_store_read(store, ref);
+    if (branch->era == store->era) return true;
+    if (branch->slot != RPB_NO_REF && !own_branch(store, branch->slot)) return false;
+    if (!rpb_store_own(store, ref)) return false;
+    ((rpb_branch *)rpb_store_edit(store, ref))->era = store->era;
+    return true;
+}
+
+bool rpb_tree_own(rpb_store *store, rpb_ref ref)
+{
+    if (!store->is_shared || ref == RPB_NO_REF) return true;
+    if (rpb_ref_step(ref) == RPB_STEP_BRANCH) return own_branch(store, ref);
+    if (!rpb_store_own(store, ref)) return false;
+    uint32_t slot = *rpb_slot_of(store, ref);
+    return slot == RPB_NO_REF || own_branch(store, slot);
+}
+
+void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record)
+{
+    uint32_t slot = ((const rpb_record *)rpb_store_read(store, record))->slot;
+    rpb_ref at = rpb_slot_branch(slot);
+    rpb_tree_attach(store, tree, slot, rpb_no_twig());
+    if (--tree->count == 0) {
+        rpb_pool_give_back(store, &tree->branches, at);
+        tree->root = tree->entry = RPB_NO_REF;
+        return;
+    }
+
+    // A last child takes its branch's place, unless that would make a collider the root.
+    const rpb_branch *branch = rpb_store_read(store, at);
+    uint32_t used = rpb_branch_lanes(branch), above = branch->slot;
+    rpb_twig first = rpb_branch_child(branch, rpb_lowest_bit(used));
+    if ((used & (used - 1)) == 0 && (above != RPB_NO_REF || first.height > 0)) {
+        rpb_pool_give_back(store, &tree->branches, at);
+        rpb_tree_attach(store, tree, above, first);
+        at = above != RPB_NO_REF ? rpb_slot_branch(above) : first.ref;
+    }
+    rpb_tree_settle(store, tree, at);
+}
+
+void rpb_tree_set_layers(rpb_store *store, rpb_ref record, uint32_t layers)
+{
+    rpb_record *changed = rpb_store_edit(store, record);
+    changed->layers = layers;
+    for (uint32_t slot = changed->slot; slot != RPB_NO_REF;) {
+        rpb_branch *branch = rpb_store_edit(store, slot);
+        if (branch->layers[rpb_slot_lane(slot)] == layers) return;
+        branch->layers[rpb_slot_lane(slot)] = layers;
+        layers = rpb_branch_layers(branch);
+        slot = branch->slot;
+    }
+}
+
+void rpb_tree_mark_above(rpb_store *store, const rpb_branch *branch)
+{
+    while (branch->slot != RPB_NO_REF) {
+        rpb_branch *parent = rpb_store_edit(store, branch->slot);
+        bool was_stale = parent->stale != 0;
+        parent->stale |= (uint8_t)(1u << rpb_slot_lane(branch->slot));
+        if (was_stale) return;
+        branch = parent;
+    }
+}
+
+static void refit_branch(rpb_store *store, rpb_branch *branch)
+{
+    for (uint32_t stale = branch->stale & rpb_branch_forks(branch); stale; stale &= stale - 1) {
+        uint32_t lane = rpb_lowest_bit(stale);
+        rpb_branch *child = rpb_store_edit(store, branch->node.children[lane]);
+        refit_branch(store, child);
+        rpb_node_set_box(&branch->node, lane, rpb_node_bounds(&child->node));
+    }
+    branch->stale = 0;
+}
+
+void rpb_tree_refit(rpb_store *store, rpb_tree *tree)
+{
+    if (tree->root && ((const rpb_branch *)rpb_store_read(store, tree->root))->stale)
+        refit_branch(store, rpb_store_edit(store, tree->root));
+}

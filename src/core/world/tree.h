@@ -1,0 +1,97 @@
+// A tree of colliders that stays valid through every edit, and good through a little upkeep.
+#ifndef RPB_CORE_WORLD_TREE_H
+#define RPB_CORE_WORLD_TREE_H
+
+#include "core/world/pool.h"
+#include "core/world/record.h"
+
+// The most branches on a path from the root to a collider, whatever the edits.
+enum { RPB_TREE_MAX_HEIGHT = 14 };
+
+// The most children that upkeep rebuilds at once. Larger patches make better trees for the same
+// work, but longer pauses.
+enum { RPB_PATCH_TWIGS = 1024 };
+
+// A node of a world's tree: five cache lines. Only edits read what follows the layers.
+typedef struct rpb_branch {
+    _Alignas(64) rpb_node node;
+    uint32_t layers[RPB_NODE_WIDTH]; // For each lane, the union of those of the colliders under it.
+    uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
+    uint8_t stale;                   // A bit for each lane that has changed since rpb_tree_refit.
+    uint8_t heights[RPB_NODE_WIDTH]; // Of the children; a collider's is 0.
+    uint64_t era;                    // If the store's, it and all above it are owned.
+} rpb_branch;
+
+enum { RPB_BRANCH_LINES = sizeof(rpb_branch) / 64 };
+
+typedef struct rpb_tree {
+    rpb_ref root;  // A branch, or RPB_NO_REF if the tree is empty.
+    rpb_ref entry; // Where queries start: the root, or its child if that is the only collider.
+    uint32_t count;
+    uint32_t wear; // Grows with edits, and is paid off by upkeep.
+    uint32_t seed; // Picks where upkeep is done.
+    rpb_pool branches, records;
+} rpb_tree;
+
+// A child, apart from any branch.
+typedef struct rpb_twig {
+    rpb_box box;
+    rpb_ref ref;
+    uint32_t height;
+    uint32_t layers;
+} rpb_twig;
+
+// A bit for each of a branch's lanes that holds something on one of these layers.
+RPB_INLINE uint32_t rpb_branch_lanes_on(const rpb_branch *branch, uint32_t mask)
+{
+    return rpb_f8_has_any(rpb_f8_load(branch->layers), mask);
+}
+
+static inline uint32_t rpb_slot_lane(uint32_t slot)
+{
+    return slot & 7;
+}
+
+rpb_tree rpb_tree_empty(void);
+
+// A number below `sides`, from the tree's own sequence.
+static inline uint32_t rpb_tree_roll(rpb_tree *tree, uint32_t sides)
+{
+    tree->seed = tree->seed * 1664525 + 1013904223;
+    return (uint32_t)((uint64_t)tree->seed * sides >> 32);
+}
+
+// Owns a record or a branch that is in a tree, and every branch above it. That is all that removing
+// or updating it writes, and stays so through any other edits; false if memory runs out.
+bool rpb_tree_own(rpb_store *store, rpb_ref ref);
+
+// Makes sure that one collider can be inserted. This may rebuild the tree.
+rpb_status rpb_tree_reserve(rpb_store *store, rpb_tree *tree);
+void rpb_tree_insert(rpb_store *store, rpb_tree *tree, rpb_ref record);
+void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record);
+
+// Gives a collider other layers, and brings the unions above it up to date.
+void rpb_tree_set_layers(rpb_store *store, rpb_ref record, uint32_t layers);
+
+// Marks the way down to a branch that has just become stale.
+void rpb_tree_mark_above(rpb_store *store, const rpb_branch *branch);
+
+// Changes a collider's box. Only more updates may come before rpb_tree_refit.
+RPB_INLINE void rpb_tree_update(rpb_store *store, uint32_t slot, rpb_box box)
+{
+    rpb_branch *branch = rpb_store_edit(store, slot);
+    rpb_node_set_box(&branch->node, rpb_slot_lane(slot), box);
+    if (!branch->stale) rpb_tree_mark_above(store, branch);
+    branch->stale |= (uint8_t)(1u << rpb_slot_lane(slot));
+}
+
+void rpb_tree_refit(rpb_store *store, rpb_tree *tree);
+
+// Builds the whole tree afresh, with some more colliders that are in no tree yet.
+rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *newcomers,
+                            size_t newcomer_count);
+
+// Pays off the wear by rebuilding small patches. It is skipped if memory runs short.
+void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree);
+
+#endif

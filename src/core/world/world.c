@@ -1,0 +1,142 @@
+// Makes, reads and frees a world.
+#include "core/world/world.h"
+
+#include "core/base/isa.h"
+#include "core/base/memory.h"
+#include "core/base/shortlist.h"
+#include "core/world/passage.h"
+
+rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
+{
+    const rpb_world_options defaults = {0};
+    if (!world) return RPB_ERROR_NULL;
+    *world = NULL;
+    if (!options) options = &defaults;
+
+    rpb_allocator allocator;
+    rpb_isa isa;
+    rpb_status status = rpb_allocator_choose(options->allocator, &allocator);
+    if (status == RPB_OK) status = rpb_isa_choose(options->isa, &isa);
+    if (status != RPB_OK) return status;
+
+    *world = rpb_allocate(&allocator, 1, sizeof **world);
+    if (!*world) return RPB_ERROR_OUT_OF_MEMORY;
+    **world =
+        (rpb_world){.store.allocator = allocator, .ids.store.allocator = allocator, .isa = isa};
+    for (int i = 0; i < RPB_TREE_COUNT; i++)
+        (*world)->trees[i] = rpb_tree_empty();
+    return RPB_OK;
+}
+
+void rpb_world_let_go(rpb_world *world)
+{
+    // The family goes last: a world that finds itself alone in it takes every block for its own.
+    rpb_merge_drop(&world->merge);
+    rpb_store_clear(&world->store);
+    rpb_store_clear(&world->ids.store);
+    if (world->family && rpb_references_drop(&world->family->references))
+        rpb_release(&world->store.allocator, world->family, 1, sizeof *world->family);
+}
+
+void rpb_world_destroy(rpb_world *world)
+{
+    if (rpb_world_check_live(world) != RPB_OK) return;
+    rpb_allocator allocator = world->store.allocator;
+    rpb_world_let_go(world);
+    rpb_release(&allocator, world, 1, sizeof *world);
+}
+
+// The collider that a ref from the id map stands for at the world's time, or NULL. It may be
+// written to `room`.
+static const rpb_record *collider_at(const rpb_world *world, rpb_ref ref, rpb_record *room)
+{
+    const rpb_record *record = ref ? rpb_store_read(&world->store, ref) : NULL;
+    if (!record || record->course == RPB_COURSE_FIXED) return record;
+    if (rpb_passage_at(record, world->share, room)) return room;
+    return record->course == RPB_COURSE_ARRIVING ? collider_at(world, record->superseded, room)
+                                                 : NULL;
+}
+
+rpb_isa rpb_world_isa(const rpb_world *world)
+{
+    return world ? world->isa : RPB_ISA_SCALAR;
+}
+
+size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity)
+{
+    if (!world) return 0;
+    if (!keys) capacity = 0;
+    if (capacity == 0 && !world->has_passages) return rpb_world_count(world);
+    rpb_shortlist list = {keys, sizeof *keys, capacity, rpb_key_precedes, 0};
+    for (uint32_t i = 0; i < world->ids.capacity; i++) {
+        rpb_record room;
+        const rpb_record *record = collider_at(world, rpb_id_map_at(&world->ids, i), &room);
+        if (record) rpb_shortlist_offer(&list, &(rpb_key){record->id, record->part});
+    }
+    return rpb_shortlist_finish(&list);
+}
+
+rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
+                         rpb_collider_desc *collider)
+{
+    if (!world || !collider) return RPB_ERROR_NULL;
+    rpb_record room;
+    const rpb_record *record =
+        collider_at(world, rpb_id_map_find(&world->ids, (rpb_key){id, part}), &room);
+    if (!record) return RPB_ERROR_NOT_FOUND;
+    *collider = (rpb_collider_desc){.layers = record->layers,
+                                    .id = id,
+                                    .part = part,
+                                    .shape = record->shape,
+                                    .transform = record->transform};
+    return RPB_OK;
+}
+
+void rpb_world_free_record(rpb_world *world, rpb_ref ref)
+{
+    rpb_record *record = rpb_store_edit(&world->store, ref);
+    record->shape = NULL;
+    if (record->tree == RPB_MERGED) record->tree = RPB_STILL; // Whose pool it came from.
+    rpb_pool_give_back(&world->store, &world->trees[record->tree].records, ref);
+}
+
+rpb_status rpb_world_rebuild(rpb_world *world)
+{
+    rpb_status status = RPB_OK;
+    for (int i = 0; i < RPB_GONE && status == RPB_OK; i++)
+        status = rpb_tree_rebuild(&world->store, &world->trees[i], NULL, 0);
+    return status;
+}
+
+rpb_status rpb_world_optimize(rpb_world *world)
+{
+    rpb_status status = rpb_world_check_live(world);
+    if (status != RPB_OK) return status;
+    rpb_world_merge(world, true);
+    status = rpb_world_rebuild(world);
+    rpb_world_find_entries(world);
+    return status;
+}
+
+void rpb_world_find_entries(rpb_world *world)
+{
+    memset(world->entries, 0, sizeof world->entries);
+    memset(world->roots_beside, 0, sizeof world->roots_beside);
+    world->has_branches = false;
+    for (int i = 0, count = 0, beside = 0; i < RPB_TREE_COUNT; i++) {
+        rpb_ref entry = world->trees[i].entry;
+        if (entry) world->entries[count++] = entry;
+        if (entry && i != RPB_MERGED) world->roots_beside[beside++] = world->trees[i].root;
+        world->has_branches |= rpb_ref_step(entry) == RPB_STEP_BRANCH;
+    }
+}
+
+void rpb_world_upkeep(rpb_world *world)
+{
+    if (world->family && rpb_references_sole(&world->family->references))
+        world->store.is_shared = world->ids.store.is_shared = false;
+    for (int i = 0; i < RPB_GONE; i++)
+        rpb_tree_upkeep(&world->store, &world->trees[i]);
+    rpb_merge_upkeep(world);
+    rpb_world_find_entries(world);
+}

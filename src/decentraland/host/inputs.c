@@ -1,0 +1,147 @@
+// Checks and copies what the embedder supplies: avatars, the camera, the canvas and the pointer.
+#include "core/base/letter_case.h"
+#include "decentraland/scene/scene.h"
+
+// It must stay finite as floats, in any scene.
+static bool is_place(double x, double y, double z)
+{
+    return fabs(x) < 1e30 && fabs(y) < 1e30 && fabs(z) < 1e30;
+}
+
+static bool read_pose(rpb_dcl_pose given, rpb_dcl_pose *pose)
+{
+    rpb_quat q = given.rotation;
+    *pose = given;
+    if (q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0) pose->rotation.w = 1;
+    return is_place(given.x, given.y, given.z) && isfinite((double)q.x + q.y + q.z + q.w);
+}
+
+static rpb_status check_avatar(const rpb_dcl_avatar *given)
+{
+    if (!given) return RPB_ERROR_NULL;
+    if (!given->anchors && given->anchor_count > 0) return RPB_ERROR_NULL;
+    if (given->id && strlen(given->id) >= RPB_AVATAR_ID_SIZE) return RPB_ERROR_LIMIT;
+    if (!is_place(given->height, given->radius, 0)) return RPB_ERROR_NOT_FINITE;
+    return given->height < 0 || given->radius < 0 ? RPB_ERROR_NEGATIVE_SIZE : RPB_OK;
+}
+
+// The capsule of `before`, which may be NULL, is shared if it is the same size.
+static rpb_status read_avatar(const rpb_dcl_host *host, const rpb_dcl_avatar *given,
+                              const rpb_avatar *before, rpb_avatar *avatar)
+{
+    rpb_status status = check_avatar(given);
+    if (status != RPB_OK) return status;
+    *avatar = (rpb_avatar){.height = given->height > 0 ? given->height : 1.6f};
+    avatar->radius = fminf(given->radius > 0 ? given->radius : 0.3f, avatar->height / 2);
+    if (given->id)
+        rpb_lower_text(memcpy(avatar->id, given->id, strlen(given->id)), strlen(given->id));
+
+    bool is_finite = read_pose(given->pose, &avatar->pose);
+    for (size_t i = 0; i < RPB_DCL_ANCHOR_COUNT; i++)
+        is_finite &= read_pose(i < given->anchor_count ? given->anchors[i] : given->pose,
+                               &avatar->anchors[i]);
+    if (!is_finite) return RPB_ERROR_NOT_FINITE;
+
+    if (before && before->height == avatar->height && before->radius == avatar->radius) {
+        avatar->capsule = rpb_shape_retain(before->capsule);
+        return RPB_OK;
+    }
+    return rpb_shape_capsule(&(rpb_capsule_desc){.allocator = &host->allocator,
+                                                 .radius = avatar->radius,
+                                                 .height = avatar->height - 2 * avatar->radius},
+                             &avatar->capsule);
+}
+
+rpb_status rpb_dcl_host_set_player(rpb_dcl_host *host, const rpb_dcl_avatar *player)
+{
+    rpb_avatar avatar;
+    rpb_status status = host ? read_avatar(host, player, &host->player, &avatar) : RPB_ERROR_NULL;
+    if (status != RPB_OK) return status;
+    rpb_shape_release(host->player.capsule);
+    host->player = avatar;
+    return RPB_OK;
+}
+
+// Frees an array of `count`, of which the first `made` have capsules.
+static void free_avatars(const rpb_dcl_host *host, rpb_avatar *avatars, size_t made, size_t count)
+{
+    for (size_t i = 0; i < made; i++)
+        rpb_shape_release(avatars[i].capsule);
+    rpb_release(&host->allocator, avatars, count, sizeof *avatars);
+}
+
+void rpb_host_drop_avatars(rpb_dcl_host *host)
+{
+    rpb_shape_release(host->player.capsule);
+    free_avatars(host, host->others, host->other_count, host->other_count);
+}
+
+rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *avatars, size_t count)
+{
+    if (!host || (!avatars && count > 0)) return RPB_ERROR_NULL;
+    rpb_avatar *others = rpb_allocate(&host->allocator, count, sizeof *others);
+    if (!others) return RPB_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        const rpb_avatar *before = i < host->other_count ? &host->others[i] : NULL;
+        rpb_status status = read_avatar(host, &avatars[i], before, &others[i]);
+        if (status == RPB_OK) continue;
+        free_avatars(host, others, i, count);
+        return status;
+    }
+    free_avatars(host, host->others, host->other_count, host->other_count);
+    host->others = others;
+    host->other_count = count;
+    return RPB_OK;
+}
+
+rpb_status rpb_dcl_host_set_camera(rpb_dcl_host *host, const rpb_dcl_camera *camera)
+{
+    if (!host || !camera) return RPB_ERROR_NULL;
+    rpb_dcl_camera copy = *camera;
+    if (!read_pose(camera->pose, &copy.pose)) return RPB_ERROR_NOT_FINITE;
+    if ((uint32_t)camera->mode > RPB_DCL_CINEMATIC) return RPB_ERROR_ARGUMENT;
+    host->camera = copy;
+    host->has_camera = true;
+    return RPB_OK;
+}
+
+static double sum_of(rpb_dcl_insets insets)
+{
+    return (double)insets.top + insets.left + insets.right + insets.bottom;
+}
+
+rpb_status rpb_dcl_host_set_canvas(rpb_dcl_host *host, const rpb_dcl_canvas *canvas)
+{
+    if (!host || !canvas) return RPB_ERROR_NULL;
+    if (!isfinite(canvas->device_pixel_ratio + sum_of(canvas->interactable_area) +
+                  sum_of(canvas->screen_inset_area)))
+        return RPB_ERROR_NOT_FINITE;
+    if (canvas->width < 0 || canvas->height < 0 || canvas->device_pixel_ratio < 0)
+        return RPB_ERROR_NEGATIVE_SIZE;
+    host->canvas = *canvas;
+    if (canvas->width == 0) host->canvas.width = 1920;
+    if (canvas->height == 0) host->canvas.height = 1080;
+    if (canvas->device_pixel_ratio == 0) host->canvas.device_pixel_ratio = 1;
+    return RPB_OK;
+}
+
+rpb_status rpb_dcl_host_set_pointer(rpb_dcl_host *host, const rpb_dcl_pointer *pointer)
+{
+    if (!host || !pointer) return RPB_ERROR_NULL;
+    if (!is_place(pointer->x, pointer->y, pointer->z) || !rpb_vec3_is_finite(pointer->direction))
+        return RPB_ERROR_NOT_FINITE;
+    rpb_dvec direction = rpb_widen(pointer->direction);
+    host->pointer = *pointer;
+    if (rpb_largest(direction) > 0) host->pointer.direction = rpb_narrow(rpb_normalize(direction));
+    host->has_pointer = true;
+    return RPB_OK;
+}
+
+rpb_status rpb_dcl_host_press(rpb_dcl_host *host, uint32_t action, bool is_down)
+{
+    if (!host) return RPB_ERROR_NULL;
+    if (action == RPB_ANY_BUTTON || action >= 32) return RPB_ERROR_ARGUMENT;
+    host->presses[host->press_count++ % RPB_KEPT_PRESSES] =
+        (rpb_press){host->pointer, action, is_down};
+    return RPB_OK;
+}

@@ -1,0 +1,209 @@
+// The ids and the fields of Decentraland's components, as its protocol ships them.
+#include "decentraland/protocol/components.h"
+
+#include "core/base/vector.h"
+#include "decentraland/scene/animator.h"
+
+static const struct {
+    uint32_t id;
+    const char *name;
+} known[RPB_COMPONENT_COUNT] = {
+    [RPB_TRANSFORM] = {1, "Transform"},
+    [RPB_MESH_COLLIDER] = {1019, "MeshCollider"},
+    [RPB_GLTF_CONTAINER] = {1041, "GltfContainer"},
+    [RPB_RAYCAST] = {1067, "Raycast"},
+    [RPB_BILLBOARD] = {1090, "Billboard"},
+    [RPB_AVATAR_ATTACH] = {1073, "AvatarAttach"},
+    [RPB_ANIMATOR] = {1042, "Animator"},
+    [RPB_TWEEN] = {1102, "Tween"},
+    [RPB_POINTER_EVENTS] = {1062, "PointerEvents"},
+    [RPB_RAYCAST_RESULT] = {1068, "RaycastResult"},
+    [RPB_LOADING_STATE] = {1049, "GltfContainerLoadingState"},
+    [RPB_TWEEN_STATE] = {1103, "TweenState"},
+    [RPB_ENGINE_INFO] = {1048, "EngineInfo"},
+    [RPB_CANVAS_INFO] = {1054, "UiCanvasInformation"},
+    [RPB_CAMERA_MODE] = {1072, "CameraMode"},
+    [RPB_POINTER_LOCK] = {1074, "PointerLock"},
+    [RPB_POINTER_INFO] = {1209, "PrimaryPointerInfo"},
+    [RPB_WINDOW_IDLE] = {0, "WindowIdle"},
+};
+
+uint32_t rpb_component_id(rpb_component component, uint32_t idle_id)
+{
+    return component == RPB_WINDOW_IDLE ? idle_id : known[component].id;
+}
+
+rpb_component rpb_component_of(uint32_t id, uint32_t idle_id)
+{
+    for (rpb_component component = 0; id != 0 && component < RPB_COMPONENT_COUNT; component++)
+        if (rpb_component_id(component, idle_id) == id) return component;
+    return RPB_COMPONENT_COUNT;
+}
+
+const char *rpb_component_name(rpb_component component)
+{
+    return known[component].name;
+}
+
+rpb_transform_component rpb_read_transform(const uint8_t bytes[RPB_TRANSFORM_BYTES])
+{
+    float n[10];
+    for (size_t i = 0; i < 10; i++)
+        n[i] = rpb_load_float(bytes + 4 * i);
+    return (rpb_transform_component){
+        {{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}, {n[7], n[8], n[9]}},
+        rpb_load_u32(bytes + 40)};
+}
+
+void rpb_write_transform(uint8_t bytes[RPB_TRANSFORM_BYTES], rpb_transform_component transform)
+{
+    rpb_vec3 p = transform.local.position, s = transform.local.scale;
+    rpb_quat r = transform.local.rotation;
+    const float numbers[10] = {p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z};
+    for (int i = 0; i < 10; i++)
+        bytes = rpb_store_float(bytes, numbers[i]);
+    rpb_store_u32(bytes, transform.parent);
+}
+
+static const char *check_transform(rpb_slice bytes)
+{
+    if (bytes.size != RPB_TRANSFORM_BYTES) return "it is not 44 bytes long";
+    for (size_t i = 0; i < 10; i++)
+        if (!isfinite(rpb_load_float(bytes.data + 4 * i))) return "a number is NaN or infinite";
+    return NULL;
+}
+
+rpb_mesh_collider rpb_read_mesh_collider(rpb_slice bytes, const char **fault)
+{
+    rpb_mesh_collider read = {RPB_PRIMITIVE_BOX, RPB_DEFAULT_LAYERS, 0, 0};
+    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
+        if (f.number == 1) read.layers = rpb_field_u32(&f);
+        if (f.number < RPB_PRIMITIVE_BOX || f.number > RPB_PRIMITIVE_PLANE) continue;
+        read = (rpb_mesh_collider){(rpb_primitive)f.number, read.layers, 0.5f, 0.5f};
+        for (rpb_fields shape = rpb_field_message(&f); rpb_next_field(&shape);) {
+            if (read.primitive != RPB_PRIMITIVE_CYLINDER) continue;
+            if (shape.number == 1) read.radius_top = rpb_field_float(&shape);
+            if (shape.number == 2) read.radius_bottom = rpb_field_float(&shape);
+        }
+        if (read.radius_top < 0 || read.radius_bottom < 0)
+            rpb_field_fault(&f, "a radius is negative");
+    }
+    return read;
+}
+
+rpb_gltf_container rpb_read_gltf_container(rpb_slice bytes, const char **fault)
+{
+    rpb_gltf_container read = {.invisible_layers = RPB_DEFAULT_LAYERS};
+    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
+        if (f.number == 1) read.path = rpb_field_bytes(&f);
+        if (f.number == 4) read.visible_layers = rpb_field_u32(&f);
+        if (f.number == 5) read.invisible_layers = rpb_field_u32(&f);
+    }
+    return read;
+}
+
+rpb_raycast rpb_read_raycast(rpb_slice bytes, const char **fault)
+{
+    rpb_raycast read = {.aim = RPB_AIM_GLOBAL_DIRECTION, .vector = {0, 0, 1}};
+    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
+        switch (f.number) {
+        case 1:
+            read.has_timestamp = true;
+            read.timestamp = rpb_field_u32(&f);
+            break;
+        case 2:
+            read.origin_offset = rpb_field_vec3(&f);
+            break;
+        case 4:
+            read.max_distance = rpb_field_distance(&f);
+            break;
+        case 5:
+            read.query = rpb_field_u32(&f);
+            break;
+        case 8:
+            read.is_continuous = rpb_field_bool(&f);
+            break;
+        case 9:
+            read.has_mask = true;
+            read.mask = rpb_field_u32(&f);
+            break;
+        case RPB_AIM_GLOBAL_DIRECTION:
+        case RPB_AIM_LOCAL_DIRECTION:
+        case RPB_AIM_GLOBAL_TARGET:
+            read.aim = (rpb_aim)f.number;
+            read.vector = rpb_field_vec3(&f);
+            break;
+        case RPB_AIM_TARGET_ENTITY:
+            read.aim = RPB_AIM_TARGET_ENTITY;
+            read.target = rpb_field_u32(&f);
+            break;
+        default:
+            break;
+        }
+    }
+    return read;
+}
+
+rpb_billboard rpb_read_billboard(rpb_slice bytes, const char **fault)
+{
+    enum { EVERY_AXIS = 7, CAMERA = 2 };
+    rpb_billboard read = {EVERY_AXIS, CAMERA};
+    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
+        if (f.number == 1) read.mode = rpb_field_u32(&f);
+        if (f.number == 2) read.target = rpb_field_u32(&f);
+    }
+    return read;
+}
+
+rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault)
+{
+    rpb_avatar_attach read = {0};
+    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
+        if (f.number == 1) read.avatar = rpb_field_bytes(&f);
+        if (f.number == 2) read.anchor = rpb_field_u32(&f);
+    }
+    return read;
+}
+
+static void read_pointer_info(rpb_fields info, rpb_pointer_entry *entry)
+{
+    while (rpb_next_field(&info)) {
+        if (info.number == 1) entry->button = rpb_field_u32(&info);
+        if (info.number == 3) entry->max_distance = fmaxf(rpb_field_distance(&info), 0);
+        if (info.number == 6) entry->max_player_distance = fmaxf(rpb_field_distance(&info), 0);
+    }
+}
+
+bool rpb_next_pointer_entry(rpb_fields *entries, rpb_pointer_entry *entry)
+{
+    do
+        if (!rpb_next_field(entries)) return false;
+    while (entries->number != 1);
+
+    *entry = (rpb_pointer_entry){RPB_POINTER_UP, RPB_ANY_BUTTON, true, -1, -1};
+    for (rpb_fields f = rpb_field_message(entries); rpb_next_field(&f);) {
+        if (f.number == 1) entry->event = rpb_field_u32(&f);
+        if (f.number == 2) read_pointer_info(rpb_field_message(&f), entry);
+        if (f.number == 3) entry->is_for_cursor = rpb_field_u32(&f) == 0;
+    }
+    if (entry->max_distance < 0 && entry->max_player_distance < 0) entry->max_distance = 10;
+    return true;
+}
+
+const char *rpb_component_check(rpb_component component, rpb_slice bytes)
+{
+    const char *fault = NULL;
+    rpb_fields entries = rpb_fields_of(bytes, &fault);
+    rpb_pointer_entry entry;
+    if (component == RPB_TRANSFORM) return check_transform(bytes);
+    if (component == RPB_ANIMATOR) return rpb_animator_check(bytes);
+    if (component == RPB_TWEEN) return rpb_tween_check(bytes);
+    if (component == RPB_MESH_COLLIDER) rpb_read_mesh_collider(bytes, &fault);
+    if (component == RPB_GLTF_CONTAINER) rpb_read_gltf_container(bytes, &fault);
+    if (component == RPB_RAYCAST) rpb_read_raycast(bytes, &fault);
+    if (component == RPB_BILLBOARD) rpb_read_billboard(bytes, &fault);
+    if (component == RPB_AVATAR_ATTACH) rpb_read_avatar_attach(bytes, &fault);
+    while (component == RPB_POINTER_EVENTS && rpb_next_pointer_entry(&entries, &entry))
+        continue;
+    return fault;
+}

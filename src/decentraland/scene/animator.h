@@ -1,0 +1,37 @@
+// The Animator component: plays a model's clips on its nodes, for one placement of it.
+#ifndef RPB_DECENTRALAND_SCENE_ANIMATOR_H
+#define RPB_DECENTRALAND_SCENE_ANIMATOR_H
+
+#include "rayprobe/model.h"
+
+#include "decentraland/protocol/wire.h"
+
+typedef struct rpb_animator rpb_animator;
+
+// NULL, or what is wrong with a component's bytes.
+const char *rpb_animator_check(rpb_slice component);
+
+// Whether a model's clips are sound, given that its nodes and meshes are.
+bool rpb_clips_are_valid(const rpb_model *model);
+
+// Whether any clip moves a node that has a mesh, or one above it. Skinned meshes do not count.
+// With clips and more than 32,768 nodes, it says yes without looking.
+bool rpb_clips_move_meshes(const rpb_model *model);
+
+// Starts as with no component. The model and the allocator must outlive it. NULL if out of memory.
+rpb_animator *rpb_animator_create(const rpb_model *model, const rpb_allocator *allocator);
+void rpb_animator_destroy(rpb_animator *animator);
+
+// Takes the component as the scene has just written it, or NULL if there is none.
+void rpb_animator_set(rpb_animator *animator, const rpb_slice *component);
+
+// Lets `seconds` pass, which may be 0, and poses the nodes. Returns whether any mesh moved.
+bool rpb_animator_step(rpb_animator *animator, double seconds);
+
+// For each node, from its space to the model's. A skinned mesh's stays at rest.
+const rpb_transform *rpb_animator_pose(const rpb_animator *animator);
+
+// Whether the last step changed that.
+bool rpb_animator_moved(const rpb_animator *animator, size_t node);
+
+#endif

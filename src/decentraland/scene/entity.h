@@ -1,0 +1,134 @@
+// An entity, and the lists by which a tick visits only those that need it.
+#ifndef RPB_DECENTRALAND_SCENE_ENTITY_H
+#define RPB_DECENTRALAND_SCENE_ENTITY_H
+
+#include "core/base/rotation.h"
+#include "decentraland/protocol/components.h"
+#include "decentraland/scene/animator.h"
+
+enum { RPB_ROOT = 0, RPB_PLAYER = 1, RPB_CAMERA = 2, RPB_RESERVED_ENTITIES = 512 };
+
+typedef enum rpb_list_kind {
+    RPB_LIST_LOADING,    // Its model has changed, or is awaited.
+    RPB_LIST_TWEENING,   // It has a Tween that is running or new.
+    RPB_LIST_ATTACHED,   // It has an AvatarAttach.
+    RPB_LIST_BILLBOARDS, // It has a Billboard.
+    RPB_LIST_STALE,      // Its world matrix is out of date.
+    RPB_LIST_ANIMATED,   // Its model has clips that move colliders.
+    RPB_LIST_RESHAPED,   // Its colliders must be made afresh.
+    RPB_LIST_MOVED,      // Its colliders must follow it.
+    RPB_LIST_UNSETTLED,  // Its model has lately been added or moved.
+    RPB_LIST_CASTING,    // It has a Raycast that is continuous or new.
+    RPB_LIST_COUNT,
+    RPB_LIST_SIBLINGS = RPB_LIST_COUNT, // Kept by their parent, and not by the scene.
+} rpb_list_kind;
+
+typedef struct rpb_entity rpb_entity;
+
+typedef struct rpb_list {
+    rpb_entity *first, *last;
+    rpb_entity *cursor; // Where a visit has got to. It moves on if that entity leaves the list.
+} rpb_list;
+
+// The last write to one component of one entity, which may be its deletion.
+typedef struct rpb_value {
+    uint32_t timestamp;
+    uint32_t size, capacity;
+    uint32_t corrected_in; // One more than the tick in which it was last sent as a correction.
+    bool is_present;
+    uint8_t data[];
+} rpb_value;
+
+// Where an entity is in its scene.
+typedef struct rpb_world_matrix {
+    rpb_dmat linear;
+    rpb_dvec position;
+    rpb_dquat rotation; // Unit; of the rotations alone, for where the scales leave no direction.
+} rpb_world_matrix;
+
+struct rpb_entity {
+    uint32_t id;
+    uint32_t lists; // A bit for each that it is in.
+    struct {
+        rpb_entity *previous, *next;
+    } links[RPB_LIST_COUNT + 1];
+    rpb_entity *other_version; // The next with the same number.
+    rpb_value *values[RPB_COMPONENT_COUNT];
+
+    rpb_transform_component transform;
+    rpb_entity *parent; // NULL for the root, and for a parent that was deleted.
+    rpb_list children;
+    uint64_t parent_serial;   // When it took that parent.
+    rpb_entity *climbed_from; // Only while matrices are worked out.
+    rpb_world_matrix world;
+
+    bool is_attached; // To an avatar, at `anchor`.
+    rpb_trs anchor;
+    rpb_dvec faced_position; // What its Billboard faces.
+    rpb_dquat faced_rotation;
+    bool tween_is_new;
+    rpb_tween_progress tween;
+
+    bool has_primitive;   // In the world.
+    bool matrix_changed;  // Since its colliders were last placed.
+    bool animator_is_new; // The component, since the animator last saw it.
+    bool animator_has_run;
+    struct rpb_asset *asset;
+    bool shows_asset; // It is loaded, and counted against the limit on colliders.
+    rpb_animator *animator;
+    uint64_t triangle_count; // Of its colliders that are on some layer.
+    uint32_t unsettled_in;   // The tick in which they were last added or moved.
+};
+
+static inline bool rpb_is_listed(const rpb_entity *entity, rpb_list_kind kind)
+{
+    return entity->lists >> kind & 1;
+}
+
+// Appends an entity, unless it is there already.
+static inline void rpb_list_add(rpb_list *list, rpb_list_kind kind, rpb_entity *entity)
+{
+    if (rpb_is_listed(entity, kind)) return;
+    entity->lists |= 1u << kind;
+    entity->links[kind].previous = list->last;
+    entity->links[kind].next = NULL;
+    *(list->last ? &list->last->links[kind].next : &list->first) = entity;
+    list->last = entity;
+}
+
+// Removes an entity, if it is there.
+static inline void rpb_list_remove(rpb_list *list, rpb_list_kind kind, rpb_entity *entity)
+{
+    if (!rpb_is_listed(entity, kind)) return;
+    rpb_entity *previous = entity->links[kind].previous, *next = entity->links[kind].next;
+    entity->lists &= ~(1u << kind);
+    *(previous ? &previous->links[kind].next : &list->first) = next;
+    *(next ? &next->links[kind].previous : &list->last) = previous;
+    if (list->cursor == entity) list->cursor = next;
+}
+
+// For structs of numbers with no padding, where a change of any bit counts as a move.
+#define RPB_SAME_BITS(a, b) rpb_same_bytes(&(a), &(b), sizeof(a))
+
+static inline bool rpb_same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
+static inline bool rpb_has(const rpb_entity *entity, rpb_component component)
+{
+    return entity->values[component] && entity->values[component]->is_present;
+}
+
+// The component must be present.
+static inline rpb_slice rpb_bytes_of(const rpb_entity *entity, rpb_component component)
+{
+    return (rpb_slice){entity->values[component]->data, entity->values[component]->size};
+}
+
+static inline rpb_transform_component rpb_no_transform(void)
+{
+    return (rpb_transform_component){{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, RPB_ROOT};
+}
+
+#endif

@@ -1,0 +1,104 @@
+// Takes a tick of what the renderer moves: tweens, attachments, billboards and animations.
+#include "core/base/letter_case.h"
+#include "decentraland/scene/assets.h"
+#include "decentraland/scene/entities.h"
+#include "decentraland/scene/stages.h"
+#include "decentraland/scene/state.h"
+
+static rpb_status send_tween(rpb_dcl_scene *scene, rpb_entity *entity, rpb_tween_report report,
+                             rpb_transform_component transform)
+{
+    uint8_t bytes[RPB_TRANSFORM_BYTES];
+    if (report.moved) {
+        rpb_write_transform(bytes, transform);
+        rpb_status status =
+            rpb_state_update(scene, entity, RPB_TRANSFORM, bytes, bytes + sizeof bytes);
+        if (status != RPB_OK) return status;
+    }
+    uint8_t *end = rpb_put_float(rpb_put_integer(bytes, 1, report.status), 2, report.current_time);
+    if (!entity->tween_is_new) return rpb_state_update(scene, entity, RPB_TWEEN_STATE, bytes, end);
+    return rpb_state_put(scene, entity, RPB_TWEEN_STATE, (rpb_slice){bytes, (size_t)(end - bytes)});
+}
+
+rpb_status rpb_step_tween(rpb_dcl_scene *scene, rpb_entity *entity)
+{
+    scene->work++;
+    if (!rpb_has(entity, RPB_TWEEN)) {
+        rpb_status status = rpb_state_delete(scene, entity, RPB_TWEEN_STATE);
+        if (status == RPB_OK) rpb_unlist(scene, RPB_LIST_TWEENING, entity);
+        return status;
+    }
+    rpb_tween_progress progress = entity->tween;
+    rpb_transform_component transform = entity->transform;
+    rpb_tween_report report = rpb_tween_step(rpb_bytes_of(entity, RPB_TWEEN), entity->tween_is_new,
+                                             scene->tick_seconds, &progress, &transform.local);
+    rpb_status status = send_tween(scene, entity, report, transform);
+    if (status != RPB_OK) return status;
+
+    entity->tween = progress;
+    entity->tween_is_new = false;
+    entity->transform = transform;
+    if (report.moved) rpb_enlist(scene, RPB_LIST_STALE, entity);
+    if (report.status != RPB_TWEEN_ACTIVE) rpb_unlist(scene, RPB_LIST_TWEENING, entity);
+    return RPB_OK;
+}
+
+// NULL if there is no such avatar.
+static const rpb_avatar *find_avatar(const rpb_dcl_host *host, rpb_slice name)
+{
+    char id[RPB_AVATAR_ID_SIZE] = {0};
+    if (name.size == 0) return &host->player;
+    if (name.size >= sizeof id) return NULL;
+    rpb_lower_text(memcpy(id, name.data, name.size), name.size);
+    if (memcmp(id, host->player.id, sizeof id) == 0) return &host->player;
+    for (size_t i = 0; i < host->other_count; i++)
+        if (memcmp(id, host->others[i].id, sizeof id) == 0) return &host->others[i];
+    return NULL;
+}
+
+rpb_status rpb_follow_avatar(rpb_dcl_scene *scene, rpb_entity *entity)
+{
+    rpb_avatar_attach attach =
+        rpb_read_avatar_attach(rpb_bytes_of(entity, RPB_AVATAR_ATTACH), RPB_CHECKED);
+    const rpb_avatar *avatar = find_avatar(scene->host, attach.avatar);
+    rpb_trs anchor = rpb_no_transform().local;
+    if (avatar && avatar->capsule)
+        anchor = rpb_pose_in_scene(scene, attach.anchor < RPB_DCL_ANCHOR_COUNT
+                                              ? &avatar->anchors[attach.anchor]
+                                              : &avatar->pose);
+    if (entity->is_attached != (avatar != NULL) || !RPB_SAME_BITS(entity->anchor, anchor))
+        rpb_enlist(scene, RPB_LIST_STALE, entity);
+    entity->is_attached = avatar != NULL;
+    entity->anchor = anchor;
+    scene->work++;
+    return RPB_OK;
+}
+
+rpb_status rpb_watch_target(rpb_dcl_scene *scene, rpb_entity *entity)
+{
+    rpb_billboard billboard = rpb_read_billboard(rpb_bytes_of(entity, RPB_BILLBOARD), RPB_CHECKED);
+    const rpb_entity *target = rpb_entity_find(scene, billboard.target);
+    if (!target) target = rpb_entity_find(scene, RPB_ROOT);
+    if (!RPB_SAME_BITS(entity->faced_position, target->world.position) ||
+        !RPB_SAME_BITS(entity->faced_rotation, target->world.rotation))
+        rpb_enlist(scene, RPB_LIST_STALE, entity);
+    entity->faced_position = target->world.position;
+    entity->faced_rotation = target->world.rotation;
+    scene->work++;
+    return RPB_OK;
+}
+
+rpb_status rpb_step_animator(rpb_dcl_scene *scene, rpb_entity *entity)
+{
+    double seconds = entity->animator_has_run ? scene->tick_seconds : 0;
+    entity->animator_has_run = true;
+    if (entity->animator_is_new) {
+        bool has_component = rpb_has(entity, RPB_ANIMATOR);
+        rpb_slice component = has_component ? rpb_bytes_of(entity, RPB_ANIMATOR) : (rpb_slice){0};
+        rpb_animator_set(entity->animator, has_component ? &component : NULL);
+        entity->animator_is_new = false;
+    }
+    if (rpb_animator_step(entity->animator, seconds)) rpb_enlist(scene, RPB_LIST_MOVED, entity);
+    scene->work += 1 + entity->asset->model->node_count / 8;
+    return RPB_OK;
+}

@@ -1,0 +1,179 @@
+// What a host and its scenes are made of.
+#ifndef RPB_DECENTRALAND_SCENE_SCENE_H
+#define RPB_DECENTRALAND_SCENE_SCENE_H
+
+#include "rayprobe/dcl.h"
+
+#include "core/base/memory.h"
+#include "decentraland/scene/entity.h"
+
+enum { RPB_AVATAR_ID_SIZE = 128, RPB_KEPT_PRESSES = 256 };
+
+typedef struct rpb_avatar {
+    char id[RPB_AVATAR_ID_SIZE]; // In lower case.
+    rpb_dcl_pose pose, anchors[RPB_DCL_ANCHOR_COUNT];
+    float height, radius;
+    rpb_shape *capsule; // NULL for a player who has not been set.
+} rpb_avatar;
+
+typedef struct rpb_press {
+    rpb_dcl_pointer pointer;
+    uint32_t button;
+    bool is_down;
+} rpb_press;
+
+struct rpb_dcl_host {
+    rpb_dcl_host_options options;
+    rpb_allocator allocator;
+    rpb_shape *primitives[4]; // From RPB_PRIMITIVE_BOX on, at their default sizes.
+    rpb_dcl_scene **scenes;
+    size_t scene_count, scene_capacity;
+    uint64_t scenes_made, frame;
+    double time;
+
+    rpb_avatar player, *others;
+    size_t other_count;
+    bool has_camera, has_pointer;
+    rpb_dcl_camera camera;
+    rpb_dcl_canvas canvas;
+    rpb_dcl_pointer pointer;
+    rpb_press presses[RPB_KEPT_PRESSES]; // The latest ones, in a ring.
+    uint64_t press_count;
+};
+
+typedef struct rpb_buffer {
+    uint8_t *data;
+    size_t size, capacity;
+} rpb_buffer;
+
+typedef struct rpb_batch {
+    struct rpb_batch *next;
+    size_t size;
+    uint8_t data[];
+} rpb_batch;
+
+// The entities that share one number.
+typedef struct rpb_versions {
+    rpb_entity *live;
+    uint32_t first_unretired;
+} rpb_versions;
+
+// Where the pointer last was in a scene.
+typedef struct rpb_hover {
+    uint32_t timestamp; // Of the last event sent.
+    bool is_on;         // An entity that listens to it.
+    rpb_ray ray;
+    rpb_hit hit;
+} rpb_hover;
+
+// What says when to optimise a scene's world.
+typedef struct rpb_settling {
+    uint64_t triangle_count; // That rays can hit.
+    uint64_t rested_count;   // Triangles that have come to rest since it was last optimised.
+    size_t added_count;      // Colliders added since then.
+    uint32_t rest;           // The ticks for which an entity must be still. It doubles each time.
+} rpb_settling;
+
+typedef struct rpb_asset rpb_asset;
+
+struct rpb_dcl_scene {
+    rpb_dcl_host *host;
+    const rpb_allocator *allocator;
+    rpb_dcl_scene_options options; // With its defaults filled in, and its own copy of the parcels.
+    uint64_t serial;
+    double distance; // From the player, squared.
+
+    // The tick in progress is that of the first batch.
+    rpb_batch *batches, *last_batch;
+    size_t batch_count, batch_offset;
+    uint64_t waiting_bytes;
+    uint32_t tick, stage, facing_rounds;
+    bool stage_has_begun;
+    uint64_t first_frame;
+    double first_time, last_time, tick_seconds;
+    uint64_t allowance, work, clock_start; // Of this frame.
+    rpb_buffer reply, scratch;
+
+    rpb_versions *numbers;
+    size_t number_capacity;
+    uint32_t entity_count;
+    uint64_t state_bytes, parent_serial;
+    rpb_list lists[RPB_LIST_COUNT];
+
+    rpb_world *world;
+    size_t collider_count, avatar_count;
+    rpb_settling settling;
+    rpb_asset *assets;
+    uint32_t asset_count;
+    rpb_hit *hits;
+    size_t hit_capacity;
+
+    uint64_t next_press;
+    rpb_hover hover;
+};
+
+// Colliders take their entity's id. A MeshCollider is part 0, and node n of a model part n + 1.
+// The player's capsule has this id, and other avatars' follow it.
+#define RPB_PLAYER_COLLIDER ((uint64_t)1 << 32)
+
+static inline void rpb_enlist(rpb_dcl_scene *scene, rpb_list_kind kind, rpb_entity *entity)
+{
+    rpb_list_add(&scene->lists[kind], kind, entity);
+}
+
+static inline void rpb_unlist(rpb_dcl_scene *scene, rpb_list_kind kind, rpb_entity *entity)
+{
+    rpb_list_remove(&scene->lists[kind], kind, entity);
+}
+
+// From the world's coordinates to a scene's.
+static inline rpb_dvec rpb_into_scene(const rpb_dcl_scene *scene, double x, double y, double z)
+{
+    return (rpb_dvec){x - 16.0 * scene->options.base.x, y, z - 16.0 * scene->options.base.y};
+}
+
+static inline rpb_trs rpb_pose_in_scene(const rpb_dcl_scene *scene, const rpb_dcl_pose *pose)
+{
+    return (rpb_trs){
+        rpb_narrow(rpb_into_scene(scene, pose->x, pose->y, pose->z)), pose->rotation, {1, 1, 1}};
+}
+
+static inline rpb_cast_options rpb_scene_cast_options(const rpb_dcl_scene *scene)
+{
+    return (rpb_cast_options){.cull_back_faces = !scene->host->options.hit_back_faces};
+}
+
+// Makes room for `size` more bytes, and returns where they go; or NULL.
+static inline uint8_t *rpb_buffer_reserve(const rpb_dcl_scene *scene, rpb_buffer *buffer,
+                                          size_t size)
+{
+    uint8_t *data =
+        rpb_grow(scene->allocator, buffer->data, &buffer->capacity, buffer->size + size, 1);
+    if (!data) return NULL;
+    buffer->data = data;
+    return data + buffer->size;
+}
+
+// The quota that a scene has used in this frame.
+static inline uint64_t rpb_scene_spent(const rpb_dcl_scene *scene)
+{
+    const rpb_dcl_host_options *options = &scene->host->options;
+    return options->clock ? options->clock(options->context) - scene->clock_start : scene->work;
+}
+
+// A scene always gets one step, however coarse the clock.
+static inline bool rpb_scene_may_work(const rpb_dcl_scene *scene)
+{
+    return scene->work == 0 || rpb_scene_spent(scene) < scene->allowance;
+}
+
+// Reports "tick T: entity E: subject: cause".
+void rpb_scene_warn(const rpb_dcl_scene *scene, const uint32_t *entity, const char *subject,
+                    const char *cause);
+
+void rpb_batch_free(const rpb_dcl_scene *scene, rpb_batch *batch);
+
+// Frees the avatars that the embedder supplied.
+void rpb_host_drop_avatars(rpb_dcl_host *host);
+
+#endif

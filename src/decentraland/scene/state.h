@@ -1,0 +1,53 @@
+// The last-write-wins state that a scene and the host share (ADR-117), and the host's writes to it.
+// After a failure, nothing has changed and nothing has been sent.
+#ifndef RPB_DECENTRALAND_SCENE_STATE_H
+#define RPB_DECENTRALAND_SCENE_STATE_H
+
+#include "decentraland/scene/scene.h"
+
+typedef enum rpb_message_type {
+    RPB_PUT = 1,
+    RPB_DELETE_COMPONENT = 2,
+    RPB_DELETE_ENTITY = 3,
+    RPB_APPEND = 4,
+} rpb_message_type;
+
+// The bytes of each before its data. A message opens with its length and its type.
+enum { RPB_HEADER_SIZE = 8, RPB_DELETE_ENTITY_SIZE = 12, RPB_DELETE_SIZE = 20, RPB_PUT_SIZE = 24 };
+
+// A write to one component of one entity.
+typedef struct rpb_write {
+    uint32_t timestamp;
+    bool is_present; // Or else it deletes.
+    rpb_slice bytes;
+} rpb_write;
+
+// Positive if a write beats what is kept, negative if it loses, and 0 if it is the same.
+int rpb_state_compare(const rpb_value *kept, rpb_write write);
+
+// How many more bytes the state would take with a write.
+size_t rpb_state_growth(const rpb_value *kept, rpb_write write);
+
+rpb_status rpb_state_keep(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
+                          rpb_write write);
+
+// Tells the scene what is kept, after its write lost. Once a tick is enough.
+rpb_status rpb_state_correct(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component);
+
+// Writes a component one timestamp on, and tells the scene.
+rpb_status rpb_state_put(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
+                         rpb_slice bytes);
+
+// The same, but only if that changes it; and a deletion, only if it is present.
+rpb_status rpb_state_update(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
+                            const uint8_t *start, const uint8_t *end);
+rpb_status rpb_state_delete(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component);
+
+// Adds to a set of the scene's, which the host does not keep.
+rpb_status rpb_state_append(rpb_dcl_scene *scene, uint32_t entity, uint32_t component_id,
+                            rpb_slice bytes);
+
+// Frees all of an entity's values.
+void rpb_state_drop(rpb_dcl_scene *scene, rpb_entity *entity);
+
+#endif

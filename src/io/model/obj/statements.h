@@ -1,0 +1,11 @@
+// The lines of an OBJ file that a backslash continues.
+#ifndef RPB_IO_MODEL_OBJ_STATEMENTS_H
+#define RPB_IO_MODEL_OBJ_STATEMENTS_H
+
+#include "io/text/file.h"
+
+// Replaces borrowed text, if need be, with a copy in which each statement is one line. Blank lines
+// keep the others' numbers. The caller releases the text.
+rpb_status rpb_obj_join_lines(const rpb_reader *reader, rpb_bytes *text);
+
+#endif

@@ -1,0 +1,25 @@
+// The shapes that a scene file can describe.
+#ifndef RPB_IO_SCENE_SHAPE_TYPES_H
+#define RPB_IO_SCENE_SHAPE_TYPES_H
+
+#include "io/scene/fields.h"
+#include "rayprobe/shape.h"
+
+typedef struct rpb_scene_type {
+    const char *name;
+    const char *keys[5]; // Its own fields, ending with NULL.
+    // Gives the caller one reference. NULL for "model", which is not one shape.
+    rpb_status (*read)(const rpb_reader *reader, const json_t *object, rpb_shape **shape);
+} rpb_scene_type;
+
+// Finds the type that an object's "type" names.
+rpb_status rpb_scene_type_find(const rpb_reader *reader, const json_t *object,
+                               const rpb_scene_type **type);
+
+// The point that `read` puts at its shape's zero. It is not zero for points that lie far out.
+rpb_dvec rpb_scene_shape_origin(const rpb_scene_type *type, const json_t *object);
+
+// Reports a status from the core, if it is a failure, and returns it.
+rpb_status rpb_scene_relay(const rpb_reader *reader, rpb_status status);
+
+#endif

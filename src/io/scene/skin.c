@@ -1,0 +1,60 @@
+// Linear blend skinning, as glTF 2.0's section 3.7.3 defines it.
+#include "io/scene/skin.h"
+
+#include "core/base/memory.h"
+#include "io/model/common/origin.h"
+
+typedef struct pose {
+    const rpb_model_mesh *mesh;
+    const rpb_dtransform *joints; // From the mesh's space to the model's, by each joint,
+    const rpb_dtransform *node;   // and for a vertex that has none.
+} pose;
+
+static rpb_dvec place_vertex(const pose *rest, size_t index)
+{
+    const rpb_model_mesh *mesh = rest->mesh;
+    const rpb_model_influence *influences = mesh->influences + index * mesh->influences_per_vertex;
+    rpb_dvec bound = rpb_widen(mesh->vertices[index]), sum = {0, 0, 0};
+    double total = 0;
+    for (size_t i = 0; i < mesh->influences_per_vertex; i++) {
+        if (influences[i].weight == 0) continue;
+        sum = rpb_along(sum, rpb_dtransform_point(&rest->joints[influences[i].joint], bound),
+                        influences[i].weight);
+        total += influences[i].weight;
+    }
+    // Float weights miss 1 by enough to move a far vertex.
+    return total > 0 ? rpb_divide(sum, total) : rpb_dtransform_point(rest->node, bound);
+}
+
+// The node still decides which side of a triangle is its front, so the frame mirrors if that does.
+static rpb_dtransform place_vertices(const pose *rest, rpb_vec3 *vertices)
+{
+    size_t count = rest->mesh->vertex_count;
+    rpb_samples samples = {0};
+    for (size_t i = 0; i < count; i += rpb_sample_step(count))
+        rpb_samples_add(&samples, place_vertex(rest, i));
+    rpb_dtransform frame = rpb_dtranslation(rpb_samples_origin(&samples));
+    if (rpb_dtransform_determinant(rest->node) < 0) frame.x.x = -1;
+    for (size_t i = 0; i < count; i++) {
+        rpb_dvec local = rpb_sub(place_vertex(rest, i), frame.position);
+        local.x *= frame.x.x;
+        vertices[i] = rpb_narrow(local);
+    }
+    return frame;
+}
+
+rpb_status rpb_pose_skin(const rpb_reader *reader, const rpb_model *model, size_t node,
+                         const rpb_dtransform *places, rpb_vec3 *vertices, rpb_dtransform *frame)
+{
+    const rpb_model_skin *skin = model->nodes[node].skin;
+    rpb_dtransform *joints = rpb_allocate(&reader->allocator, skin->joint_count, sizeof *joints);
+    if (!joints) return rpb_fail_memory(reader);
+    for (size_t i = 0; i < skin->joint_count; i++) {
+        rpb_dtransform inverse_bind = rpb_dtransform_widen(&skin->joints[i].inverse_bind);
+        joints[i] = rpb_dtransform_multiply(&places[skin->joints[i].node], &inverse_bind);
+    }
+    *frame = place_vertices(&(pose){&model->meshes[model->nodes[node].mesh], joints, &places[node]},
+                            vertices);
+    rpb_release(&reader->allocator, joints, skin->joint_count, sizeof *joints);
+    return RPB_OK;
+}

@@ -1,0 +1,21 @@
+// The values that a model's clips give its nodes.
+#ifndef RPB_KITS_ANIMATION_CLIP_H
+#define RPB_KITS_ANIMATION_CLIP_H
+
+#include "rayprobe/model.h"
+
+#include "core/base/rotation.h"
+
+// A unit rotation, or a position or scale in x, y and z.
+typedef rpb_dquat rpb_clip_value;
+
+rpb_clip_value rpb_clip_sample(const rpb_model_channel *channel, double seconds);
+
+// `a` at 0 and `b` at 1.
+rpb_clip_value rpb_clip_mix(rpb_model_property property, rpb_clip_value a, rpb_clip_value b,
+                            double t);
+
+// What a node has when no clip moves it.
+rpb_clip_value rpb_clip_rest(const rpb_model_node *node, rpb_model_property property);
+
+#endif

@@ -1,0 +1,115 @@
+// The third-person camera: a sphere swept from the holder's centre up to a pivot, then backwards.
+#include "rayprobe/sweep.h"
+
+#include "core/base/memory.h"
+#include "kits/grab/check.h"
+#include "kits/grab/holder.h"
+
+// Enough to get out of a corner of three walls, more than once over.
+enum { MAX_PUSHES = 8 };
+
+struct rpb_boom {
+    rpb_boom_desc desc;
+    rpb_allocator allocator;
+    rpb_shape *sphere;
+};
+
+// One placing of the camera.
+typedef struct rig {
+    const rpb_world *world;
+    const rpb_holder *holder;
+    rpb_cast_options options;
+    rpb_probe probe;
+    uint32_t mask;
+} rig;
+
+rpb_boom_desc rpb_boom_defaults(void)
+{
+    return (rpb_boom_desc){.mask = RPB_ALL_LAYERS,
+                           .pivot_height = 0.6f,
+                           .distance = 4,
+                           .radius = 0.2f,
+                           .max_pitch_degrees = 88.2f};
+}
+
+rpb_status rpb_boom_create(const rpb_boom_desc *desc, rpb_boom **boom)
+{
+    if (!boom) return RPB_ERROR_NULL;
+    *boom = NULL;
+    rpb_boom made = {.desc = desc ? *desc : rpb_boom_defaults()};
+    rpb_sphere_desc sphere = {.allocator = made.desc.allocator, .radius = made.desc.radius};
+    float sizes[] = {made.desc.pivot_height, made.desc.distance, made.desc.max_pitch_degrees};
+    rpb_status status = rpb_sizes_check(sizes, sizeof sizes / sizeof *sizes);
+    if (status == RPB_OK) status = rpb_allocator_choose(made.desc.allocator, &made.allocator);
+    if (status == RPB_OK) status = rpb_shape_sphere(&sphere, &made.sphere);
+    if (status != RPB_OK) return status;
+
+    *boom = rpb_allocate(&made.allocator, 1, sizeof made);
+    if (!*boom) {
+        rpb_shape_release(made.sphere);
+        return RPB_ERROR_OUT_OF_MEMORY;
+    }
+    **boom = made;
+    return RPB_OK;
+}
+
+void rpb_boom_destroy(rpb_boom *boom)
+{
+    if (!boom) return;
+    rpb_shape_release(boom->sphere);
+    rpb_allocator allocator = boom->allocator;
+    rpb_release(&allocator, boom, 1, sizeof *boom);
+}
+
+static rpb_dvec limit_pitch(rpb_dvec forward, rpb_dvec up, double limit)
+{
+    double rise = rpb_dot(forward, up);
+    if (limit >= RPB_HALF_TURN / 2 || fabs(rise) <= sin(limit)) return forward;
+    rpb_dvec level = rpb_sideways(up, &forward, 1);
+    return rpb_along(rpb_scale(level, cos(limit)), up, copysign(sin(limit), rise));
+}
+
+// Moves the sphere as far as it goes, and returns how far that is. Where it starts sunk in a wall
+// it is first pushed out, so that a wall beside the holder does not pin the camera there.
+static double advance(const rig *r, rpb_dvec *center, rpb_dvec direction, double length)
+{
+    for (int push = 0; push < MAX_PUSHES; push++) {
+        rpb_ray ray = rpb_ray_past(r->holder, *center, direction, length, r->mask);
+        rpb_hit hit;
+        bool is_stopped = rpb_sweep(r->world, &r->probe, &ray, &r->options, &hit);
+        if (is_stopped && (hit.flags & RPB_HIT_OVERLAP)) {
+            *center = rpb_along(*center, rpb_widen(hit.normal), hit.depth);
+            continue;
+        }
+        double distance = is_stopped ? hit.distance : length;
+        *center = rpb_along(*center, direction, distance);
+        return distance;
+    }
+    return 0;
+}
+
+rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world, const rpb_holder *holder,
+                          rpb_vec3 forward, const rpb_cast_options *options, rpb_boom_pose *pose)
+{
+    rpb_ray aim = rpb_ray_from((rpb_vec3){0, 0, 0}, forward);
+    rpb_status status = boom && world && pose ? rpb_holder_check(holder) : RPB_ERROR_NULL;
+    if (status == RPB_OK) status = rpb_ray_check(&aim);
+    if (status != RPB_OK) return status;
+
+    // Under options that make no sense every sweep would miss, and the camera would clip.
+    rig r = {world, holder, {0}, rpb_probe_from(boom->sphere), boom->desc.mask};
+    if (options) r.options = *options;
+    if (r.options.ignored_count && !r.options.ignored_ids) return RPB_ERROR_NULL;
+    r.options.inside = RPB_INSIDE_SKIP;
+
+    rpb_dvec up = rpb_normalize(rpb_widen(holder->up)), center = rpb_widen(holder->center);
+    rpb_dvec ahead = limit_pitch(rpb_normalize(rpb_widen(forward)), up,
+                                 boom->desc.max_pitch_degrees * RPB_RADIANS_A_DEGREE);
+    advance(&r, &center, up, boom->desc.pivot_height);
+    double distance = advance(&r, &center, rpb_scale(ahead, -1), boom->desc.distance);
+    pose->eye = rpb_narrow(center);
+    pose->forward = rpb_narrow(ahead);
+    pose->pivot = rpb_narrow(rpb_along(center, ahead, distance));
+    pose->distance = (float)distance;
+    return RPB_OK;
+}

@@ -1,0 +1,16 @@
+// Checks what the caller and its callbacks hand over.
+#ifndef RPB_KITS_GRAB_CHECK_H
+#define RPB_KITS_GRAB_CHECK_H
+
+#include "rayprobe/grab.h"
+
+// Each must be finite, and 0 or more.
+rpb_status rpb_sizes_check(const float *sizes, size_t count);
+
+rpb_status rpb_holder_check(const rpb_holder *holder);
+rpb_status rpb_grab_desc_check(const rpb_grab_desc *desc);
+rpb_status rpb_grab_view_check(const rpb_grab_view *view);
+rpb_status rpb_hold_check(const rpb_hold *hold);
+rpb_status rpb_prop_check(const rpb_prop *prop);
+
+#endif

@@ -1,0 +1,20 @@
+// The geometry of the holder's capsule.
+#ifndef RPB_KITS_GRAB_HOLDER_H
+#define RPB_KITS_GRAB_HOLDER_H
+
+#include "rayprobe/grab.h"
+
+#include "core/base/vector.h"
+
+// A unit vector square to the unit vector `up`: towards the first of `hints` that leans away from
+// it, or else any.
+rpb_dvec rpb_sideways(rpb_dvec up, const rpb_dvec *hints, size_t count);
+
+// Pushes a point sideways until it is `margin` clear of the view's holder.
+rpb_dvec rpb_clamp_from_holder(const rpb_grab_view *view, double margin, rpb_dvec point);
+
+// A ray that passes through the holder, which may be NULL.
+rpb_ray rpb_ray_past(const rpb_holder *holder, rpb_dvec origin, rpb_dvec direction, double length,
+                     uint32_t mask);
+
+#endif

@@ -1,0 +1,17 @@
+// Keeps one step of a carried prop out of the world's walls, by sweeping its shape.
+#ifndef RPB_KITS_GRAB_WALLS_H
+#define RPB_KITS_GRAB_WALLS_H
+
+#include "rayprobe/grab.h"
+#include "rayprobe/sweep.h"
+
+#include "core/base/vector.h"
+
+// The prop's shape, turned but not moved.
+rpb_probe rpb_prop_probe(const rpb_prop *prop);
+
+// The straight move nearest to `move` that takes the prop no deeper into any wall.
+rpb_dvec rpb_slide_on_walls(const rpb_world *world, const rpb_holder *holder, uint64_t id,
+                            const rpb_prop *prop, rpb_dvec move);
+
+#endif

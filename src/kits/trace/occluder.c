@@ -1,0 +1,42 @@
+// What follows from one occluder.
+#include "kits/trace/tracer.h"
+
+bool rpb_occluder_is_finite(const rpb_occluder *occluder)
+{
+    const rpb_vec3 *p = occluder->points;
+    if (occluder->type == RPB_OCCLUDER_COLLIDER)
+        return rpb_transform_is_finite(&occluder->transform);
+    if (occluder->type == RPB_OCCLUDER_SPHERE)
+        return rpb_vec3_is_finite(p[0]) && isfinite(occluder->radius);
+    return rpb_vec3_is_finite(p[0]) && rpb_vec3_is_finite(p[1]) &&
+           (occluder->type == RPB_OCCLUDER_BOX || rpb_vec3_is_finite(p[2]));
+}
+
+bool rpb_occluder_can_be_hit(const rpb_occluder *occluder)
+{
+    const rpb_vec3 *p = occluder->points;
+    if (!rpb_occluder_is_finite(occluder)) return false;
+    if (occluder->type == RPB_OCCLUDER_SPHERE) return occluder->radius > 0;
+    if (occluder->type == RPB_OCCLUDER_BOX)
+        return p[0].x != p[1].x && p[0].y != p[1].y && p[0].z != p[1].z;
+    return occluder->type == RPB_OCCLUDER_TRIANGLE ||
+           rpb_transform_check(&occluder->transform) == RPB_OK;
+}
+
+rpb_material rpb_occluder_material(const rpb_occluder *occluder, uint32_t triangle)
+{
+    rpb_material material = occluder->material;
+    for (size_t low = 0, high = occluder->surface_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const rpb_model_surface *surface = &occluder->surfaces[middle];
+        if (triangle < surface->first_triangle) {
+            high = middle;
+        } else if (triangle - surface->first_triangle >= surface->triangle_count) {
+            low = middle + 1;
+        } else {
+            material.albedo = (rpb_vec3){surface->color[0], surface->color[1], surface->color[2]};
+            break;
+        }
+    }
+    return material;
+}

@@ -1,0 +1,20 @@
+// The triangles of any shape.
+#ifndef RPB_KITS_TRACE_TESSELLATE_H
+#define RPB_KITS_TRACE_TESSELLATE_H
+
+#include "rayprobe/shape.h"
+
+// Three corners for each, in the shape's own space.
+typedef struct rpb_triangles {
+    rpb_vec3 *corners;
+    size_t count;
+} rpb_triangles;
+
+// A shape that has triangles gives those. Any other gives a closed surface with its corners on the
+// shape, and nowhere farther within it than `tolerance` of its width; or none if it is flat.
+rpb_status rpb_tessellate(const rpb_shape *shape, double tolerance, const rpb_allocator *allocator,
+                          rpb_triangles *triangles);
+
+void rpb_triangles_release(rpb_triangles *triangles, const rpb_allocator *allocator);
+
+#endif

@@ -1,0 +1,50 @@
+// What a tracer is made of, and how its rays become the core's.
+#ifndef RPB_KITS_TRACE_TRACER_H
+#define RPB_KITS_TRACE_TRACER_H
+
+#include "rayprobe/trace.h"
+
+#include "core/base/vector.h"
+
+enum { RPB_DEFAULT_BOUNCES = 4 };
+
+// A collider's id is its occluder's index, which makes the core's rule for ties the tracer's. A run
+// of triangles is one mesh, under the index of the first.
+struct rpb_tracer {
+    rpb_allocator allocator;
+    rpb_world *world;
+    rpb_occluder *occluders; // With references to their shapes, and their own copies of surfaces.
+    rpb_shadow_sphere *spheres;
+    size_t count, copied; // These differ only while it is being made.
+    rpb_bounds bounds;
+};
+
+// Whether an occluder's geometry is finite.
+bool rpb_occluder_is_finite(const rpb_occluder *occluder);
+
+// Whether it is also not a sphere with no radius or a flat box.
+bool rpb_occluder_can_be_hit(const rpb_occluder *occluder);
+
+// The material of one triangle of a mesh, or of any other occluder.
+rpb_material rpb_occluder_material(const rpb_occluder *occluder, uint32_t triangle);
+
+// The options of every cast that a tracer makes.
+static inline rpb_cast_options rpb_trace_options(void)
+{
+    return (rpb_cast_options){.inside = RPB_INSIDE_EXIT};
+}
+
+// A ray that is invalid, and so misses, if the tracer's is.
+rpb_ray rpb_core_ray(const rpb_tracer *tracer, const rpb_trace_ray *ray);
+
+// All but `t`.
+rpb_trace_hit rpb_trace_hit_of(const rpb_tracer *tracer, const rpb_hit *hit);
+
+// Writes one vec4 for the shaders, and returns where the next goes.
+static inline float *rpb_put_slot(float *to, rpb_vec3 xyz, float w)
+{
+    const float slot[4] = {xyz.x, xyz.y, xyz.z, w};
+    return (float *)memcpy(to, slot, sizeof slot) + 4;
+}
+
+#endif

@@ -1,5 +1,0 @@
-// The traversal in plain C, for any processor.
-#define RPB_SIMD_SCALAR
-#include "query/traversal.h"
-
-const rpb_kernel rpb_kernel_scalar = {RPB_KERNEL_FUNCTIONS};
