@@ -10,14 +10,16 @@ add_library(rayprobe
   core/query/piece.c core/query/pierce.c core/query/point.c core/query/ray.c core/query/rewind.c
   core/query/sweep.c core/query/through.c core/query/visit.c
   core/shape/box.c core/shape/capsule.c core/shape/convex.c core/shape/custom.c
-  core/shape/cylinder.c core/shape/depth.c core/shape/gjk.c core/shape/hull.c
-  core/shape/hull_query.c core/shape/impact.c core/shape/leaf.c core/shape/mesh.c
+  core/shape/cylinder.c core/shape/depth.c core/shape/get_triangles.c core/shape/gjk.c
+  core/shape/hull.c core/shape/hull_query.c core/shape/impact.c core/shape/leaf.c core/shape/mesh.c
   core/shape/mesh_refit.c core/shape/point_tree.c core/shape/quickhull.c core/shape/shape.c
-  core/shape/simplex.c core/shape/solid.c core/shape/sphere.c core/shape/triangle.c
-  core/world/branch.c core/world/edit.c core/world/id_map.c core/world/insert.c core/world/merge.c
+  core/shape/simplex.c core/shape/solid.c core/shape/sphere.c core/shape/surface.c
+  core/shape/triangle.c
+  core/world/edit.c core/world/id_map.c core/world/insert.c core/world/merge.c
   core/world/merge_plan.c core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c
-  core/world/move.c core/world/passage.c core/world/pool.c core/world/rebuild.c core/world/record.c
-  core/world/snapshot.c core/world/store.c core/world/tree.c core/world/world.c
+  core/world/move.c core/world/passage.c core/world/place.c core/world/pool.c core/world/rebuild.c
+  core/world/record.c core/world/snapshot.c core/world/store.c core/world/tree.c
+  core/world/upkeep.c core/world/world.c
   decentraland/host/explain.c decentraland/host/host.c decentraland/host/inputs.c
   decentraland/host/scenes.c decentraland/host/tick.c
   decentraland/protocol/components.c decentraland/protocol/tween_fields.c

@@ -56,7 +56,8 @@ static scene_summary summarise(const rpb_scene *scene)
         rpb_scene_get(scene, i, &collider);
         rpb_shape_get_info(collider.shape, &info);
         part_summary part = {collider, type_names[info.type],
-                             info.type == RPB_SHAPE_MESH ? info.triangle_count : 0, bounds[i]};
+                             info.family == RPB_FAMILY_SURFACE ? info.triangle_count : 0,
+                             bounds[i]};
         summary.parts[i] = part;
         summary.triangles += part.triangles;
         summary.bounds = join_bounds(summary.bounds, part.bounds);

@@ -26,6 +26,12 @@ typedef enum rpb_shape_type {
     RPB_SHAPE_CONVEX = 9,
 } rpb_shape_type;
 
+/// Every type of shape is of one of these.
+typedef enum rpb_shape_family {
+    RPB_FAMILY_SOLID = 0,   ///< Convex, with an inside. Only solids can be probes.
+    RPB_FAMILY_SURFACE = 1, ///< Triangles, with no inside: a mesh.
+} rpb_shape_family;
+
 typedef struct rpb_box_desc {
     const rpb_allocator *allocator; ///< NULL for the C library's.
     rpb_vec3 size;                  ///< Full extents.
@@ -129,6 +135,7 @@ RPB_API void rpb_shape_release(rpb_shape *shape);
 /// What a shape was made from. Fields that its type lacks are 0.
 typedef struct rpb_shape_info {
     rpb_shape_type type;
+    rpb_shape_family family;
     rpb_bounds bounds;   ///< Tight, in the shape's own space. A box's is the box.
     float radius_top;    ///< A sphere or capsule has its radius in both.
     float radius_bottom; ///< A cone has its radius here.
@@ -140,7 +147,7 @@ typedef struct rpb_shape_info {
 RPB_API rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info);
 
 /// A point of a shape that lies farthest along a direction, in the shape's own space.
-/// @return RPB_ERROR_ARGUMENT for a mesh, or for a hull with no volume.
+/// @return RPB_ERROR_ARGUMENT for a surface, or for a hull with no volume.
 RPB_API rpb_status rpb_shape_get_support(const rpb_shape *shape, rpb_vec3 direction,
                                          rpb_vec3 *point);
 

@@ -8,7 +8,7 @@
 
 /// A convex shape to query with. Start from rpb_probe_from(), since the transform is literal.
 typedef struct rpb_probe {
-    const rpb_shape *shape;  ///< Any but a mesh.
+    const rpb_shape *shape;  ///< Any solid.
     rpb_transform transform; ///< In a sweep, its position is an offset from the ray's origin.
 } rpb_probe;
 

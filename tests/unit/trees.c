@@ -4,7 +4,6 @@
 
 #include "core/base/memory.h"
 #include "core/bvh/build.h"
-#include "core/world/branch.h"
 #include "core/world/world.h"
 
 static uint32_t planned_height(const rpb_plan *plan, uint32_t index)

@@ -3,6 +3,7 @@
 
 #include "core/base/memory.h"
 #include "core/history/interval.h"
+#include "core/world/snapshot.h"
 
 enum { DEFAULT_TICKS = 64, DEFAULT_MEMORY = 256 << 20 };
 

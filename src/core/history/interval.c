@@ -3,8 +3,8 @@
 
 #include "core/base/blend.h"
 #include "core/base/memory.h"
-#include "core/world/branch.h"
 #include "core/world/passage.h"
+#include "core/world/tree.h"
 
 typedef struct comparison {
     rpb_world *interval;

@@ -1,29 +1,31 @@
 // Triangles that a ray passes at one distance are a cluster, and together one crossing or two. So
-// they must be taken in order, and a query may not allocate. A walk of the mesh keeps the nearest
-// that there is room for, on the stack or in the caller's own array, and another walk goes on from
-// there if any were left out.
+// they must be taken in order, and a query may not allocate. A walk of the surface keeps the
+// nearest that there is room for, on the stack or in the caller's own array, and another walk goes
+// on from there if any were left out.
 #include "core/query/pierce.h"
 
 // A triangle that the ray passes, as a number that sorts by distance. From the top it holds the
-// bits of the distance, IS_BACK, IS_ON_FACE, and the triangle's place among its mesh's lanes.
+// bits of the distance, IS_BACK, IS_ON_FACE, and the triangle's place: its leaf's number and its
+// lane.
 typedef uint64_t mark;
 
 #define IS_BACK 0x80000000u
 #define IS_ON_FACE 0x40000000u // Away from its edges.
-_Static_assert(RPB_REF_RANGE / sizeof(rpb_leaf) * RPB_LEAF_SIZE <= IS_ON_FACE, "a lane must fit");
+_Static_assert(RPB_MAX_TRIANGLES <= IS_ON_FACE / RPB_LEAF_SIZE, "a place must fit");
 
 enum { STACK_MARKS = 4096 };
 
 typedef struct cluster {
-    uint32_t counts[2]; // By side: front, then back.
-    rpb_facet first[2]; // The lowest triangle.
+    uint32_t counts[2];  // By side: front, then back.
+    uint32_t first[2];   // The lowest triangle,
+    mark first_marks[2]; // and its mark.
     bool has_face;
     mark last;
 } cluster;
 
 typedef struct piercer {
     rpb_visit visit;
-    const rpb_record *mesh;
+    const rpb_record *surface;
     rpb_shortlist *hits;
     cluster open;   // The last that was reached, which may still grow.
     bool is_within; // Whether the crossing before it led in.
@@ -93,17 +95,26 @@ static void sort_marks(char *marks, size_t count)
     }
 }
 
+static rpb_facet facet_of(const piercer *p, mark m, rpb_leaf *room)
+{
+    const rpb_shape *shape = p->surface->shape;
+    uint32_t place = (uint32_t)m & (IS_ON_FACE - 1);
+    const rpb_leaf *leaf = shape->kind->surface.get_leaf(shape, place / RPB_LEAF_SIZE, room);
+    return rpb_facet_at(p->surface, leaf, place % RPB_LEAF_SIZE);
+}
+
 static void offer_side(const piercer *p, size_t side)
 {
-    const rpb_facet *facet = &p->open.first[side];
+    rpb_leaf room;
+    rpb_facet facet = facet_of(p, p->open.first_marks[side], &room);
     rpb_line line = p->visit.search.line;
     rpb_crossing crossing;
     rpb_hit hit;
     line.min = 0;
     line.max = FLT_MAX;
-    if (!rpb_cross_facet(*facet, &line, &crossing)) return;
-    rpb_report_crossing(&line, &crossing, crossing.distance, (rpb_key){p->mesh->id, p->mesh->part},
-                        facet->triangle, &hit);
+    if (!rpb_cross_facet(facet, &line, &crossing)) return;
+    rpb_report_crossing(&line, &crossing, crossing.distance,
+                        (rpb_key){p->surface->id, p->surface->part}, facet.triangle, &hit);
     rpb_shortlist_offer(p->hits, &hit);
 }
 
@@ -129,12 +140,13 @@ static bool joins_open_cluster(const piercer *p, mark m)
 
 static void add_to_cluster(piercer *p, mark m)
 {
-    const rpb_leaf *leaves = p->mesh->shape->data;
-    uint32_t place = (uint32_t)m & (IS_ON_FACE - 1);
-    rpb_facet facet = rpb_facet_at(p->mesh, &leaves[place / RPB_LEAF_SIZE], place % RPB_LEAF_SIZE);
+    rpb_leaf room;
+    uint32_t triangle = facet_of(p, m, &room).triangle;
     size_t side = (m & IS_BACK) != 0;
-    if (p->open.counts[side]++ == 0 || facet.triangle < p->open.first[side].triangle)
-        p->open.first[side] = facet;
+    if (p->open.counts[side]++ == 0 || triangle < p->open.first[side]) {
+        p->open.first[side] = triangle;
+        p->open.first_marks[side] = m;
+    }
     p->open.has_face |= (m & IS_ON_FACE) != 0;
     p->open.last = m;
 }
@@ -165,14 +177,13 @@ static void pierce_triangle(rpb_visit *visit, const rpb_facet *facet)
     if (!rpb_cross_facet(*facet, line, &crossing)) return;
     bool is_on_edge = is_near_an_edge(&crossing);
     if (is_on_edge &&
-        !rpb_triangle_keeps_ray(facet->leaf, facet->lane, rpb_record_transform(p->mesh), line))
+        !rpb_triangle_keeps_ray(facet->leaf, facet->lane, rpb_record_transform(p->surface), line))
         return;
 
     uint32_t bits;
     memcpy(&bits, &crossing.distance, sizeof bits);
-    size_t leaf = (size_t)(facet->leaf - (const rpb_leaf *)p->mesh->shape->data);
     mark m = (mark)bits << 32 | (crossing.flags & RPB_HIT_BACK_FACE ? IS_BACK : 0) |
-             (is_on_edge ? 0 : IS_ON_FACE) | (leaf * RPB_LEAF_SIZE + facet->lane);
+             (is_on_edge ? 0 : IS_ON_FACE) | (visit->leaf_number * RPB_LEAF_SIZE + facet->lane);
     if (m < p->floor) return;
     if (joins_open_cluster(p, m)) {
         add_to_cluster(p, m);
@@ -196,14 +207,14 @@ static void choose_room(piercer *p, char *stack)
     p->count = 0;
 }
 
-void rpb_pierce_mesh(const rpb_visit *visit, const rpb_record *mesh, rpb_shortlist *hits)
+void rpb_pierce_surface(const rpb_visit *visit, const rpb_record *surface, rpb_shortlist *hits)
 {
     _Alignas(mark) char stack[STACK_MARKS * sizeof(mark)];
-    piercer p = {.visit = *visit, .mesh = mesh, .hits = hits};
+    piercer p = {.visit = *visit, .surface = surface, .hits = hits};
     p.visit.triangle = pierce_triangle;
     for (;;) {
         choose_room(&p, stack);
-        rpb_visit_triangles(&p.visit, mesh);
+        rpb_visit_triangles(&p.visit, surface);
         sort_marks(p.marks, p.count);
         for (size_t i = 0; i < p.count; i++) {
             mark m = mark_at(p.marks, i);

@@ -1,4 +1,4 @@
-// Lists a ray's crossings of one mesh.
+// Lists a ray's crossings of one surface.
 #ifndef RPB_CORE_QUERY_PIERCE_H
 #define RPB_CORE_QUERY_PIERCE_H
 
@@ -7,6 +7,6 @@
 
 // Offers each crossing within the range of a visit's line to `hits`. It may overwrite the room that
 // the list has not yet filled.
-void rpb_pierce_mesh(const rpb_visit *visit, const rpb_record *mesh, rpb_shortlist *hits);
+void rpb_pierce_surface(const rpb_visit *visit, const rpb_record *surface, rpb_shortlist *hits);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/base/shortlist.h"
 #include "core/query/piece.h"
 #include "core/shape/impact.h"
+#include "core/world/passage.h"
 
 typedef enum goal { CLOSEST, ANY, ALL, OVERLAPS } goal;
 
@@ -33,7 +34,7 @@ rpb_probe rpb_probe_from(const rpb_shape *shape)
 rpb_status rpb_probe_check(const rpb_probe *probe)
 {
     if (!probe || !probe->shape) return RPB_ERROR_NULL;
-    if (!probe->shape->kind->support || rpb_shape_is_empty(probe->shape)) return RPB_ERROR_ARGUMENT;
+    if (!rpb_shape_is_solid(probe->shape) || probe->shape->is_empty) return RPB_ERROR_ARGUMENT;
     return rpb_transform_check(&probe->transform);
 }
 
@@ -67,8 +68,8 @@ static void meet_piece(sweeper *s, meeting *m)
     if (!(m->distance <= line->max) || (s->has_met && !beats(m, &s->best))) return;
     s->best = *m;
     s->has_met = true;
-    s->visit.is_done = s->goal == ANY;
     line->max = m->distance;
+    if (s->goal == ANY) rpb_visit_stop(&s->visit);
 }
 
 static void meet_triangle(rpb_visit *visit, const rpb_facet *facet)
@@ -121,7 +122,7 @@ static void meet_collider(rpb_visit *visit, const rpb_record *record)
 {
     sweeper *s = (sweeper *)visit;
     float max = visit->search.line.max;
-    if (record->shape->kind->support) {
+    if (rpb_shape_is_solid(record->shape)) {
         meeting m;
         m.piece = rpb_solid_piece(record, s->start);
         meet_piece(s, &m);
@@ -129,7 +130,7 @@ static void meet_collider(rpb_visit *visit, const rpb_record *record)
         rpb_visit_triangles(visit, record);
     }
     report(s);
-    if (s->goal != CLOSEST) visit->search.line.max = max;
+    if (s->goal == ALL || s->goal == OVERLAPS) visit->search.line.max = max;
 }
 
 // `anchor` is the point of the probe's space that the ray carries.

@@ -38,10 +38,10 @@ static void pierce_solid(piercer *p, const rpb_record *record)
 
 static void pierce_collider(rpb_visit *visit, const rpb_record *record)
 {
-    if (record->shape->kind->clip) {
+    if (rpb_shape_is_solid(record->shape)) {
         pierce_solid((piercer *)visit, record);
     } else {
-        rpb_pierce_mesh(visit, record, &((piercer *)visit)->hits);
+        rpb_pierce_surface(visit, record, &((piercer *)visit)->hits);
     }
 }
 

@@ -1,17 +1,10 @@
-// A probe is a ray whose slack takes in the probe's box, so the casts' box tests serve it as they
-// are.
+// Takes a query into each space that it visits, walks the world's trees, and asks each surface for
+// the triangles within reach.
 #include "core/query/visit.h"
 
 #include "core/query/cull.h"
-#include "core/query/stack.h"
-
-// One tree being visited: the world's, or with a record, that mesh's.
-typedef struct tour {
-    rpb_visit *visit;
-    const rpb_record *record;
-    box_aim aim;
-    leaf_aim leaves; // In a mesh, if there is no probe.
-} tour;
+#include "core/shape/surface.h"
+#include "core/world/passage.h"
 
 bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ray,
                      const rpb_cast_options *options)
@@ -39,6 +32,7 @@ static rough_ray thicken(const rpb_visit *visit, rough_ray ray, const rpb_dvec r
                        rpb_f4_add(ray.slack, rpb_f4_load(half))};
 }
 
+// These two take a query into a collider's space, or with no record leave it in the world's.
 static rough_ray ray_in(const rpb_visit *visit, const rpb_record *record)
 {
     const rpb_line *line = &visit->search.line;
@@ -52,68 +46,130 @@ static rough_ray ray_in(const rpb_visit *visit, const rpb_record *record)
                    (const rpb_dvec[]){{m[0], m[3], m[6]}, {m[1], m[4], m[7]}, {m[2], m[5], m[8]}});
 }
 
-// A bit for each box that the ray meets within its range, and where it enters each.
-static uint32_t meet_boxes(const tour *t, const void *planes, float distances[RPB_NODE_WIDTH])
+static rpb_rough_point point_in(const rpb_visit *visit, const rpb_record *record)
 {
-    const rpb_line *line = &t->visit->search.line;
-    box_spans spans = cross_boxes(planes, &t->aim, line->min, line->max);
-    rpb_f8_store(distances, spans.enter);
-    return rpb_f8_at_most(spans.enter, spans.leave);
+    rpb_f4 origin = rpb_f4_load(&visit->search.line.origin), zero = rpb_f4_splat(0);
+    rough_ray at = record ? rough_local_ray(record, origin, zero) : rough_world_ray(origin, zero);
+    rpb_rough_point point = {.shrink = 1, .across = {1, 1, 1}};
+    rpb_f4_store(point.position, at.origin);
+    rpb_f4_store(point.slack, at.slack);
+    if (!record) return point;
+
+    // Gershgorin's bound on how much the inverse can stretch, which is tight for an even scale.
+    const float *m = record->inverse;
+    const rpb_dmat rows = {{m[0], m[3], m[6]}, {m[1], m[4], m[7]}, {m[2], m[5], m[8]}};
+    const rpb_dvec each[3] = {rows.x, rows.y, rows.z};
+    double most = DBL_MIN;
+    for (int k = 0; k < 3; k++) {
+        rpb_dvec products = rpb_abs(rpb_apply_transposed(&rows, each[k]));
+        most = rpb_max(most, products.x + products.y + products.z);
+        point.across[k] = (float)rpb_min(1 / rpb_length(each[k]), FLT_MAX);
+    }
+    point.shrink = (float)rpb_min(1 / sqrt(most), FLT_MAX);
+    return point;
 }
 
-static bool is_wanted(const rpb_visit *visit, float distance)
+static bool takes_part(const rpb_visit *visit, const rpb_record *record)
 {
-    return !visit->is_done && distance <= visit->search.line.max;
+    return (record->layers & visit->search.ray->mask) &&
+           rpb_search_admits(&visit->search, visit->options, record);
 }
 
-static void visit_leaf(const tour *t, const rpb_leaf *leaf)
+typedef struct surface_visit {
+    rpb_surface_query query;
+    rpb_visit *visit;
+    const rpb_record *record;
+    bool is_bare_ray; // If so, the kernels' test of triangles applies, with `aim`.
+    leaf_aim aim;
+} surface_visit;
+
+// Finds the triangle that a lane stands for: its own, unless it is in the merged tree. False if it
+// takes no part.
+static bool find_facet(const surface_visit *s, const rpb_leaf *leaf, uint32_t lane,
+                       rpb_facet *facet)
 {
-    float planes[3][2][RPB_LEAF_SIZE], distances[RPB_LEAF_SIZE];
-    const rpb_line *line = &t->visit->search.line;
-    uint32_t lanes = rpb_bound_leaf(leaf, planes);
-    if (!t->visit->probe) lanes = judge_leaf(leaf, &t->leaves, line->min, line->max).possible;
-    for (lanes &= meet_boxes(t, planes, distances); lanes; lanes &= lanes - 1) {
-        uint32_t lane = rpb_lowest_bit(lanes);
+    const rpb_world *world = s->visit->world;
+    const rpb_merged_tree *merged = world->merge.tree;
+    *facet = rpb_facet_at(s->record, leaf, lane);
+    if (!merged || s->record != &merged->placed) return true;
+    return rpb_merged_facet(merged, world->store.table, world->share, leaf, lane, facet) &&
+           takes_part(s->visit, facet->record);
+}
+
+static void visit_leaf(rpb_surface_query *query, const rpb_leaf *leaf, uint32_t number)
+{
+    const surface_visit *s = (const surface_visit *)query;
+    const rpb_line *line = query->reach.line;
+    float planes[3][2][RPB_LEAF_SIZE];
+    uint32_t lanes = rpb_leaf_boxes(leaf, planes);
+    if (s->is_bare_ray) lanes = judge_leaf(leaf, &s->aim, line->min, line->max).possible;
+    s->visit->leaf_number = number;
+    rpb_near_boxes boxes = rpb_find_near_boxes(&query->reach, planes, lanes);
+    for (uint32_t lane; rpb_take_nearest_box(&query->reach, &boxes, &lane);) {
         rpb_facet facet;
-        if (is_wanted(t->visit, distances[lane]) &&
-            rpb_visit_facet(t->visit, t->record, leaf, lane, &facet))
-            t->visit->triangle(t->visit, &facet);
+        if (find_facet(s, leaf, lane, &facet)) s->visit->triangle(s->visit, &facet);
     }
 }
 
-// It recurses no deeper than a tree is tall.
-static void visit_ref(const tour *t, rpb_ref ref)
+void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record)
 {
-    rpb_step step = rpb_ref_step(ref);
-    if (step == RPB_STEP_NONE) return;
-    const void *item = rpb_visit_item(t->visit, t->record, ref);
-    if (step == RPB_STEP_LEAF) {
-        visit_leaf(t, item);
-    } else if (step != RPB_STEP_BRANCH && step != RPB_STEP_NODE) {
-        rpb_record room;
-        const rpb_record *record = rpb_visit_admit(t->visit, item, &room);
-        if (record) t->visit->collider(t->visit, record);
+    surface_visit s = {.query = {.reach.line = &visit->search.line, .take = visit_leaf},
+                       .visit = visit,
+                       .record = record};
+    if (visit->is_around_origin) {
+        s.query.reach.is_around_point = true;
+        s.query.reach.point = point_in(visit, record);
     } else {
-        const rpb_node *node = item;
-        float distances[RPB_NODE_WIDTH];
-        uint32_t met =
-            meet_boxes(t, node->planes, distances) & rpb_visit_lanes(t->visit, step, node);
-        uint64_t waiting = order_for(node, &t->aim.facing) & in_every_byte(met);
-        for (; waiting; waiting &= waiting - 1) {
-            uint32_t lane = rpb_lowest_bit(waiting) % RPB_NODE_WIDTH;
-            if (is_wanted(t->visit, distances[lane])) visit_ref(t, node->children[lane]);
-        }
+        // The triangles' own boxes are not padded as a tree's are, so the ray is, for the largest.
+        rough_ray ray = ray_in(visit, record);
+        float size = (float)rpb_largest(rpb_bounds_extent(&record->shape->bounds));
+        ray.slack = rpb_f4_add(ray.slack, rpb_f4_splat(size * RPB_BOX_PADDING));
+        aim_at_boxes(&s.query.reach.ray, ray);
+        s.is_bare_ray = !visit->probe;
+        if (s.is_bare_ray) aim_at_leaves(&s.aim, ray);
     }
+    record->shape->kind->surface.find_near(record->shape, &s.query);
+}
+
+static void visit_collider(rpb_visit *visit, const rpb_record *record)
+{
+    rpb_record placed;
+    if (!(record->layers & visit->search.ray->mask)) return;
+    if (record->course != RPB_COURSE_FIXED) {
+        if (!rpb_passage_at(record, visit->world->share, &placed)) return;
+        record = &placed;
+    }
+    if (takes_part(visit, record)) visit->collider(visit, record);
+}
+
+// It recurses no deeper than the tree is tall.
+static void visit_subtree(rpb_visit *visit, const rpb_reach *reach, rpb_ref ref)
+{
+    if (rpb_ref_step(ref) == RPB_STEP_NONE) return;
+    const void *item = rpb_store_read(&visit->world->store, ref);
+    if (rpb_ref_step(ref) != RPB_STEP_BRANCH) {
+        visit_collider(visit, item);
+        return;
+    }
+    const rpb_branch *branch = item;
+    uint32_t lanes = rpb_branch_lanes_on(branch, visit->search.ray->mask);
+    rpb_near_boxes boxes = rpb_find_near_boxes(reach, branch->node.planes, lanes);
+    for (uint32_t lane; rpb_take_nearest_box(reach, &boxes, &lane);)
+        visit_subtree(visit, reach, branch->node.children[lane]);
 }
 
 // Visits the trees whose first refs are listed, up to RPB_NO_REF.
 static void visit_trees(rpb_visit *visit, const rpb_ref *refs)
 {
     if (*refs == RPB_NO_REF) return;
-    tour t = {.visit = visit};
-    aim_at_boxes(&t.aim, ray_in(visit, NULL));
-    for (; *refs && !visit->is_done; refs++)
-        visit_ref(&t, *refs);
+    rpb_reach reach = {.line = &visit->search.line, .is_around_point = visit->is_around_origin};
+    if (reach.is_around_point) {
+        reach.point = point_in(visit, NULL);
+    } else {
+        aim_at_boxes(&reach.ray, ray_in(visit, NULL));
+    }
+    for (; *refs && reach.line->max >= 0; refs++)
+        visit_subtree(visit, &reach, *refs);
 }
 
 void rpb_visit_world(rpb_visit *visit)
@@ -127,16 +183,4 @@ void rpb_visit_merged_world(rpb_visit *visit)
     const rpb_merged_tree *merged = rpb_merged_tree_for(&world->merge, visit->search.ray->mask);
     if (merged) rpb_visit_triangles(visit, &merged->placed);
     visit_trees(visit, merged ? world->roots_beside : world->entries);
-}
-
-void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record)
-{
-    // The triangles' own boxes are not padded as a tree's are, so the ray is, for the largest.
-    rough_ray ray = ray_in(visit, record);
-    float size = (float)rpb_largest(rpb_bounds_extent(&record->shape->bounds));
-    ray.slack = rpb_f4_add(ray.slack, rpb_f4_splat(size * RPB_BOX_PADDING));
-    tour t = {.visit = visit, .record = record};
-    aim_at_boxes(&t.aim, ray);
-    if (!visit->probe) aim_at_leaves(&t.leaves, ray);
-    visit_ref(&t, record->shape->root);
 }

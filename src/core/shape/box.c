@@ -4,9 +4,9 @@
 #include "core/base/compiler.h"
 
 // Gives what clipping to the three slabs in turn does, with no branch on which faces are crossed.
-// Returns false, with the span untouched, for a line that is along a face or does not plainly hit.
+// Returns false, with the chord untouched, for a line that is along a face or does not plainly hit.
 static bool cross_plainly(const double origin[3], const double direction[3], const double low[3],
-                          const double high[3], rpb_span *span)
+                          const double high[3], rpb_chord *chord)
 {
     static const rpb_dvec axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     double enter = -INFINITY, leave = INFINITY;
@@ -23,23 +23,23 @@ static bool cross_plainly(const double origin[3], const double direction[3], con
         leave = rpb_min(last, leave);
     }
     if (!(enter < leave)) return false;
-    *span = (rpb_span){enter, leave, rpb_scale(axes[enter_axis], -direction[enter_axis]),
-                       rpb_scale(axes[leave_axis], direction[leave_axis])};
+    *chord = (rpb_chord){enter, leave, rpb_scale(axes[enter_axis], -direction[enter_axis]),
+                         rpb_scale(axes[leave_axis], direction[leave_axis])};
     return true;
 }
 
-static bool clip_box(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+static bool clip_box(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord)
 {
     rpb_dvec o = ray->origin, d = ray->direction;
     rpb_dvec low = rpb_scale(rpb_widen(shape->bounds.min), ray->scale);
     rpb_dvec high = rpb_scale(rpb_widen(shape->bounds.max), ray->scale);
     if (cross_plainly((const double[]){o.x, o.y, o.z}, (const double[]){d.x, d.y, d.z},
                       (const double[]){low.x, low.y, low.z},
-                      (const double[]){high.x, high.y, high.z}, span))
+                      (const double[]){high.x, high.y, high.z}, chord))
         return true;
-    return rpb_clip_slab(o.x, d.x, low.x, high.x, (rpb_dvec){1, 0, 0}, span) &&
-           rpb_clip_slab(o.y, d.y, low.y, high.y, (rpb_dvec){0, 1, 0}, span) &&
-           rpb_clip_slab(o.z, d.z, low.z, high.z, (rpb_dvec){0, 0, 1}, span);
+    return rpb_clip_slab(o.x, d.x, low.x, high.x, (rpb_dvec){1, 0, 0}, chord) &&
+           rpb_clip_slab(o.y, d.y, low.y, high.y, (rpb_dvec){0, 1, 0}, chord) &&
+           rpb_clip_slab(o.z, d.z, low.z, high.z, (rpb_dvec){0, 0, 1}, chord);
 }
 
 static rpb_dvec support_box(const rpb_shape *shape, rpb_dvec d)
@@ -48,8 +48,8 @@ static rpb_dvec support_box(const rpb_shape *shape, rpb_dvec d)
     return (rpb_dvec){copysign(half.x, d.x), copysign(half.y, d.y), copysign(half.z, d.z)};
 }
 
-const rpb_shape_class rpb_box_class = {
-    .type = RPB_SHAPE_BOX, .clip = clip_box, .support = support_box};
+const rpb_shape_class rpb_box_class = {RPB_SHAPE_BOX, RPB_FAMILY_SOLID,
+                                       .solid = {.clip = clip_box, .support = support_box}};
 
 rpb_status rpb_shape_box(const rpb_box_desc *desc, rpb_shape **shape)
 {

@@ -1,33 +1,34 @@
 // The capsule: an endless tube, with a ball taking over beyond each end of its core.
 #include "core/shape/clip.h"
 
-static bool cross_cap(const rpb_local_ray *ray, double centre_y, double radius, rpb_span *span)
+static bool cross_cap(const rpb_local_ray *ray, double centre_y, double radius, rpb_chord *chord)
 {
     rpb_dvec origin = {ray->origin.x, ray->origin.y - centre_y, ray->origin.z};
-    return rpb_cross_ball(origin, ray->direction, radius, span);
+    return rpb_cross_ball(origin, ray->direction, radius, chord);
 }
 
-static bool clip_capsule(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+static bool clip_capsule(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord)
 {
     rpb_dvec o = ray->origin, d = ray->direction;
     double radius = shape->radius_top * ray->scale, half = 0.5 * shape->height * ray->scale;
 
-    // A line along the axis keeps its endless span, and so meets both caps.
+    // A line along the axis keeps its endless chord, and so meets both caps.
     bool upright = d.x == 0 && d.z == 0;
-    if (!upright && !rpb_cross_ball((rpb_dvec){o.x, 0, o.z}, (rpb_dvec){d.x, 0, d.z}, radius, span))
+    if (!upright &&
+        !rpb_cross_ball((rpb_dvec){o.x, 0, o.z}, (rpb_dvec){d.x, 0, d.z}, radius, chord))
         return false;
 
-    rpb_span cap;
-    double enter_y = o.y + span->enter * d.y, leave_y = o.y + span->leave * d.y;
+    rpb_chord cap;
+    double enter_y = o.y + chord->enter * d.y, leave_y = o.y + chord->leave * d.y;
     if (fabs(enter_y) > half) {
         if (!cross_cap(ray, copysign(half, enter_y), radius, &cap)) return false;
-        span->enter = cap.enter;
-        span->enter_normal = cap.enter_normal;
+        chord->enter = cap.enter;
+        chord->enter_normal = cap.enter_normal;
     }
     if (fabs(leave_y) > half) {
         if (!cross_cap(ray, copysign(half, leave_y), radius, &cap)) return false;
-        span->leave = cap.leave;
-        span->leave_normal = cap.leave_normal;
+        chord->leave = cap.leave;
+        chord->leave_normal = cap.leave_normal;
     }
     return true;
 }
@@ -39,7 +40,8 @@ static rpb_dvec support_capsule(const rpb_shape *shape, rpb_dvec direction)
 }
 
 static const rpb_shape_class capsule_class = {
-    .type = RPB_SHAPE_CAPSULE, .clip = clip_capsule, .support = support_capsule};
+    RPB_SHAPE_CAPSULE, RPB_FAMILY_SOLID,
+    .solid = {.clip = clip_capsule, .support = support_capsule}};
 
 rpb_status rpb_shape_capsule(const rpb_capsule_desc *desc, rpb_shape **shape)
 {

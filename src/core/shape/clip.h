@@ -11,40 +11,40 @@ static inline double rpb_difference(double a, double b)
     return fabs(a - b) <= 0x1p-49 * fabs(a) ? 0 : a - b;
 }
 
-// Whether anything remains of a span, if only a point.
-static inline bool rpb_span_remains(rpb_span *span)
+// Whether anything remains of a chord, if only a point.
+static inline bool rpb_span_remains(rpb_chord *chord)
 {
-    if (span->enter <= span->leave) return true;
-    if (rpb_difference(span->enter, span->leave) != 0) return false;
-    span->leave = span->enter;
+    if (chord->enter <= chord->leave) return true;
+    if (rpb_difference(chord->enter, chord->leave) != 0) return false;
+    chord->leave = chord->enter;
     return true;
 }
 
-static inline void rpb_span_enter(rpb_span *span, double t, rpb_dvec normal)
+static inline void rpb_chord_enter(rpb_chord *chord, double t, rpb_dvec normal)
 {
-    if (t <= span->enter) return;
-    span->enter = t;
-    span->enter_normal = normal;
+    if (t <= chord->enter) return;
+    chord->enter = t;
+    chord->enter_normal = normal;
 }
 
-static inline void rpb_span_leave(rpb_span *span, double t, rpb_dvec normal)
+static inline void rpb_chord_leave(rpb_chord *chord, double t, rpb_dvec normal)
 {
-    if (t >= span->leave) return;
-    span->leave = t;
-    span->leave_normal = normal;
+    if (t >= chord->leave) return;
+    chord->leave = t;
+    chord->leave_normal = normal;
 }
 
-// Narrows a span to between `low` and `high` along a unit axis; false if nothing remains.
+// Narrows a chord to between `low` and `high` along a unit axis; false if nothing remains.
 static inline bool rpb_clip_slab(double origin, double direction, double low, double high,
-                                 rpb_dvec axis, rpb_span *span)
+                                 rpb_dvec axis, rpb_chord *chord)
 {
     if (direction == 0)
         return rpb_difference(origin, low) >= 0 && rpb_difference(origin, high) <= 0;
     double to_low = rpb_difference(low, origin) / direction;
     double to_high = rpb_difference(high, origin) / direction;
-    rpb_span_enter(span, rpb_min(to_low, to_high), rpb_scale(axis, -direction));
-    rpb_span_leave(span, rpb_max(to_low, to_high), rpb_scale(axis, direction));
-    return rpb_span_remains(span);
+    rpb_chord_enter(chord, rpb_min(to_low, to_high), rpb_scale(axis, -direction));
+    rpb_chord_leave(chord, rpb_max(to_low, to_high), rpb_scale(axis, direction));
+    return rpb_span_remains(chord);
 }
 
 // The roots of a t^2 + 2 b t + c in rising order, for a non-zero `a` and b^2 - a c >= 0.
@@ -60,9 +60,9 @@ static inline void rpb_solve_quadratic(double a, double b, double c, double disc
     roots[1] = rpb_max(first, second);
 }
 
-// Sets `span` to where a line lies within `radius` of the origin; false if nowhere.
+// Sets `chord` to where a line lies within `radius` of the origin; false if nowhere.
 static inline bool rpb_cross_ball(rpb_dvec origin, rpb_dvec direction, double radius,
-                                  rpb_span *span)
+                                  rpb_chord *chord)
 {
     rpb_dvec moment = rpb_cross(origin, direction);
     double a = rpb_dot(direction, direction), squared = radius * radius;
@@ -77,8 +77,8 @@ static inline bool rpb_cross_ball(rpb_dvec origin, rpb_dvec direction, double ra
     // better than origin + t * direction when the origin is far.
     rpb_dvec nearest = rpb_cross(direction, moment);
     double half_chord = sqrt(discriminant);
-    *span = (rpb_span){roots[0], roots[1], rpb_along(nearest, direction, -half_chord),
-                       rpb_along(nearest, direction, half_chord)};
+    *chord = (rpb_chord){roots[0], roots[1], rpb_along(nearest, direction, -half_chord),
+                         rpb_along(nearest, direction, half_chord)};
     return true;
 }
 

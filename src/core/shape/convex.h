@@ -40,7 +40,7 @@ static inline rpb_dvec rpb_convex_support(const rpb_convex *convex, rpb_dvec dir
     if (convex->shape) {
         rpb_dvec local = rpb_apply_transposed(&convex->linear, direction);
         if (!(rpb_dot(local, local) > 0)) return convex->inner;
-        rpb_dvec point = convex->shape->kind->support(convex->shape, local);
+        rpb_dvec point = convex->shape->kind->solid.support(convex->shape, local);
         return rpb_add(rpb_apply(&convex->linear, point), convex->position);
     }
     int best = 0;

@@ -26,7 +26,7 @@ static rpb_dvec support_custom(const rpb_shape *shape, rpb_dvec direction)
 }
 
 // One cast from before the shape finds the entry, and one back from beyond it the exit.
-static bool clip_custom(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+static bool clip_custom(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord)
 {
     double speed = rpb_length(ray->direction), per_unit = ray->scale / speed;
     rpb_dvec forward = rpb_scale(ray->direction, 1 / speed),
@@ -52,7 +52,7 @@ static bool clip_custom(const rpb_shape *shape, const rpb_local_ray *ray, rpb_sp
     if (fabs(leave * rpb_dot(out.normal, forward)) <= 2 * pair.tolerance &&
         fabs(leave) <= 0x1p-20 * room)
         leave = 0;
-    *span = (rpb_span){enter * per_unit, leave * per_unit, in.normal, out.normal};
+    *chord = (rpb_chord){enter * per_unit, leave * per_unit, in.normal, out.normal};
     return true;
 }
 
@@ -62,8 +62,9 @@ static void finish_custom(rpb_shape *shape)
     if (given->release) given->release(given->context);
 }
 
-static const rpb_shape_class custom_class = {RPB_SHAPE_CONVEX, clip_custom, support_custom, NULL,
-                                             finish_custom};
+static const rpb_shape_class custom_class = {
+    RPB_SHAPE_CONVEX, RPB_FAMILY_SOLID, .solid = {.clip = clip_custom, .support = support_custom},
+    .finish = finish_custom};
 
 // Asks along the 26 directions of a cube's faces, edges and corners. False if an answer is not
 // finite.

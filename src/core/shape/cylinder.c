@@ -33,33 +33,33 @@ static rpb_dvec wall_normal(const wall_view *wall, rpb_dvec p)
 
 // For a line that is less steep than the wall, and so crosses it twice or not at all.
 static void clip_across(const wall_view *wall, const double roots[2], double discriminant,
-                        rpb_span *span)
+                        rpb_chord *chord)
 {
     // Each point is put together from its parts along and across the direction, which are known
     // far better than origin + t * direction when the origin is far.
     rpb_dvec o = wall->origin, d = wall->direction, sideways = {d.z, 0, -d.x};
     rpb_dvec across = rpb_scale(sideways, rpb_dot(o, sideways));
     double half_chord = sqrt(discriminant);
-    if (roots[0] > span->enter) {
+    if (roots[0] > chord->enter) {
         double along = (o.y + roots[0] * d.y) * d.y - half_chord;
-        rpb_span_enter(span, roots[0], wall_normal(wall, rpb_along(across, d, along)));
+        rpb_chord_enter(chord, roots[0], wall_normal(wall, rpb_along(across, d, along)));
     }
-    if (roots[1] < span->leave) {
+    if (roots[1] < chord->leave) {
         double along = (o.y + roots[1] * d.y) * d.y + half_chord;
-        rpb_span_leave(span, roots[1], wall_normal(wall, rpb_along(across, d, along)));
+        rpb_chord_leave(chord, roots[1], wall_normal(wall, rpb_along(across, d, along)));
     }
 }
 
-static void clip_once(const wall_view *wall, double t, bool entering, rpb_span *span)
+static void clip_once(const wall_view *wall, double t, bool entering, rpb_chord *chord)
 {
     rpb_dvec normal = wall_normal(wall, rpb_along(wall->origin, wall->direction, t));
-    if (entering) rpb_span_enter(span, t, normal);
-    if (!entering) rpb_span_leave(span, t, normal);
+    if (entering) rpb_chord_enter(chord, t, normal);
+    if (!entering) rpb_chord_leave(chord, t, normal);
 }
 
-// Narrows a span to within the wall. The wall's mirror image beyond the apex may be included,
+// Narrows a chord to within the wall. The wall's mirror image beyond the apex may be included,
 // since the slab between the ends cuts that away.
-static bool clip_wall(const wall_view *wall, rpb_span *span)
+static bool clip_wall(const wall_view *wall, rpb_chord *chord)
 {
     rpb_dvec o = wall->origin, d = wall->direction, moment = rpb_cross(o, d);
     double a = rpb_difference(d.x * d.x + d.z * d.z, d.y * d.y);
@@ -70,24 +70,25 @@ static bool clip_wall(const wall_view *wall, rpb_span *span)
 
     if (a == 0) { // Parallel to the wall.
         if (b == 0) return c <= 0;
-        clip_once(wall, -0.5 * c / b, b < 0, span);
+        clip_once(wall, -0.5 * c / b, b < 0, chord);
     } else {
         if (a > 0 && !(discriminant >= 0)) return false;
         double roots[2];
         rpb_solve_quadratic(a, b, c, rpb_max(discriminant, 0), roots);
-        if (a > 0) clip_across(wall, roots, discriminant, span);
+        if (a > 0) clip_across(wall, roots, discriminant, chord);
         if (a < 0)
-            clip_once(wall, roots[d.y > 0], d.y > 0, span); // It enters towards the wide end.
+            clip_once(wall, roots[d.y > 0], d.y > 0, chord); // It enters towards the wide end.
     }
-    return rpb_span_remains(span);
+    return rpb_span_remains(chord);
 }
 
-static bool clip_cylinder(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+static bool clip_cylinder(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord)
 {
     double half = 0.5 * shape->height * ray->scale;
     wall_view wall = view_wall(shape, ray);
-    return rpb_clip_slab(ray->origin.y, ray->direction.y, -half, half, (rpb_dvec){0, 1, 0}, span) &&
-           clip_wall(&wall, span);
+    return rpb_clip_slab(ray->origin.y, ray->direction.y, -half, half, (rpb_dvec){0, 1, 0},
+                         chord) &&
+           clip_wall(&wall, chord);
 }
 
 static rpb_dvec support_cylinder(const rpb_shape *shape, rpb_dvec d)
@@ -100,9 +101,11 @@ static rpb_dvec support_cylinder(const rpb_shape *shape, rpb_dvec d)
 }
 
 static const rpb_shape_class cylinder_class = {
-    .type = RPB_SHAPE_CYLINDER, .clip = clip_cylinder, .support = support_cylinder};
+    RPB_SHAPE_CYLINDER, RPB_FAMILY_SOLID,
+    .solid = {.clip = clip_cylinder, .support = support_cylinder}};
 static const rpb_shape_class cone_class = {
-    .type = RPB_SHAPE_CONE, .clip = clip_cylinder, .support = support_cylinder};
+    RPB_SHAPE_CONE, RPB_FAMILY_SOLID,
+    .solid = {.clip = clip_cylinder, .support = support_cylinder}};
 
 static rpb_status create(const rpb_shape_class *kind, const rpb_cylinder_desc *desc,
                          rpb_shape **shape)

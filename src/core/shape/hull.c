@@ -1,8 +1,7 @@
 // Makes the convex hull, and the two wedges, which are hulls.
-#include "core/shape/hull_query.h"
-
 #include "core/base/exact.h"
 #include "core/base/memory.h"
+#include "core/shape/hull_query.h"
 #include "core/shape/quickhull.h"
 
 static void get_hull_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t count)
@@ -11,13 +10,13 @@ static void get_hull_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t
         corners[i] = rpb_hull_vertices(shape)[rpb_hull_corners(shape)[i]];
 }
 
-#define HULL_CLASS(type)                                                                           \
-    {                                                                                              \
-        type, rpb_clip_hull, rpb_support_hull, get_hull_triangles, NULL                            \
-    }
-static const rpb_shape_class hull_class = HULL_CLASS(RPB_SHAPE_HULL);
-static const rpb_shape_class wedge_class = HULL_CLASS(RPB_SHAPE_WEDGE);
-static const rpb_shape_class corner_wedge_class = HULL_CLASS(RPB_SHAPE_CORNER_WEDGE);
+#define HULL_FUNCTIONS rpb_clip_hull, rpb_support_hull, get_hull_triangles
+static const rpb_shape_class hull_class = {RPB_SHAPE_HULL, RPB_FAMILY_SOLID,
+                                           .solid = {HULL_FUNCTIONS}};
+static const rpb_shape_class wedge_class = {RPB_SHAPE_WEDGE, RPB_FAMILY_SOLID,
+                                            .solid = {HULL_FUNCTIONS}};
+static const rpb_shape_class corner_wedge_class = {RPB_SHAPE_CORNER_WEDGE, RPB_FAMILY_SOLID,
+                                                   .solid = {HULL_FUNCTIONS}};
 
 static void measure(rpb_shape *shape, const rpb_vec3 *points, size_t count)
 {
@@ -122,6 +121,7 @@ static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *point
     if (status == RPB_OK) {
         (*shape)->triangle_count = triangle_count;
         (*shape)->vertex_count = vertex_count;
+        (*shape)->is_empty = triangle_count == 0;
         set_surface(*shape, points, corners, memset(numbers, 0, count * sizeof *numbers));
         measure(*shape, points, count);
     }

@@ -12,13 +12,13 @@ typedef struct clipping {
     rpb_point_search search;
     const rpb_shape *shape;
     const rpb_local_ray *ray;
-    rpb_span *span;
+    rpb_chord *chord;
     rpb_dvec place_error, direction_error;
-    double earliest, latest; // The span, were the planes moved out. It misses once these cross.
+    double earliest, latest; // The chord, were the planes moved out. It misses once these cross.
 
-    // For a large hull: the line's span in its box, and the ends of what is left of that, from
+    // For a large hull: the line's chord in its box, and the ends of what is left of that, from
     // `inner`. Only a plane that cuts off an end can matter.
-    rpb_span in_box;
+    rpb_chord in_box;
     rpb_dvec ends[2];
     double end_error;
 } clipping;
@@ -31,10 +31,10 @@ RPB_INLINE void clip_to_plane(clipping *c, const rpb_hull_plane *face)
     double depth_error = rpb_dot(rpb_abs(face->normal), c->place_error);
     double slope_error = rpb_dot(rpb_abs(face->normal), c->direction_error);
     if (slope < -slope_error) {
-        rpb_span_enter(c->span, depth / slope, face->normal);
+        rpb_chord_enter(c->chord, depth / slope, face->normal);
         c->earliest = rpb_max(c->earliest, (depth + depth_error) / slope);
     } else if (slope > slope_error) {
-        rpb_span_leave(c->span, depth / slope, face->normal);
+        rpb_chord_leave(c->chord, depth / slope, face->normal);
         c->latest = rpb_min(c->latest, (depth + depth_error) / slope);
     } else if (depth < -depth_error) {
         c->earliest = INFINITY, c->latest = -INFINITY;
@@ -43,8 +43,8 @@ RPB_INLINE void clip_to_plane(clipping *c, const rpb_hull_plane *face)
 
 static void find_ends(clipping *c)
 {
-    const double ends[2] = {rpb_max(c->span->enter, c->in_box.enter),
-                            rpb_min(c->span->leave, c->in_box.leave)};
+    const double ends[2] = {rpb_max(c->chord->enter, c->in_box.enter),
+                            rpb_min(c->chord->leave, c->in_box.leave)};
     if (c->earliest > c->in_box.leave || c->latest < c->in_box.enter)
         c->earliest = INFINITY, c->latest = -INFINITY;
     for (size_t i = 0; i < 2; i++) {
@@ -69,19 +69,19 @@ static double promise_of_planes(const rpb_point_search *search, const rpb_bounds
 static void take_plane(rpb_point_search *search, uint32_t face)
 {
     clipping *c = (clipping *)search;
-    double enter = c->span->enter, leave = c->span->leave;
+    double enter = c->chord->enter, leave = c->chord->leave;
     clip_to_plane(c, (const rpb_hull_plane *)c->shape->data + face);
-    if (c->span->enter != enter || c->span->leave != leave) find_ends(c);
+    if (c->chord->enter != enter || c->chord->leave != leave) find_ends(c);
 }
 
-// The box is grown, so that some plane cuts off each end of the line's span in it.
+// The box is grown, so that some plane cuts off each end of the line's chord in it.
 static bool clip_to_many_planes(clipping *c)
 {
     const rpb_local_ray *ray = c->ray;
     rpb_dvec low = rpb_scale(rpb_widen(c->shape->bounds.min), ray->scale);
     rpb_dvec high = rpb_scale(rpb_widen(c->shape->bounds.max), ray->scale);
     double margin = 0x1p-4 * rpb_largest(rpb_sub(high, low)) + 4 * rpb_largest(c->place_error);
-    c->in_box = *c->span;
+    c->in_box = *c->chord;
     for (int k = 0; k < 3; k++)
         if (!rpb_clip_slab(rpb_axis_of(ray->origin, k), rpb_axis_of(ray->direction, k),
                            rpb_axis_of(low, k) - margin, rpb_axis_of(high, k) + margin,
@@ -90,15 +90,15 @@ static bool clip_to_many_planes(clipping *c)
     find_ends(c);
     c->search = (rpb_point_search){promise_of_planes, take_plane};
     rpb_point_tree_search(rpb_hull_plane_tree(c->shape), c->shape->triangle_count, &c->search);
-    return c->earliest <= c->latest && isfinite(c->span->enter) && isfinite(c->span->leave);
+    return c->earliest <= c->latest && isfinite(c->chord->enter) && isfinite(c->chord->leave);
 }
 
-bool rpb_clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+bool rpb_clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord)
 {
     rpb_dvec extent = rpb_scale(rpb_bounds_extent(&shape->bounds), ray->scale);
     clipping c = {.shape = shape,
                   .ray = ray,
-                  .span = span,
+                  .chord = chord,
                   .place_error = rpb_scale(rpb_add(extent, rpb_abs(ray->origin)), PLANE_ERROR),
                   .direction_error = rpb_scale(rpb_abs(ray->direction), PLANE_ERROR / 4),
                   .earliest = -INFINITY,
@@ -114,7 +114,7 @@ bool rpb_clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *s
             if (c.earliest > c.latest) return false;
         }
     }
-    if (span->enter > span->leave) span->enter = span->leave = rpb_min(span->enter, c.latest);
+    if (chord->enter > chord->leave) chord->enter = chord->leave = rpb_min(chord->enter, c.latest);
     return shape->triangle_count > 0;
 }
 

@@ -35,7 +35,7 @@ static inline char *rpb_hull_plane_tree(const rpb_shape *shape)
     return rpb_hull_vertex_tree(shape) + rpb_point_tree_size(shape->vertex_count);
 }
 
-bool rpb_clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span);
+bool rpb_clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord);
 rpb_dvec rpb_support_hull(const rpb_shape *shape, rpb_dvec direction);
 
 #endif

@@ -1,25 +1,7 @@
-// Checks a caller's mesh, copies its triangles into leaves, and gives them back.
+// Checks a caller's mesh, and copies its triangles into leaves.
 #include "core/shape/leaf.h"
 
 #include "core/base/exact.h"
-#include "core/base/simd.h"
-
-static void get_mesh_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t count)
-{
-    size_t written = 0;
-    for (const rpb_leaf *leaf = shape->data; written < count; leaf++) {
-        for (uint32_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
-            size_t triangle = leaf->triangles[lane] & ~RPB_LANE_IDLE;
-            if (triangle >= count) continue;
-            for (int k = 0; k < 3; k++)
-                corners[3 * triangle + (size_t)k] = rpb_leaf_corner(leaf, lane, k);
-            written++;
-        }
-    }
-}
-
-const rpb_shape_class rpb_mesh_class = {.type = RPB_SHAPE_MESH,
-                                        .get_triangles = get_mesh_triangles};
 
 // It never stops early, so that compilers can take several indices at a time.
 static bool has_stray_index(const rpb_mesh_desc *desc, size_t corner_count)

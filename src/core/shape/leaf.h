@@ -1,8 +1,8 @@
-// The triangle mesh: how its triangles are read from the caller and stored. Its data is its
-// leaves, followed by the nodes of the tree that world/mesh_tree.c builds over them.
+// Triangles in leaves of eight, and how they are read from a caller's mesh.
 #ifndef RPB_CORE_SHAPE_LEAF_H
 #define RPB_CORE_SHAPE_LEAF_H
 
+#include "core/base/simd.h"
 #include "core/shape/shape.h"
 
 enum { RPB_LEAF_SIZE = 8 };
@@ -14,10 +14,10 @@ enum { RPB_LEAF_SIZE = 8 };
 #define RPB_LANE_EMPTY 0xFFFFFFFFu
 
 // Eight triangles side by side: five cache lines.
-typedef struct rpb_leaf {
+struct rpb_leaf {
     float corners[3][3][RPB_LEAF_SIZE]; // By corner, then axis.
     uint32_t triangles[RPB_LEAF_SIZE];  // Their indices as given.
-} rpb_leaf;
+};
 
 static inline rpb_vec3 rpb_leaf_corner(const rpb_leaf *leaf, size_t lane, int corner)
 {
@@ -25,7 +25,17 @@ static inline rpb_vec3 rpb_leaf_corner(const rpb_leaf *leaf, size_t lane, int co
                       leaf->corners[corner][2][lane]};
 }
 
-extern const rpb_shape_class rpb_mesh_class;
+// The boxes of a leaf's triangles, laid out as a node's. Returns a bit for each that can be hit.
+static inline uint32_t rpb_leaf_boxes(const rpb_leaf *leaf, float planes[3][2][RPB_LEAF_SIZE])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        rpb_f8 a = rpb_f8_load(leaf->corners[0][axis]), b = rpb_f8_load(leaf->corners[1][axis]);
+        rpb_f8 c = rpb_f8_load(leaf->corners[2][axis]);
+        rpb_f8_store(planes[axis][0], rpb_f8_min3(a, b, c));
+        rpb_f8_store(planes[axis][1], rpb_f8_max3(a, b, c));
+    }
+    return rpb_f8_bit(rpb_f8_load(leaf->triangles), 31) ^ 0xFF;
+}
 
 // Checks a description as far as its indices, and says how many triangles it has.
 rpb_status rpb_mesh_check(const rpb_mesh_desc *desc, uint32_t *triangle_count);

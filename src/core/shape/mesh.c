@@ -1,13 +1,40 @@
-// Makes a mesh shape, which is where triangles and trees meet.
+// The triangle mesh: builds its tree, and walks it for a surface query.
 #include "core/shape/mesh.h"
 
 #include "core/base/memory.h"
 #include "core/bvh/build.h"
-#include "core/bvh/ref.h"
-#include "core/shape/leaf.h"
+#include "core/shape/surface.h"
 
 enum { LEAF_SHIFT = 3 };
 _Static_assert(1 << LEAF_SHIFT == RPB_LEAF_SIZE, "a planned leaf must fill a stored one");
+
+// It recurses no deeper than the tree is tall.
+static void find_under(const char *data, rpb_ref ref, rpb_surface_query *query)
+{
+    size_t offset = rpb_ref_offset(ref);
+    const void *item = data + offset;
+    if (rpb_ref_step(ref) == RPB_STEP_LEAF)
+        query->take(query, item, (uint32_t)(offset / sizeof(rpb_leaf)));
+    if (rpb_ref_step(ref) != RPB_STEP_NODE) return;
+    const rpb_node *node = item;
+    rpb_near_boxes boxes = rpb_find_near_boxes(&query->reach, node->planes, 0xFF);
+    for (uint32_t lane; rpb_take_nearest_box(&query->reach, &boxes, &lane);)
+        find_under(data, node->children[lane], query);
+}
+
+static void find_near(const rpb_shape *shape, rpb_surface_query *query)
+{
+    find_under(shape->data, shape->root, query);
+}
+
+static const rpb_leaf *get_leaf(const rpb_shape *shape, uint32_t number, rpb_leaf *room)
+{
+    (void)room;
+    return (const rpb_leaf *)shape->data + number;
+}
+
+const rpb_shape_class rpb_mesh_class = {RPB_SHAPE_MESH, RPB_FAMILY_SURFACE,
+                                        .surface = {find_near, get_leaf}};
 
 static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count,
                                   rpb_box *restrict items, rpb_box *bounds)
@@ -137,8 +164,10 @@ rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape)
 
     if (count == 0) {
         status = rpb_shape_create(&rpb_mesh_class, &allocator, 0, shape);
-        if (status == RPB_OK) (*shape)->bounds = rpb_empty_bounds();
-        return status;
+        if (status != RPB_OK) return status;
+        (*shape)->bounds = rpb_empty_bounds();
+        (*shape)->is_empty = true;
+        return RPB_OK;
     }
     rpb_box bounds, *items = rpb_allocate(&allocator, count, sizeof *items);
     if (!items) return RPB_ERROR_OUT_OF_MEMORY;

@@ -1,4 +1,5 @@
-// What a mesh's build shares with its refit, and the bound that queries size their stacks by.
+// A mesh's data is its leaves, followed by the nodes of a tree over them. Only the mesh's own
+// files, the merged tree and the ray kernels know that; other queries go through surface.h.
 #ifndef RPB_CORE_SHAPE_MESH_H
 #define RPB_CORE_SHAPE_MESH_H
 
@@ -8,6 +9,8 @@
 
 // The most nodes on a path from the root to a leaf.
 enum { RPB_MESH_MAX_HEIGHT = 12 };
+
+extern const rpb_shape_class rpb_mesh_class;
 
 // The root is the first node, and follows the last leaf.
 static inline size_t rpb_mesh_leaf_count(const rpb_shape *mesh)

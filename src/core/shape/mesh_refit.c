@@ -1,9 +1,6 @@
 // Makes a mesh shape from another's tree and new vertices. Each node and leaf keeps its offset.
 #include "core/shape/mesh.h"
 
-#include "core/bvh/ref.h"
-#include "core/shape/leaf.h"
-
 typedef struct refit {
     const rpb_mesh_desc *desc;
     const char *from;
@@ -11,31 +8,15 @@ typedef struct refit {
     bool finite; // Whether every corner so far was.
 } refit;
 
-static rpb_box bound_leaf(const rpb_leaf *leaf)
-{
-    float min[3], max[3];
-    RPB_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        rpb_f8 a = rpb_f8_load(leaf->corners[0][axis]), b = rpb_f8_load(leaf->corners[1][axis]);
-        rpb_f8 c = rpb_f8_load(leaf->corners[2][axis]);
-        float lows[RPB_LEAF_SIZE], highs[RPB_LEAF_SIZE];
-        rpb_f8_store(lows, rpb_f8_min3(a, b, c));
-        rpb_f8_store(highs, rpb_f8_max3(a, b, c));
-        rpb_f4 least = rpb_f4_min(rpb_f4_load(lows), rpb_f4_load(lows + 4));
-        rpb_f4 most = rpb_f4_max(rpb_f4_load(highs), rpb_f4_load(highs + 4));
-        min[axis] = rpb_f4_x(rpb_f4_min(rpb_f4_min3(least), rpb_f4_wwww(least)));
-        max[axis] = rpb_f4_x(rpb_f4_max(rpb_f4_max3(most), rpb_f4_wwww(most)));
-    }
-    return (rpb_box){rpb_f4_set(min[0], min[1], min[2], 0), rpb_f4_set(max[0], max[1], max[2], 0)};
-}
-
 // Both return the tight box around what they wrote.
 static rpb_box refit_leaf(refit *r, size_t offset)
 {
     const rpb_leaf *old = (const rpb_leaf *)(r->from + offset);
     rpb_leaf *leaf = (rpb_leaf *)(r->to + offset);
     r->finite &= rpb_leaf_fill(leaf, r->desc, old->triangles);
-    return bound_leaf(leaf);
+    float planes[3][2][RPB_LEAF_SIZE];
+    rpb_leaf_boxes(leaf, planes);
+    return rpb_planes_bounds(planes);
 }
 
 static rpb_box refit_node(refit *r, size_t offset)

@@ -61,6 +61,7 @@ rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
 {
     if (!shape || !info) return RPB_ERROR_NULL;
     *info = (rpb_shape_info){.type = shape->kind->type,
+                             .family = shape->kind->family,
                              .bounds = shape->bounds,
                              .radius_top = shape->radius_top,
                              .radius_bottom = shape->radius_bottom,
@@ -73,17 +74,9 @@ rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
 rpb_status rpb_shape_get_support(const rpb_shape *shape, rpb_vec3 direction, rpb_vec3 *point)
 {
     if (!shape || !point) return RPB_ERROR_NULL;
-    if (!shape->kind->support || rpb_shape_is_empty(shape)) return RPB_ERROR_ARGUMENT;
+    if (!rpb_shape_is_solid(shape) || shape->is_empty) return RPB_ERROR_ARGUMENT;
     if (!rpb_vec3_is_finite(direction)) return RPB_ERROR_NOT_FINITE;
     if (rpb_largest(rpb_widen(direction)) == 0) return RPB_ERROR_ZERO_DIRECTION;
-    *point = rpb_narrow(shape->kind->support(shape, rpb_widen(direction)));
+    *point = rpb_narrow(shape->kind->solid.support(shape, rpb_widen(direction)));
     return RPB_OK;
-}
-
-size_t rpb_shape_get_triangles(const rpb_shape *shape, rpb_vec3 *corners, size_t capacity)
-{
-    if (!shape) return 0;
-    size_t count = capacity < shape->triangle_count ? capacity : shape->triangle_count;
-    if (corners && count > 0) shape->kind->get_triangles(shape, corners, count);
-    return shape->triangle_count;
 }

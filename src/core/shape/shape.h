@@ -1,4 +1,5 @@
-// What every shape holds, and what each type must supply.
+// What every shape holds, and the contract that each type of shape fills in. Queries are written
+// against the two families, solids and surfaces, and never against a type.
 #ifndef RPB_CORE_SHAPE_SHAPE_H
 #define RPB_CORE_SHAPE_SHAPE_H
 
@@ -14,21 +15,43 @@ typedef struct rpb_local_ray {
     double scale;
 } rpb_local_ray;
 
-// The stretch of a line that lies in a solid, in lengths of its direction. Normals point outward
-// and have any length, which is zero where the surface has none.
-typedef struct rpb_span {
+// The part of a line that lies in a solid, in lengths of its direction. Normals point outward and
+// have any length, which is zero where the surface has none.
+typedef struct rpb_chord {
     double enter, leave;
     rpb_dvec enter_normal, leave_normal;
-} rpb_span;
+} rpb_chord;
+
+typedef struct rpb_solid_class {
+    // Narrows `chord`, which starts as the whole line; false if nothing remains.
+    bool (*clip)(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord);
+
+    // A point that lies farthest along a direction, which is not zero.
+    rpb_dvec (*support)(const rpb_shape *shape, rpb_dvec direction);
+
+    // Only for a polyhedron that sets `triangle_count`: writes the corners of the first `count`.
+    void (*get_triangles)(const rpb_shape *shape, rpb_vec3 *corners, size_t count);
+} rpb_solid_class;
+
+typedef struct rpb_leaf rpb_leaf;
+typedef struct rpb_surface_query rpb_surface_query;
+
+// A surface gives out its triangles in leaves of eight, which it numbers from 0 to below 2^27.
+typedef struct rpb_surface_class {
+    // Hands the query each leaf that may be within its reach, nearest first where it can.
+    void (*find_near)(const rpb_shape *shape, rpb_surface_query *query);
+
+    // The leaf with a number. A surface that stores no leaves makes it in `room`.
+    const rpb_leaf *(*get_leaf)(const rpb_shape *shape, uint32_t number, rpb_leaf *room);
+} rpb_surface_class;
 
 typedef struct rpb_shape_class {
     rpb_shape_type type;
-    // For solids: narrows `span`, which starts as the whole line; false if nothing remains.
-    bool (*clip)(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span);
-    // For solids: a point that lies farthest along a direction, which is not zero.
-    rpb_dvec (*support)(const rpb_shape *shape, rpb_dvec direction);
-    // For shapes with triangles: writes the corners of the first `count`.
-    void (*get_triangles)(const rpb_shape *shape, rpb_vec3 *corners, size_t count);
+    rpb_shape_family family; // Says which of the next two it has.
+    union {
+        rpb_solid_class solid;
+        rpb_surface_class surface;
+    };
     void (*finish)(rpb_shape *shape); // Before it is freed. May be NULL.
 } rpb_shape_class;
 
@@ -45,6 +68,7 @@ struct rpb_shape {
     rpb_vec3 inner;        // A point well within a solid.
     uint32_t vertex_count; // Of a hull.
     bool has_plane_tree;
+    bool is_empty; // A surface with no triangles, or a hull with no volume.
     rpb_references references;
     rpb_allocator allocator;
     size_t memory;
@@ -52,10 +76,9 @@ struct rpb_shape {
 
 extern const rpb_shape_class rpb_box_class;
 
-// Whether there is nothing of a shape: a mesh with no triangles, or a hull with no volume.
-static inline bool rpb_shape_is_empty(const rpb_shape *shape)
+static inline bool rpb_shape_is_solid(const rpb_shape *shape)
 {
-    return (shape->kind->get_triangles != NULL) & (shape->triangle_count == 0);
+    return shape->kind->family == RPB_FAMILY_SOLID;
 }
 
 // What every constructor does first: checks its arguments, and clears `*shape`.

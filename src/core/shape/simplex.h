@@ -1,4 +1,4 @@
-// The simplex of GJK: up to four points, and the nearest point to a target of all that they span.
+// The simplex of GJK: up to four points, and the nearest point to a target of all that they chord.
 #ifndef RPB_CORE_SHAPE_SIMPLEX_H
 #define RPB_CORE_SHAPE_SIMPLEX_H
 

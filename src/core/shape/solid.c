@@ -40,16 +40,16 @@ static inline void finish(rpb_crossing *crossing, double t, float distance, uint
                                .flags = flags};
 }
 
-// Where a line's range meets a solid. The span's normals are still to be taken through `rows`.
-typedef struct passage {
-    rpb_span span;
+// Where a line's range meets a solid. The chord's normals are still to be taken through `rows`.
+typedef struct piercing {
+    rpb_chord chord;
     rpb_dmat rows;
     float enter, leave;
     bool starts_inside;
-} passage;
+} piercing;
 
 RPB_INLINE bool pass_through(const rpb_shape *shape, const rpb_transform *transform,
-                             const rpb_line *line, passage *p)
+                             const rpb_line *line, piercing *p)
 {
     rpb_local_ray ray;
     p->rows = magnified_inverse(transform, &ray.scale);
@@ -61,45 +61,45 @@ RPB_INLINE bool pass_through(const rpb_shape *shape, const rpb_transform *transf
     if (skipped != 0)
         ray.origin = rpb_apply_transposed(&p->rows, rpb_along(offset, direction, skipped));
 
-    rpb_span *span = &p->span;
-    *span = (rpb_span){.enter = -INFINITY, .leave = INFINITY};
-    if (!shape->kind->clip(shape, &ray, span)) return false;
-    bool only_touches = span->leave <= span->enter;
-    span->enter += skipped;
-    span->leave += skipped;
-    p->enter = (float)(span->enter * line->length);
-    p->leave = (float)(span->leave * line->length);
+    rpb_chord *chord = &p->chord;
+    *chord = (rpb_chord){.enter = -INFINITY, .leave = INFINITY};
+    if (!shape->kind->solid.clip(shape, &ray, chord)) return false;
+    bool only_touches = chord->leave <= chord->enter;
+    chord->enter += skipped;
+    chord->leave += skipped;
+    p->enter = (float)(chord->enter * line->length);
+    p->leave = (float)(chord->leave * line->length);
 
     // A ray that only touches, just where its range starts, is on the surface heading out.
     p->starts_inside =
-        p->enter < line->min || (only_touches && span->leave * line->length == line->min);
+        p->enter < line->min || (only_touches && chord->leave * line->length == line->min);
     return p->leave >= line->min && p->enter <= line->max;
 }
 
-RPB_INLINE void cross_at_start(const passage *p, const rpb_line *line, rpb_crossing *crossing)
+RPB_INLINE void cross_at_start(const piercing *p, const rpb_line *line, rpb_crossing *crossing)
 {
     if (p->starts_inside) {
         finish(crossing, line->min / line->length, line->min, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
     } else {
-        finish(crossing, p->span.enter, p->enter, 0, rpb_apply(&p->rows, p->span.enter_normal),
+        finish(crossing, p->chord.enter, p->enter, 0, rpb_apply(&p->rows, p->chord.enter_normal),
                line);
     }
 }
 
-static void cross_at_end(const passage *p, const rpb_line *line, rpb_crossing *crossing)
+static void cross_at_end(const piercing *p, const rpb_line *line, rpb_crossing *crossing)
 {
     if (p->leave > line->max) {
         finish(crossing, line->max / line->length, line->max, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
     } else {
-        finish(crossing, p->span.leave, p->leave, RPB_HIT_EXIT,
-               rpb_apply(&p->rows, p->span.leave_normal), line);
+        finish(crossing, p->chord.leave, p->leave, RPB_HIT_EXIT,
+               rpb_apply(&p->rows, p->chord.leave_normal), line);
     }
 }
 
 bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                      rpb_inside_rule rule, rpb_crossing *crossing)
 {
-    passage p;
+    piercing p;
     if (!pass_through(shape, transform, line, &p)) return false;
     if (!p.starts_inside || rule == RPB_INSIDE_START) {
         cross_at_start(&p, line, crossing);
@@ -114,7 +114,7 @@ bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, con
 bool rpb_clip_to_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                        rpb_crossing ends[2])
 {
-    passage p;
+    piercing p;
     if (!pass_through(shape, transform, line, &p)) return false;
     cross_at_start(&p, line, &ends[0]);
     cross_at_end(&p, line, &ends[1]);

@@ -1,9 +1,9 @@
 // The sphere.
 #include "core/shape/clip.h"
 
-static bool clip_sphere(const rpb_shape *shape, const rpb_local_ray *ray, rpb_span *span)
+static bool clip_sphere(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord)
 {
-    return rpb_cross_ball(ray->origin, ray->direction, shape->radius_top * ray->scale, span);
+    return rpb_cross_ball(ray->origin, ray->direction, shape->radius_top * ray->scale, chord);
 }
 
 static rpb_dvec support_sphere(const rpb_shape *shape, rpb_dvec direction)
@@ -12,7 +12,7 @@ static rpb_dvec support_sphere(const rpb_shape *shape, rpb_dvec direction)
 }
 
 static const rpb_shape_class sphere_class = {
-    .type = RPB_SHAPE_SPHERE, .clip = clip_sphere, .support = support_sphere};
+    RPB_SHAPE_SPHERE, RPB_FAMILY_SOLID, .solid = {.clip = clip_sphere, .support = support_sphere}};
 
 rpb_status rpb_shape_sphere(const rpb_sphere_desc *desc, rpb_shape **shape)
 {

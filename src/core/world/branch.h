@@ -1,8 +1,39 @@
-// Keeps a branch's children, their links back to it and its ancestors in step.
+// A branch is a node of a world's tree. Its children are other branches, or colliders' records.
 #ifndef RPB_CORE_WORLD_BRANCH_H
 #define RPB_CORE_WORLD_BRANCH_H
 
-#include "core/world/tree.h"
+#include "core/world/place.h"
+
+// A node of a world's tree: five cache lines. Only edits read what follows the layers.
+typedef struct rpb_branch {
+    _Alignas(64) rpb_node node;
+    uint32_t layers[RPB_NODE_WIDTH]; // For each lane, the union of those of the colliders under it.
+    uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
+    uint8_t stale;                   // A bit for each lane that has changed since rpb_tree_refit.
+    uint8_t heights[RPB_NODE_WIDTH]; // Of the children; a collider's is 0.
+    uint64_t era;                    // If the store's, it and all above it are owned.
+} rpb_branch;
+
+enum { RPB_BRANCH_LINES = sizeof(rpb_branch) / 64 };
+
+// A child, apart from any branch.
+typedef struct rpb_twig {
+    rpb_box box;
+    rpb_ref ref;
+    uint32_t height;
+    uint32_t layers;
+} rpb_twig;
+
+// A bit for each of a branch's lanes that holds something on one of these layers.
+RPB_INLINE uint32_t rpb_branch_lanes_on(const rpb_branch *branch, uint32_t mask)
+{
+    return rpb_f8_has_any(rpb_f8_load(branch->layers), mask);
+}
+
+static inline uint32_t rpb_slot_lane(uint32_t slot)
+{
+    return slot & 7;
+}
 
 static inline rpb_ref rpb_slot_branch(uint32_t slot)
 {
@@ -66,19 +97,20 @@ static inline rpb_twig rpb_no_twig(void)
     return (rpb_twig){rpb_box_empty(), RPB_NO_CHILD, 0, 0};
 }
 
-// Takes a reserved branch with no children and no parent.
-rpb_ref rpb_branch_create(rpb_store *store, rpb_tree *tree);
-
-uint32_t rpb_branch_height(const rpb_branch *branch);
+static inline uint32_t rpb_branch_height(const rpb_branch *branch)
+{
+    uint8_t tallest = 0;
+    for (int lane = 0; lane < RPB_NODE_WIDTH; lane++)
+        tallest = branch->heights[lane] > tallest ? branch->heights[lane] : tallest;
+    return tallest + 1u;
+}
 
 // A branch as its parent should hold it.
-rpb_twig rpb_branch_twig(const rpb_store *store, rpb_ref branch);
-
-// Puts a child in a slot, or at the root for RPB_NO_REF, and links it back.
-void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child);
-
-// Ends an edit of a branch: brings its ancestors' boxes, heights and layers, and the tree's entry,
-// up to date.
-void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch);
+static inline rpb_twig rpb_branch_twig(const rpb_store *store, rpb_ref branch)
+{
+    const rpb_branch *read = rpb_store_read(store, branch);
+    return (rpb_twig){rpb_node_bounds(&read->node), branch, rpb_branch_height(read),
+                      rpb_branch_layers(read)};
+}
 
 #endif

@@ -1,8 +1,7 @@
 // Adds and removes colliders, and changes their layers and shapes.
-#include "core/world/world.h"
-
 #include "core/base/memory.h"
-#include "core/world/branch.h"
+#include "core/world/merge.h"
+#include "core/world/upkeep.h"
 
 enum {
     INSERT_WEAR = 32,

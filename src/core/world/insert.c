@@ -2,7 +2,7 @@
 // Insertion-Based Optimization of Bounding Volume Hierarchies"). A full branch hands some children
 // down to a new one. Where that would make the tree too tall it splits instead, and passes the new
 // half to its parent, as in an R-tree (Guttman 1984), so a tree grows taller only at its root.
-#include "core/world/branch.h"
+#include "core/world/tree.h"
 
 enum { OVERFULL = RPB_NODE_WIDTH + 1, LEAST_HALF = 3, MOST_SEARCHED = 24 };
 

@@ -1,8 +1,7 @@
-// Gives a world a merged tree, and keeps account of its members as they leave or change layers.
+// Weighs the members of a merged tree, and moves colliders between it and the other trees.
 #include "core/world/merge.h"
 
 #include "core/world/merge_plan.h"
-#include "core/world/world.h"
 
 enum {
     // Members pay if they have this share of the tree's triangles; or if their boxes have this many

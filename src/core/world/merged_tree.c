@@ -4,6 +4,7 @@
 #include "core/base/memory.h"
 #include "core/bvh/split.h"
 #include "core/shape/mesh.h"
+#include "core/world/place.h"
 
 // An affine map in doubles.
 typedef struct mapping {

@@ -2,7 +2,7 @@
 #ifndef RPB_CORE_WORLD_MESH_LIST_H
 #define RPB_CORE_WORLD_MESH_LIST_H
 
-#include "core/world/branch.h"
+#include "core/world/tree.h"
 
 typedef struct rpb_mesh_list {
     const rpb_store *store;

@@ -2,9 +2,9 @@
 // taken out and inserted afresh: new movers, those that jumped, and, where the tree is too large to
 // be rebuilt as one patch, each of the rest now and then.
 #include "core/base/memory.h"
-#include "core/world/branch.h"
+#include "core/world/merge.h"
 #include "core/world/place.h"
-#include "core/world/world.h"
+#include "core/world/upkeep.h"
 
 enum {
     MOVES_A_REINSERTION = 128,

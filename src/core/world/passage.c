@@ -1,7 +1,7 @@
 // Places and bounds a collider between two ticks.
 #include "core/world/passage.h"
 
-#include "core/world/axes.h"
+#include "core/world/place.h"
 
 static bool is_present(rpb_course course, double share)
 {
@@ -54,7 +54,7 @@ static rpb_f4 stray_of(const rpb_axes *a, const rpb_axes *b, rpb_f4 extent, rpb_
 // `reach`. And it strays from the straight line between its ends by at most the swing times that.
 rpb_box rpb_passage_box(const rpb_record *passage, float swing, rpb_box end)
 {
-    if (rpb_shape_is_empty(passage->shape)) return end;
+    if (passage->shape->is_empty) return end;
     rpb_axes a = rpb_axes_of(&passage->before), b = rpb_axes_of(&passage->transform);
     rpb_f4 extent = rpb_shape_extent(passage->shape);
     rpb_f4 corner =

@@ -1,10 +1,17 @@
-// Places a collider that is only turned and scaled, as nearly all are, in float vectors. This is
-// most of the work of a move. record.c places the rest in doubles.
+// Works out what queries need from a collider's transform: its box, and the inverse that takes a
+// ray into its space. Nearly every collider is only turned and scaled. That case is most of the
+// work of a move, so it is inline here, in float vectors.
 #ifndef RPB_CORE_WORLD_PLACE_H
 #define RPB_CORE_WORLD_PLACE_H
 
 #include "core/world/axes.h"
 #include "core/world/record.h"
+
+// Sets the transform, which must be finite, and all that follows from it.
+void rpb_record_place(rpb_record *record, const rpb_transform *transform);
+
+// The collider's padded box in world space.
+rpb_box rpb_record_box(const rpb_record *record);
 
 // The padded box: the lesser of the shape's box, turned, and the capsule that holds it, turned.
 RPB_INLINE rpb_box rpb_square_box(const rpb_shape *shape, const rpb_axes *axes)
@@ -55,7 +62,7 @@ RPB_INLINE bool rpb_place_square(rpb_record *record, const rpb_transform *transf
     rpb_f4 extent = rpb_shape_extent(shape), far = rpb_f4_max3(rpb_f4_abs(axes->position));
     bool is_moderate = (rpb_f4_less(rpb_f4_add(extent, far), rpb_f4_splat(0x1p60f)) & 7) == 7;
     if (RPB_RARELY(!rpb_axes_are_square(axes) || !is_moderate || rpb_f4_x(far) == 0 ||
-                   rpb_shape_is_empty(shape)))
+                   shape->is_empty))
         return false;
 
     const rpb_f4 *c = axes->columns;

@@ -1,6 +1,6 @@
 // Rebuilds a tree, or a patch of it. A patch is a branch opened up, largest boxes first, into a
 // bounded number of twigs, so its cost is small wherever in the tree it is.
-#include "core/world/branch.h"
+#include "core/world/tree.h"
 
 #include "core/base/memory.h"
 #include "core/bvh/build.h"

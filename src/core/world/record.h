@@ -76,7 +76,7 @@ extern const rpb_block_class rpb_record_blocks;
 
 static inline rpb_step rpb_shape_step(const rpb_shape *shape)
 {
-    return shape->kind->clip ? RPB_STEP_SOLID : RPB_STEP_MESH;
+    return rpb_shape_is_solid(shape) ? RPB_STEP_SOLID : RPB_STEP_MESH;
 }
 
 // One triangle of a mesh collider.
@@ -93,9 +93,6 @@ RPB_INLINE rpb_facet rpb_facet_at(const rpb_record *record, const rpb_leaf *leaf
     return (rpb_facet){record, leaf, lane, leaf->triangles[lane]};
 }
 
-// Sets the transform, which must be finite, and all that follows from it.
-void rpb_record_place(rpb_record *record, const rpb_transform *transform);
-
 // NULL for the identity, which the triangle tests have a quicker way for.
 static inline const rpb_transform *rpb_record_transform(const rpb_record *record)
 {
@@ -108,8 +105,5 @@ static inline bool rpb_same_transform(const rpb_record *record, const rpb_transf
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
     return memcmp(&record->transform, transform, sizeof *transform) == 0;
 }
-
-// The collider's padded box in world space.
-rpb_box rpb_record_box(const rpb_record *record);
 
 #endif

@@ -1,5 +1,5 @@
 // Takes and frees snapshots.
-#include "core/world/world.h"
+#include "core/world/snapshot.h"
 
 #include "core/base/memory.h"
 

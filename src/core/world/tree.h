@@ -2,8 +2,8 @@
 #ifndef RPB_CORE_WORLD_TREE_H
 #define RPB_CORE_WORLD_TREE_H
 
+#include "core/world/branch.h"
 #include "core/world/pool.h"
-#include "core/world/record.h"
 
 // The most branches on a path from the root to a collider, whatever the edits.
 enum { RPB_TREE_MAX_HEIGHT = 14 };
@@ -11,18 +11,6 @@ enum { RPB_TREE_MAX_HEIGHT = 14 };
 // The most children that upkeep rebuilds at once. Larger patches make better trees for the same
 // work, but longer pauses.
 enum { RPB_PATCH_TWIGS = 1024 };
-
-// A node of a world's tree: five cache lines. Only edits read what follows the layers.
-typedef struct rpb_branch {
-    _Alignas(64) rpb_node node;
-    uint32_t layers[RPB_NODE_WIDTH]; // For each lane, the union of those of the colliders under it.
-    uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
-    uint8_t stale;                   // A bit for each lane that has changed since rpb_tree_refit.
-    uint8_t heights[RPB_NODE_WIDTH]; // Of the children; a collider's is 0.
-    uint64_t era;                    // If the store's, it and all above it are owned.
-} rpb_branch;
-
-enum { RPB_BRANCH_LINES = sizeof(rpb_branch) / 64 };
 
 typedef struct rpb_tree {
     rpb_ref root;  // A branch, or RPB_NO_REF if the tree is empty.
@@ -32,25 +20,6 @@ typedef struct rpb_tree {
     uint32_t seed; // Picks where upkeep is done.
     rpb_pool branches, records;
 } rpb_tree;
-
-// A child, apart from any branch.
-typedef struct rpb_twig {
-    rpb_box box;
-    rpb_ref ref;
-    uint32_t height;
-    uint32_t layers;
-} rpb_twig;
-
-// A bit for each of a branch's lanes that holds something on one of these layers.
-RPB_INLINE uint32_t rpb_branch_lanes_on(const rpb_branch *branch, uint32_t mask)
-{
-    return rpb_f8_has_any(rpb_f8_load(branch->layers), mask);
-}
-
-static inline uint32_t rpb_slot_lane(uint32_t slot)
-{
-    return slot & 7;
-}
 
 rpb_tree rpb_tree_empty(void);
 
@@ -93,5 +62,17 @@ rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *new
 
 // Pays off the wear by rebuilding small patches. It is skipped if memory runs short.
 void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree);
+
+// The steps that insertions and rebuilds are made of.
+
+// Takes a reserved branch with no children and no parent.
+rpb_ref rpb_branch_create(rpb_store *store, rpb_tree *tree);
+
+// Puts a child in a slot, or at the root for RPB_NO_REF, and links it back.
+void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child);
+
+// Ends an edit of a branch: brings its ancestors' boxes, heights and layers, and the tree's entry,
+// up to date.
+void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch);
 
 #endif

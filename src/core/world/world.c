@@ -31,7 +31,7 @@ rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 void rpb_world_let_go(rpb_world *world)
 {
     // The family goes last: a world that finds itself alone in it takes every block for its own.
-    rpb_merge_drop(&world->merge);
+    rpb_merged_tree_release(world->merge.tree);
     rpb_store_clear(&world->store);
     rpb_store_clear(&world->ids.store);
     if (world->family && rpb_references_drop(&world->family->references))
@@ -100,24 +100,6 @@ void rpb_world_free_record(rpb_world *world, rpb_ref ref)
     rpb_pool_give_back(&world->store, &world->trees[record->tree].records, ref);
 }
 
-rpb_status rpb_world_rebuild(rpb_world *world)
-{
-    rpb_status status = RPB_OK;
-    for (int i = 0; i < RPB_GONE && status == RPB_OK; i++)
-        status = rpb_tree_rebuild(&world->store, &world->trees[i], NULL, 0);
-    return status;
-}
-
-rpb_status rpb_world_optimize(rpb_world *world)
-{
-    rpb_status status = rpb_world_check_live(world);
-    if (status != RPB_OK) return status;
-    rpb_world_merge(world, true);
-    status = rpb_world_rebuild(world);
-    rpb_world_find_entries(world);
-    return status;
-}
-
 void rpb_world_find_entries(rpb_world *world)
 {
     memset(world->entries, 0, sizeof world->entries);
@@ -129,14 +111,4 @@ void rpb_world_find_entries(rpb_world *world)
         if (entry && i != RPB_MERGED) world->roots_beside[beside++] = world->trees[i].root;
         world->has_branches |= rpb_ref_step(entry) == RPB_STEP_BRANCH;
     }
-}
-
-void rpb_world_upkeep(rpb_world *world)
-{
-    if (world->family && rpb_references_sole(&world->family->references))
-        world->store.is_shared = world->ids.store.is_shared = false;
-    for (int i = 0; i < RPB_GONE; i++)
-        rpb_tree_upkeep(&world->store, &world->trees[i]);
-    rpb_merge_upkeep(world);
-    rpb_world_find_entries(world);
 }

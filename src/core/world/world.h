@@ -5,7 +5,7 @@
 #include "rayprobe/world.h"
 
 #include "core/world/id_map.h"
-#include "core/world/merge.h"
+#include "core/world/merge_weights.h"
 #include "core/world/tree.h"
 
 // What a world and its snapshots have in common, and no other world has.
@@ -50,9 +50,6 @@ static inline bool rpb_world_has_member(const rpb_world *world, const rpb_record
 // Frees a record that is in no tree, and whose reference to its shape has been dealt with.
 void rpb_world_free_record(rpb_world *world, rpb_ref ref);
 
-// Rebuilds each tree of colliders.
-rpb_status rpb_world_rebuild(rpb_world *world);
-
 // Whether a world may be edited or recorded: a snapshot whose const was cast away may not.
 static inline rpb_status rpb_world_check_live(const rpb_world *world)
 {
@@ -69,13 +66,7 @@ static inline void rpb_world_mark_jump(rpb_world *world, rpb_record *record)
 // Brings `entries` and `roots_beside` up to date.
 void rpb_world_find_entries(rpb_world *world);
 
-// Ends an edit, also one that was undone.
-void rpb_world_upkeep(rpb_world *world);
-
 // Drops a world's or a snapshot's hold on all that it shares.
 void rpb_world_let_go(rpb_world *world);
-
-// Makes a snapshot, or sets it to NULL. If `world` is itself one, it is only read.
-rpb_status rpb_world_share(rpb_world *world, rpb_world **snapshot);
 
 #endif

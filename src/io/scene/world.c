@@ -34,8 +34,8 @@ static rpb_status copy_shifted(const rpb_allocator *allocator, const rpb_shape *
     }
     rpb_mesh_desc mesh = {.allocator = allocator, .vertices = corners, .vertex_count = count};
     rpb_hull_desc hull = {.allocator = allocator, .points = corners, .point_count = count};
-    rpb_status status =
-        info->type == RPB_SHAPE_MESH ? rpb_shape_mesh(&mesh, copy) : rpb_shape_hull(&hull, copy);
+    rpb_status status = info->family == RPB_FAMILY_SURFACE ? rpb_shape_mesh(&mesh, copy)
+                                                           : rpb_shape_hull(&hull, copy);
     rpb_release(allocator, corners, count, sizeof *corners);
     return status;
 }

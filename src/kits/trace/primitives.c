@@ -89,7 +89,7 @@ static rpb_status add_collider(lister *l, uint32_t index)
     (void)rpb_shape_get_info(occluder->shape, &info);
     rpb_dmat m = rpb_linear_part(&occluder->transform), sizes = rpb_abs_matrix(&m);
     rpb_vec3 position = occluder->transform.position;
-    if (info.type != RPB_SHAPE_MESH && rpb_dot(m.x, rpb_cross(m.y, m.z)) == 0) return RPB_OK;
+    if (info.family == RPB_FAMILY_SOLID && rpb_dot(m.x, rpb_cross(m.y, m.z)) == 0) return RPB_OK;
 
     rpb_gpu_primitive whole = {
         .points = {position}, .occluder = index, .triangle = RPB_NO_TRIANGLE};

@@ -29,7 +29,7 @@ static span3 bound_collider(const rpb_occluder *occluder)
     rpb_dmat m = rpb_linear_part(&occluder->transform);
     for (int i = 0; i < 8 && low.x <= high.x; i++) {
         rpb_vec3 point = {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
-        if (info.type != RPB_SHAPE_MESH) {
+        if (info.family == RPB_FAMILY_SOLID) {
             double sign = i & 1 ? 1 : -1;
             rpb_dvec axis = {sign * (i / 2 == 0), sign * (i / 2 == 1), sign * (i / 2 == 2)};
             rpb_vec3 direction = rpb_narrow(rpb_apply_transposed(&m, axis));

@@ -14,8 +14,8 @@ export const mesh_desc = {
   triangle_count: 24
 }
 export const shape_info = {
-  sizeof: 48, type: 0, bounds: 4, radius_top: 28, radius_bottom: 32, height: 36, triangle_count: 40,
-  memory: 44
+  sizeof: 52, type: 0, bounds: 8, radius_top: 32, radius_bottom: 36, height: 40, triangle_count: 44,
+  memory: 48
 }
 export const collider_desc = { sizeof: 72, layers: 0, id: 8, part: 16, shape: 20, transform: 24 }
 export const key = { sizeof: 16, id: 0, part: 8 }

@@ -1,0 +1,13 @@
+// Keeps a world's trees quick as it is edited.
+#ifndef RPB_CORE_WORLD_UPKEEP_H
+#define RPB_CORE_WORLD_UPKEEP_H
+
+#include "core/world/world.h"
+
+// Rebuilds each tree of colliders.
+rpb_status rpb_world_rebuild(rpb_world *world);
+
+// Ends an edit, also one that was undone.
+void rpb_world_upkeep(rpb_world *world);
+
+#endif
