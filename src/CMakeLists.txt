@@ -22,17 +22,17 @@ add_library(rayprobe
   core/world/upkeep.c core/world/world.c
   decentraland/host/explain.c decentraland/host/host.c decentraland/host/inputs.c
   decentraland/host/scenes.c decentraland/host/tick.c
-  decentraland/protocol/components.c decentraland/protocol/tween_fields.c
-  decentraland/protocol/wire.c
+  decentraland/protocol/components.c decentraland/protocol/crdt.c
+  decentraland/protocol/tween_fields.c decentraland/protocol/wire.c
   decentraland/scene/animator.c decentraland/scene/assets.c decentraland/scene/billboard.c
   decentraland/scene/colliders.c decentraland/scene/easing.c decentraland/scene/entities.c
   decentraland/scene/hierarchy.c decentraland/scene/hits.c decentraland/scene/messages.c
   decentraland/scene/models.c decentraland/scene/motion.c decentraland/scene/pointer.c
-  decentraland/scene/rays.c decentraland/scene/reserved.c decentraland/scene/settle.c
-  decentraland/scene/state.c decentraland/scene/tween.c
+  decentraland/scene/rays.c decentraland/scene/reserved.c decentraland/scene/scene.c
+  decentraland/scene/settle.c decentraland/scene/state.c decentraland/scene/tween.c
   kits/animation/clip.c kits/animation/turn.c
   kits/grab/aim.c kits/grab/boom.c kits/grab/check.c kits/grab/controller.c kits/grab/holder.c
-  kits/grab/spring.c kits/grab/walls.c
+  kits/grab/prop.c kits/grab/spring.c kits/grab/walls.c
   kits/pick/camera.c kits/pick/drag.c kits/pick/marquee.c kits/pick/region.c kits/pick/screen.c
   kits/trace/frame.c kits/trace/occluder.c kits/trace/pack.c kits/trace/pack_frame.c
   kits/trace/paths.c kits/trace/primitives.c kits/trace/query.c kits/trace/render.c

@@ -22,8 +22,8 @@ RPB_API rpb_status rpb_probe_check(const rpb_probe *probe);
 ///
 /// The hit's distance is how far along the ray it got, and its position and normal are those of the
 /// contact, on what was hit. Sliding along a surface or lifting off it is no hit. A probe that
-/// starts sunk in something hits it at `min_distance`, with RPB_HIT_OVERLAP, a depth and the way
-/// out.
+/// starts sunk in something hits it at `min_distance`, with RPB_HIT_OVERLAP, a depth and the
+/// penetration normal: the direction that frees it soonest.
 /// @return false on a miss, leaving `hit` untouched.
 RPB_API bool rpb_sweep(const rpb_world *world, const rpb_probe *probe, const rpb_ray *ray,
                        const rpb_cast_options *options, rpb_hit *hit);
@@ -38,9 +38,8 @@ RPB_API size_t rpb_sweep_all(const rpb_world *world, const rpb_probe *probe, con
                              const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
 
 /// Finds the colliders that a probe touches or overlaps, in order of id and part. Each hit has a
-/// distance of 0 and the way out; those that are more than touched have RPB_HIT_OVERLAP and a
-/// depth.
-/// A predicate is called at most once for each collider.
+/// distance of 0 and the penetration normal; those that are more than touched have RPB_HIT_OVERLAP
+/// and a depth. A predicate is called at most once for each collider.
 /// @return how many there are, which may be more than `capacity`.
 RPB_API size_t rpb_overlap(const rpb_world *world, const rpb_probe *probe, uint32_t mask,
                            const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
@@ -53,7 +52,7 @@ RPB_API size_t rpb_find_containing(const rpb_world *world, rpb_vec3 point, uint3
 
 /// Finds the nearest point of any collider, up to `max_distance` away, which may be INFINITY. The
 /// normal points from there to `point`. Within a solid the answer is `point` itself, at distance 0,
-/// with RPB_HIT_INSIDE, a depth and the way out.
+/// with RPB_HIT_INSIDE, a depth and the penetration normal.
 /// @return false if there is none, leaving `hit` untouched.
 RPB_API bool rpb_find_closest(const rpb_world *world, rpb_vec3 point, float max_distance,
                               uint32_t mask, const rpb_cast_options *options, rpb_hit *hit);

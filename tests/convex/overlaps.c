@@ -109,7 +109,7 @@ static bool judge_overlap(tally *count, const body *mover, const body *fixed, rp
 
 static const float sizes[] = {1, 1e-3f, 1e4f};
 
-static void overlap_gives_the_shortest_way_out(void **state)
+static void overlap_gives_the_least_penetration(void **state)
 {
     (void)state;
     rng random = {31};
@@ -224,7 +224,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simple_overlaps_have_their_known_depths),
         cmocka_unit_test(concentric_round_shapes_are_sunk_by_both_radii),
-        cmocka_unit_test(overlap_gives_the_shortest_way_out),
+        cmocka_unit_test(overlap_gives_the_least_penetration),
         cmocka_unit_test(post_through_a_seam_leaves_by_the_surface),
         cmocka_unit_test(closest_point_is_the_nearest_of_the_collider),
         cmocka_unit_test(point_on_a_surface_is_contained_and_an_ulp_out_is_not),

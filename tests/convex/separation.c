@@ -119,7 +119,7 @@ double first_contact(const piece *probe, const piece *other, vector direction, d
 
 // The gap is concave over the plane that touches the unit sphere at `start`, and its greatest value
 // there is at a way out that is no longer.
-static vector shorter_way_out(const piece *probe, const piece *other, vector start)
+static vector lesser_penetration(const piece *probe, const piece *other, vector start)
 {
     vector side = unit(cross(start, fabs(start.x) < 0.5 ? (vector){1, 0, 0} : (vector){0, 1, 0}));
     vector centre = start, axes[3] = {side, cross(start, side), {0, 0, 0}}, best = start;
@@ -150,7 +150,7 @@ double searched_depth(const piece *probe, const piece *other)
             best = normal;
         }
         for (int i = 0; i < 3; i++)
-            best = shorter_way_out(probe, other, best);
+            best = lesser_penetration(probe, other, best);
         least = fmin(least, -gap_along(probe, other, best));
     }
     return least;

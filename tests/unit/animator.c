@@ -1,5 +1,7 @@
 // The animator, on a small model whose poses can be worked out by hand.
 #include "decentraland/scene/animator.h"
+#include "decentraland/protocol/components.h"
+#include "kits/animation/clip.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -66,7 +68,7 @@ static void set_states(rpb_animator *animator, const clip_state *states, size_t 
     for (size_t i = 0; i < count; i++)
         end = put_state(end, states[i]);
     rpb_slice component = {bytes, (size_t)(end - bytes)};
-    assert_null(rpb_animator_check(component));
+    assert_null(rpb_component_check(RPB_ANIMATOR, component));
     rpb_animator_set(animator, &component);
 }
 
@@ -185,7 +187,8 @@ static void unknown_clips_and_repeated_states_are_ignored(void **state)
         {.clip = "cube"}, {.clip = "cube", .speed = 9}, {.clip = "Push"});
     assert_vec3_near(hand_after(animator, 1), 1, 1, 0, 0);
     assert_int_equal(((fixture *)*state)->memory.calls, allocations);
-    assert_non_null(rpb_animator_check((rpb_slice){(const uint8_t *)"\x0A\x02\x25\x00", 4}));
+    assert_non_null(
+        rpb_component_check(RPB_ANIMATOR, (rpb_slice){(const uint8_t *)"\x0A\x02\x25\x00", 4}));
 }
 
 static void a_skinned_mesh_stays_at_rest_but_carries_its_children(void **state)

@@ -37,25 +37,26 @@ static void plan_keeps_to_any_height_that_can_hold_it(void **state)
     }
 }
 
-// Checks everything under a twig, and returns how many colliders that is.
-static uint32_t check_twig(const rpb_store *store, rpb_twig twig, uint32_t slot)
+// Checks everything under a subtree, and returns how many colliders that is.
+static uint32_t check_subtree(const rpb_store *store, rpb_subtree subtree, uint32_t slot)
 {
-    bool is_branch = rpb_ref_step(twig.ref) == RPB_STEP_BRANCH;
-    const rpb_record *record = rpb_store_read(store, twig.ref);
-    const rpb_branch *branch = rpb_store_read(store, twig.ref);
+    bool is_branch = rpb_ref_step(subtree.ref) == RPB_STEP_BRANCH;
+    const rpb_record *record = rpb_store_read(store, subtree.ref);
+    const rpb_branch *branch = rpb_store_read(store, subtree.ref);
     rpb_box box = is_branch ? rpb_node_bounds(&branch->node) : rpb_record_box(record);
-    assert_int_equal(rpb_f4_at_most(twig.box.min, box.min) & 7, 7);
-    assert_int_equal(rpb_f4_at_most(box.max, twig.box.max) & 7, 7);
+    assert_int_equal(rpb_f4_at_most(subtree.box.min, box.min) & 7, 7);
+    assert_int_equal(rpb_f4_at_most(box.max, subtree.box.max) & 7, 7);
     assert_int_equal(is_branch ? branch->slot : record->slot, slot);
-    assert_int_equal(twig.height, is_branch ? rpb_branch_height(branch) : 0);
-    assert_int_equal(twig.layers, is_branch ? rpb_branch_layers(branch) : record->layers);
+    assert_int_equal(subtree.height, is_branch ? rpb_branch_height(branch) : 0);
+    assert_int_equal(subtree.layers, is_branch ? rpb_branch_layers(branch) : record->layers);
     if (!is_branch) return 1;
 
     uint32_t count = 0;
     assert_int_equal(branch->stale, 0);
     for (uint32_t lanes = rpb_branch_lanes(branch); lanes; lanes &= lanes - 1) {
         uint32_t lane = rpb_lowest_bit(lanes);
-        count += check_twig(store, rpb_branch_child(branch, lane), rpb_ref_with(twig.ref, lane));
+        count +=
+            check_subtree(store, rpb_branch_child(branch, lane), rpb_ref_with(subtree.ref, lane));
     }
     return count;
 }
@@ -65,9 +66,9 @@ static void check_world(const rpb_world *world)
     for (int i = 0; i < RPB_TREE_COUNT; i++) {
         const rpb_tree *tree = &world->trees[i];
         if (tree->count == 0) continue;
-        rpb_twig root = rpb_branch_twig(&world->store, tree->root);
+        rpb_subtree root = rpb_branch_subtree(&world->store, tree->root);
         assert_in_range(root.height, 1, RPB_TREE_MAX_HEIGHT);
-        assert_int_equal(check_twig(&world->store, root, RPB_NO_REF), tree->count);
+        assert_int_equal(check_subtree(&world->store, root, RPB_NO_REF), tree->count);
     }
 }
 
@@ -124,7 +125,7 @@ static void tree_of_identical_or_nested_colliders_grows_as_the_logarithm(void **
             collider.transform =
                 (rpb_transform){{size, 0, 0}, {0, size, 0}, {0, 0, size}, {1, 0, 0}};
             assert_ok(rpb_world_add(world, &collider));
-            rpb_twig root = rpb_branch_twig(&world->store, world->trees[RPB_STILL].root);
+            rpb_subtree root = rpb_branch_subtree(&world->store, world->trees[RPB_STILL].root);
             assert_true(root.height < RPB_TREE_MAX_HEIGHT);
         }
         check_world(world);

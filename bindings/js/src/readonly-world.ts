@@ -175,7 +175,7 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
     )
   }
 
-  /** The colliders that a probe touches or overlaps, in order of id and part, with the way out. */
+  /** The colliders that a probe touches or overlaps, in order of id and part, with their depths. */
   overlap(probe: Probe, options?: QueryOptions<I>): Hit<I>[] {
     return query(this.ids, options, (q) =>
       this.#hits((hits, room) =>
@@ -193,7 +193,7 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
     )
   }
 
-  /** The nearest point of any collider. Within a solid it is `point`, with a depth and way out. */
+  /** The nearest point of any collider. Within a solid it is `point`, with a depth and normal. */
   findClosest(point: Vec3Like, maxDistance = Infinity, options?: QueryOptions<I>): Hit<I> | null {
     return query(this.ids, options, (q) => {
       if (limit(maxDistance, 'maxDistance') < 0) refuse('maxDistance', '0 or more', maxDistance)

@@ -39,7 +39,7 @@ static void sink(const rpb_shortlist *list, size_t count, size_t hole, const voi
 static void make_heap(const rpb_shortlist *list, size_t count)
 {
     for (size_t i = count / 2; i-- > 0;) {
-        _Alignas(max_align_t) char item[RPB_SHORTLIST_MAX_ITEM];
+        _Alignas(uint64_t) char item[RPB_SHORTLIST_MAX_ITEM];
         memcpy(item, item_at(list, i), list->item_size);
         sink(list, count, i, item);
     }
@@ -66,7 +66,7 @@ size_t rpb_shortlist_finish(rpb_shortlist *list)
 
     if (list->offered <= list->capacity) make_heap(list, count);
     while (count > 1) {
-        _Alignas(max_align_t) char displaced[RPB_SHORTLIST_MAX_ITEM];
+        _Alignas(uint64_t) char displaced[RPB_SHORTLIST_MAX_ITEM];
         memcpy(displaced, item_at(list, --count), list->item_size);
         memcpy(item_at(list, count), list->items, list->item_size);
         sink(list, count, 0, displaced);

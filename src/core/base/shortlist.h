@@ -10,7 +10,7 @@ enum { RPB_SHORTLIST_MAX_ITEM = 128 };
 
 typedef struct rpb_shortlist {
     void *items;
-    size_t item_size; // Up to RPB_SHORTLIST_MAX_ITEM.
+    size_t item_size; // Up to RPB_SHORTLIST_MAX_ITEM, with an alignment of up to 8.
     size_t capacity;
     bool (*precedes)(const void *a, const void *b);
     size_t offered;

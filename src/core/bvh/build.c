@@ -26,20 +26,20 @@ typedef struct costs {
 } costs;
 
 // A node of the binary tree. Its first child comes next in the array.
-typedef struct fork {
+typedef struct binary_node {
     rpb_box box;
     costs best;
     uint32_t link;   // The second child, or for a leaf what its parent's lane will hold.
     uint32_t height; // 0 for a leaf.
     uint32_t item_count;
     float item_area; // Of their boxes, summed.
-} fork;
+} binary_node;
 
 typedef struct builder {
     const rpb_build_input *input;
-    fork *forks;
-    size_t fork_capacity;
-    uint32_t fork_count;
+    binary_node *binaries;
+    size_t binary_capacity;
+    uint32_t binary_count;
     rpb_plan *plan;
     float leaf_charge, node_charge;
 } builder;
@@ -87,7 +87,7 @@ static costs join_costs(const costs *first, const costs *second)
 }
 
 // The costs of a subtree, which may also take a single lane as a node.
-static costs fork_costs(const costs *first, const costs *second, float node_cost)
+static costs binary_costs(const costs *first, const costs *second, float node_cost)
 {
     costs best = join_costs(first, second);
     rpb_f8 as_node = rpb_f8_splat(best.within[RPB_NODE_WIDTH - 1] + node_cost);
@@ -113,9 +113,10 @@ static uint32_t split(const builder *b, rpb_box *items, uint32_t count, uint32_t
 }
 
 // `first` is the place of these items among all.
-static fork leaf_fork(const rpb_box *items, uint32_t first, uint32_t count)
+static binary_node binary_leaf(const rpb_box *items, uint32_t first, uint32_t count)
 {
-    fork leaf = {.box = items[0], .link = first << 5 | (count - 1) << 2 | 2, .item_count = count};
+    binary_node leaf = {
+        .box = items[0], .link = first << 5 | (count - 1) << 2 | 2, .item_count = count};
     for (uint32_t i = 0; i < count; i++) {
         leaf.box = rpb_box_join(leaf.box, items[i]);
         leaf.item_area += rpb_box_area(items[i]);
@@ -125,47 +126,48 @@ static fork leaf_fork(const rpb_box *items, uint32_t first, uint32_t count)
 
 static bool divide(builder *b, uint32_t first, uint32_t count, uint32_t levels)
 {
-    fork *forks = rpb_grow(b->input->allocator, b->forks, &b->fork_capacity,
-                           (size_t)b->fork_count + 1, sizeof *forks);
-    if (!forks) return false;
-    b->forks = forks;
-    uint32_t self = b->fork_count++, shift = b->input->leaf_shift;
+    binary_node *binaries = rpb_grow(b->input->allocator, b->binaries, &b->binary_capacity,
+                                     (size_t)b->binary_count + 1, sizeof *binaries);
+    if (!binaries) return false;
+    b->binaries = binaries;
+    uint32_t self = b->binary_count++, shift = b->input->leaf_shift;
     rpb_box *items = b->input->items + first;
 
     if (count <= 1u << shift) {
-        forks[self] = leaf_fork(items, first, count);
+        binaries[self] = binary_leaf(items, first, count);
         b->plan->leaf_count++;
         return true;
     }
 
     uint32_t middle = split(b, items, count, levels);
     if (!divide(b, first, middle, levels - 1)) return false;
-    uint32_t link = b->fork_count;
+    uint32_t link = b->binary_count;
     if (!divide(b, first + middle, count - middle, levels - 1)) return false;
 
-    const fork *left = &b->forks[self + 1], *right = &b->forks[link];
+    const binary_node *left = &b->binaries[self + 1], *right = &b->binaries[link];
     rpb_box box = rpb_box_join(left->box, right->box);
     float node_cost = rpb_box_area(box) + b->node_charge;
     uint32_t tallest = left->height > right->height ? left->height : right->height;
-    b->forks[self] = (fork){.box = box,
-                            .best = fork_costs(&left->best, &right->best, node_cost),
-                            .link = link,
-                            .height = tallest + 1,
-                            .item_count = count,
-                            .item_area = left->item_area + right->item_area};
+    b->binaries[self] = (binary_node){.box = box,
+                                      .best = binary_costs(&left->best, &right->best, node_cost),
+                                      .link = link,
+                                      .height = tallest + 1,
+                                      .item_count = count,
+                                      .item_area = left->item_area + right->item_area};
     return true;
 }
 
-typedef struct brood {
-    uint32_t forks[RPB_NODE_WIDTH];
+typedef struct child_list {
+    uint32_t binaries[RPB_NODE_WIDTH];
     uint32_t count;
-} brood;
+} child_list;
 
-// How many of two or more lanes should go to a fork's first child, or 0 if the fork is cheaper as
+// How many of two or more lanes should go to a binary node's first child, or 0 if it is cheaper as
 // a node in one of them. One that has every lane is a node already.
-static uint32_t cheapest_share(const fork *forks, uint32_t self, uint32_t lanes)
+static uint32_t cheapest_share(const binary_node *binaries, uint32_t self, uint32_t lanes)
 {
-    const float *first = forks[self + 1].best.within, *second = forks[forks[self].link].best.within;
+    const float *first = binaries[self + 1].best.within,
+                *second = binaries[binaries[self].link].best.within;
     uint32_t share = 1;
     float least = first[0] + second[lanes - 2];
     for (uint32_t k = 2; k < lanes; k++) {
@@ -173,51 +175,52 @@ static uint32_t cheapest_share(const fork *forks, uint32_t self, uint32_t lanes)
         share += (k - share) & -(uint32_t)(cost < least);
         least = cost < least ? cost : least;
     }
-    return lanes < RPB_NODE_WIDTH && forks[self].best.within[0] < least ? 0 : share;
+    return lanes < RPB_NODE_WIDTH && binaries[self].best.within[0] < least ? 0 : share;
 }
 
-// Lists the forks at or under `self` that fill `lanes` lanes.
-static void gather(const fork *forks, uint32_t self, uint32_t lanes, bool evenly, brood *children)
+// Lists the binary nodes at or under `self` that fill `lanes` lanes.
+static void gather(const binary_node *binaries, uint32_t self, uint32_t lanes, bool evenly,
+                   child_list *children)
 {
     uint32_t share = 0;
-    if (forks[self].height > 0 && lanes > 1)
-        share = evenly ? lanes / 2 : cheapest_share(forks, self, lanes);
+    if (binaries[self].height > 0 && lanes > 1)
+        share = evenly ? lanes / 2 : cheapest_share(binaries, self, lanes);
     if (share == 0) {
-        children->forks[children->count++] = self;
+        children->binaries[children->count++] = self;
         return;
     }
-    gather(forks, self + 1, share, evenly, children);
-    gather(forks, forks[self].link, lanes - share, evenly, children);
+    gather(binaries, self + 1, share, evenly, children);
+    gather(binaries, binaries[self].link, lanes - share, evenly, children);
 }
 
 // The cheapest children, unless one of them would then not fit in the height that is left.
-static brood choose_children(const fork *forks, uint32_t self, uint32_t height_left)
+static child_list choose_children(const binary_node *binaries, uint32_t self, uint32_t height_left)
 {
-    brood cheapest = {.count = 0}, even = {.count = 0};
-    gather(forks, self, RPB_NODE_WIDTH, false, &cheapest);
+    child_list cheapest = {.count = 0}, even = {.count = 0};
+    gather(binaries, self, RPB_NODE_WIDTH, false, &cheapest);
     bool too_tall = false;
     for (uint32_t i = 0; i < cheapest.count; i++)
-        too_tall |= forks[cheapest.forks[i]].height > LEVELS_A_NODE * (height_left - 1);
+        too_tall |= binaries[cheapest.binaries[i]].height > LEVELS_A_NODE * (height_left - 1);
     if (!too_tall) return cheapest;
-    gather(forks, self, RPB_NODE_WIDTH, true, &even);
+    gather(binaries, self, RPB_NODE_WIDTH, true, &even);
     return even;
 }
 
 // An any-hit ray takes a node's lanes in order. So the first go to the children that are likeliest
 // to stop it for the least work: those with much area in few triangles.
-static brood best_occluders_first(const fork *forks, brood children)
+static child_list best_occluders_first(const binary_node *binaries, child_list children)
 {
     int32_t keys[RPB_NODE_WIDTH] = {0};
     for (uint32_t i = 0; i < children.count; i++) {
-        const fork *child = &forks[children.forks[i]];
+        const binary_node *child = &binaries[children.binaries[i]];
         keys[i] = rpb_sort_key(child->item_area / sqrtf((float)child->item_count), i);
     }
-    brood sorted = {.count = children.count};
+    child_list sorted = {.count = children.count};
     for (uint32_t i = 0; i < children.count; i++) {
         uint32_t rank = 0;
         for (uint32_t j = 0; j < children.count; j++)
             rank += keys[j] > keys[i];
-        sorted.forks[rank] = children.forks[i];
+        sorted.binaries[rank] = children.binaries[i];
     }
     return sorted;
 }
@@ -233,13 +236,14 @@ static bool collapse(builder *b, uint32_t self, uint32_t height_left)
 
     rpb_node node;
     rpb_node_clear(&node);
-    brood children = choose_children(b->forks, self, height_left);
-    if (b->input->leaf_shift > 0) children = best_occluders_first(b->forks, children);
+    child_list children = choose_children(b->binaries, self, height_left);
+    if (b->input->leaf_shift > 0) children = best_occluders_first(b->binaries, children);
     for (uint32_t lane = 0; lane < children.count; lane++) {
-        const fork *child = &b->forks[children.forks[lane]];
+        const binary_node *child = &b->binaries[children.binaries[lane]];
         rpb_node_set_box(&node, lane, child->box);
         node.children[lane] = child->height == 0 ? child->link : plan->node_count << 5 | 1;
-        if (child->height > 0 && !collapse(b, children.forks[lane], height_left - 1)) return false;
+        if (child->height > 0 && !collapse(b, children.binaries[lane], height_left - 1))
+            return false;
     }
     rpb_node_sort(&node);
     plan->nodes[index] = node;
@@ -260,15 +264,15 @@ rpb_status rpb_plan_tree(const rpb_build_input *input, rpb_plan *plan)
 
     // First guesses at the sizes, which spare most of the copying as the arrays grow.
     size_t leaves = (input->count >> input->leaf_shift) + 1;
-    b.forks = rpb_grow(input->allocator, NULL, &b.fork_capacity,
-                       (input->leaf_shift ? 3 : 2) * leaves, sizeof *b.forks);
-    bool built = b.forks && divide(&b, 0, input->count, LEVELS_A_NODE * input->max_height);
+    b.binaries = rpb_grow(input->allocator, NULL, &b.binary_capacity,
+                          (input->leaf_shift ? 3 : 2) * leaves, sizeof *b.binaries);
+    bool built = b.binaries && divide(&b, 0, input->count, LEVELS_A_NODE * input->max_height);
     if (built) {
         plan->nodes = rpb_grow(input->allocator, NULL, &plan->capacity, plan->leaf_count / 4,
                                sizeof *plan->nodes);
         built = plan->nodes && collapse(&b, 0, input->max_height);
     }
-    rpb_release(input->allocator, b.forks, b.fork_capacity, sizeof *b.forks);
+    rpb_release(input->allocator, b.binaries, b.binary_capacity, sizeof *b.binaries);
     if (!built) rpb_plan_release(plan, input->allocator);
     return built ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
 }

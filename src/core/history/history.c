@@ -90,12 +90,12 @@ void rpb_history_destroy(rpb_history *history)
 // Works out what a period holds, now that `next` is what follows it.
 static void weigh(rpb_history *history, rpb_period *period, const rpb_world *next)
 {
-    const rpb_world *own = period->world;
+    const rpb_world *held = period->world;
     history->memory -= period->memory;
-    period->memory = SNAPSHOT_BYTES + rpb_store_bytes_apart(&own->store, &next->store) +
-                     rpb_store_bytes_apart(&own->ids.store, &next->ids.store);
-    if (own->merge.tree != next->merge.tree)
-        period->memory += rpb_merged_tree_bytes(own->merge.tree);
+    period->memory = SNAPSHOT_BYTES + rpb_store_bytes_apart(&held->store, &next->store) +
+                     rpb_store_bytes_apart(&held->ids.store, &next->ids.store);
+    if (held->merge.tree != next->merge.tree)
+        period->memory += rpb_merged_tree_bytes(held->merge.tree);
     history->memory += period->memory;
 }
 
@@ -132,7 +132,7 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
     if (!isfinite(time)) return RPB_ERROR_NOT_FINITE;
     if (history->count > 0) {
         const rpb_period *last = rpb_history_period(history, history->count - 1);
-        if (last->world->family != world->family) return RPB_ERROR_ARGUMENT;
+        if (last->world->lineage != world->lineage) return RPB_ERROR_ARGUMENT;
         if (time <= last->end) return RPB_ERROR_TIME;
     }
 

@@ -13,7 +13,8 @@ typedef struct comparison {
 } comparison;
 
 // What is done with each collider of one world, given that of the same name in the other or NULL.
-typedef bool pair_step(comparison *c, rpb_ref ref, const rpb_record *own, const rpb_record *other);
+typedef bool pair_step(comparison *c, rpb_ref ref, const rpb_record *record,
+                       const rpb_record *other);
 
 static bool lasts_to_the_end(const rpb_record *record)
 {
@@ -21,8 +22,8 @@ static bool lasts_to_the_end(const rpb_record *record)
 }
 
 // `guess` is the record in the same place, if there is one, and is nearly always the answer.
-static const rpb_record *namesake(const rpb_world *world, const rpb_record *record,
-                                  const rpb_record *guess)
+static const rpb_record *same_collider_in(const rpb_world *world, const rpb_record *record,
+                                          const rpb_record *guess)
 {
     if (guess && lasts_to_the_end(guess) && guess->id == record->id && guess->part == record->part)
         return guess;
@@ -38,13 +39,13 @@ static inline bool compare(comparison *c, const rpb_world *world, const rpb_worl
     for (uint32_t block = 0;
          (block = rpb_store_next_apart(store, &other->store, block)) < store->block_count;
          block++) {
-        const rpb_record *own = rpb_store_block_of(store, block, &rpb_record_blocks);
+        const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
         const rpb_record *guesses = rpb_store_block_of(&other->store, block, &rpb_record_blocks);
-        for (size_t i = 0; own && i < RPB_BLOCK_RECORDS; i++) {
-            if (!lasts_to_the_end(&own[i])) continue;
-            uint64_t offset = (uint64_t)block * RPB_BLOCK_SIZE + i * sizeof *own;
-            if (!step(c, rpb_ref_make(offset, RPB_STEP_PASSAGE), &own[i],
-                      namesake(other, &own[i], guesses ? &guesses[i] : NULL)))
+        for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++) {
+            if (!lasts_to_the_end(&records[i])) continue;
+            uint64_t offset = (uint64_t)block * RPB_BLOCK_SIZE + i * sizeof *records;
+            if (!step(c, rpb_ref_make(offset, RPB_STEP_PASSAGE), &records[i],
+                      same_collider_in(other, &records[i], guesses ? &guesses[i] : NULL)))
                 return false;
         }
     }
@@ -96,7 +97,7 @@ static bool note_change(comparison *c, rpb_ref ref, const rpb_record *now, const
     if (keeps_layers && rpb_same_transform(old, &now->transform)) return true;
 
     rpb_store *store = &c->interval->store;
-    if (!rpb_tree_own(store, ref)) return false;
+    if (!rpb_tree_make_writable(store, ref)) return false;
     rpb_record *passage = rpb_store_edit(store, ref);
     float swing = continues ? rpb_swing_between(&old->transform, &now->transform) : INFINITY;
     bool blends =
@@ -121,7 +122,7 @@ static bool note_removal(comparison *c, rpb_ref ref, const rpb_record *old, cons
     if (now) return true;
     rpb_key key = {old->id, old->part};
     if (rpb_id_map_reserve(&c->interval->ids, 1) != RPB_OK ||
-        !rpb_id_map_own(&c->interval->ids, key))
+        !rpb_id_map_make_writable(&c->interval->ids, key))
         return false;
     ref = add_gone(c, old, &old->transform, RPB_COURSE_LEAVING);
     if (ref) rpb_id_map_set(&c->interval->ids, key, ref);
@@ -155,7 +156,7 @@ static void visit_given_up(const rpb_world *interval, rpb_ref ref, rpb_shape_vis
             visit_given_up(interval, node->children[lane], visit, context);
     } else if (rpb_ref_step(ref) == RPB_STEP_PASSAGE) {
         const rpb_record *old = rpb_store_read(&interval->store, ref);
-        const rpb_record *now = namesake(interval, old, NULL);
+        const rpb_record *now = same_collider_in(interval, old, NULL);
         if (!now || now->shape != old->shape) visit(context, old->shape);
     }
 }

@@ -14,8 +14,8 @@
 // More would spread each loop's one misprediction thinner, but no longer fit a 32 KB cache.
 enum { IN_FLIGHT = 24 };
 
-// A set of walkers, with a bit for each.
-typedef uint32_t squad;
+// A set of the rays in flight, with a bit for each.
+typedef uint32_t lane_mask;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares `i`.
 #define FOR_EACH_WALKER(i, set)                                                                    \
@@ -34,7 +34,7 @@ typedef struct flight {
     seat seats[IN_FLIGHT];
     rpb_ref refs[IN_FLIGHT];      // Where each is.
     const void *items[IN_FLIGHT]; // What that names, if it is in the world's store.
-    rpb_batch batch;
+    rpb_ray_batch batch;
     size_t launched, end, hit_count;
     bool has_rounded_corners; // Of the merged tree; for a history, as it is at first.
 } flight;
@@ -53,7 +53,7 @@ RPB_INLINE group *stack_of(walker *w)
 
 // The walkers whose refs have each of the three bits of a step.
 typedef struct step_bits {
-    squad with[3];
+    lane_mask with[3];
 } step_bits;
 
 RPB_INLINE step_bits read_steps(const flight *f)
@@ -69,21 +69,21 @@ RPB_INLINE step_bits read_steps(const flight *f)
     return bits;
 }
 
-RPB_INLINE squad waiting_at(step_bits bits, rpb_step step)
+RPB_INLINE lane_mask waiting_at(step_bits bits, rpb_step step)
 {
     return (step & 1 ? bits.with[0] : ~bits.with[0]) & (step & 2 ? bits.with[1] : ~bits.with[1]) &
            (step & 4 ? bits.with[2] : ~bits.with[2]);
 }
 
 // For walkers whose last step, which was not in the world, has not looked up their items.
-RPB_INLINE void find_items(flight *f, squad set)
+RPB_INLINE void find_items(flight *f, lane_mask set)
 {
     FOR_EACH_WALKER (i, set)
         f->items[i] = item_at(walker_at(f, i), f->refs[i], true);
 }
 
 // These two pop, and start fetching what comes next.
-RPB_INLINE void advance_in_world(flight *f, squad set)
+RPB_INLINE void advance_in_world(flight *f, lane_mask set)
 {
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
@@ -94,7 +94,7 @@ RPB_INLINE void advance_in_world(flight *f, squad set)
 }
 
 // A ray in a mesh is taken to stay there.
-RPB_INLINE void advance_in_mesh(flight *f, squad set)
+RPB_INLINE void advance_in_mesh(flight *f, lane_mask set)
 {
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
@@ -105,30 +105,30 @@ RPB_INLINE void advance_in_mesh(flight *f, squad set)
 
 // Finishes the walks of rays whose short stacks are full, one at a time on a long one, and leaves
 // each with nothing more to visit. Returns those that hit.
-RPB_NOINLINE squad finish_alone(flight *f, squad set, bool any)
+RPB_NOINLINE lane_mask finish_alone(flight *f, lane_mask set, bool any)
 {
-    squad hitting = 0;
+    lane_mask hitting = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        group stack[SHORT_STACK_GROUPS + STACK_GROUPS], *own = stack_of(w);
-        memcpy(stack, own, SHORT_STACK_GROUPS * sizeof *own);
-        w->floor = stack + (w->floor - own);
-        w->top = stack + (w->top - own);
+        group stack[SHORT_STACK_GROUPS + STACK_GROUPS], *short_stack = stack_of(w);
+        memcpy(stack, short_stack, SHORT_STACK_GROUPS * sizeof *short_stack);
+        w->floor = stack + (w->floor - short_stack);
+        w->top = stack + (w->top - short_stack);
         rpb_ref next = pop(&w->top);
-        hitting |= (squad)(any ? walk_to_any(w, next) : walk_to_closest(w, next)) << i;
-        w->top = w->floor = push_end(own);
+        hitting |= (lane_mask)(any ? walk_to_any(w, next) : walk_to_closest(w, next)) << i;
+        w->top = w->floor = push_end(short_stack);
     }
     return hitting;
 }
 
 // Returns the walkers that have candidates, and starts fetching those that are in other meshes.
-RPB_INLINE squad screen_leaves(flight *f, squad set, bool any)
+RPB_INLINE lane_mask screen_leaves(flight *f, lane_mask set, bool any)
 {
-    squad crossing = 0;
+    lane_mask crossing = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         screen_leaf(w, item_at(w, f->refs[i], false), any);
-        crossing |= (squad)(w->candidates != 0) << i;
+        crossing |= (lane_mask)(w->candidates != 0) << i;
     }
     FOR_EACH_WALKER (i, !any && f->has_rounded_corners ? crossing : 0) {
         walker *w = walker_at(f, i);
@@ -140,43 +140,43 @@ RPB_INLINE squad screen_leaves(flight *f, squad set, bool any)
 }
 
 // These three return the walkers that have found a hit which ends their walk.
-RPB_INLINE squad run_nodes(flight *f, squad set, bool in_world, bool any)
+RPB_INLINE lane_mask run_nodes(flight *f, lane_mask set, bool in_world, bool any)
 {
-    squad full = 0;
+    lane_mask full = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         push_children(w, in_world ? f->items[i] : item_at(w, f->refs[i], false), in_world, any);
         if (RPB_RARELY(w->top == stack_of(w) + SHORT_STACK_GROUPS - 1)) full |= 1u << i;
     }
-    squad hitting = RPB_RARELY(full) ? finish_alone(f, full, any) : 0;
+    lane_mask hitting = RPB_RARELY(full) ? finish_alone(f, full, any) : 0;
     return any ? hitting : 0;
 }
 
-RPB_INLINE squad cross_leaves(flight *f, squad set, bool any)
+RPB_INLINE lane_mask cross_leaves(flight *f, lane_mask set, bool any)
 {
-    squad ended = 0;
+    lane_mask ended = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        ended |= (squad)cross_leaf(w, item_at(w, f->refs[i], false), any) << i;
+        ended |= (lane_mask)cross_leaf(w, item_at(w, f->refs[i], false), any) << i;
     }
     return ended;
 }
 
-RPB_INLINE squad run_solids(flight *f, squad set, bool any)
+RPB_INLINE lane_mask run_solids(flight *f, lane_mask set, bool any)
 {
-    squad crossing = 0, ended = 0;
+    lane_mask crossing = 0, ended = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
-        crossing |= (squad)screen_solid(w, f->items[i]) << i;
+        crossing |= (lane_mask)screen_solid(w, f->items[i]) << i;
     }
     FOR_EACH_WALKER (i, crossing) {
         walker *w = walker_at(f, i);
-        ended |= (squad)cross_solid(w, f->items[i], any) << i;
+        ended |= (lane_mask)cross_solid(w, f->items[i], any) << i;
     }
     return ended;
 }
 
-RPB_INLINE void run_meshes(flight *f, squad set)
+RPB_INLINE void run_meshes(flight *f, lane_mask set)
 {
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
@@ -185,22 +185,22 @@ RPB_INLINE void run_meshes(flight *f, squad set)
 }
 
 // Returns the walkers that have found a hit which ends their walk.
-RPB_INLINE squad run_passages(flight *f, squad set, bool any)
+RPB_INLINE lane_mask run_passages(flight *f, lane_mask set, bool any)
 {
-    squad ended = 0;
+    lane_mask ended = 0;
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         f->refs[i] = meet_passage(w, item_at(w, f->refs[i], true), any);
-        ended |= (squad)(f->refs[i] == RPB_NO_REF) << i;
+        ended |= (lane_mask)(f->refs[i] == RPB_NO_REF) << i;
     }
     return ended;
 }
 
 // Gives the answers of the walkers at RPB_NO_REF, and of those that `ended` on a hit. Returns the
 // walkers that this frees.
-RPB_INLINE squad land(flight *f, squad set, squad ended, bool any)
+RPB_INLINE lane_mask land(flight *f, lane_mask set, lane_mask ended, bool any)
 {
-    squad freed = set | ended;
+    lane_mask freed = set | ended;
     FOR_EACH_WALKER (i, set | ended) {
         walker *w = walker_at(f, i);
         if (RPB_RARELY(f->refs[i] == RPB_NO_CHILD)) {
@@ -224,7 +224,7 @@ RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index, bool an
     const rpb_world *world = f->batch.world;
     double share = world->share;
     if (history && !rpb_history_holds(history, ray->time)) {
-        f->batch.has_strays = true;
+        f->batch.has_bad_times = true;
         w->search.index = index;
         w->search.best = NULL;
         return RPB_NO_REF;
@@ -236,9 +236,9 @@ RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index, bool an
 }
 
 // Sets free walkers on the next rays, and returns those that got one.
-RPB_INLINE squad launch(flight *f, squad set, bool any)
+RPB_INLINE lane_mask launch(flight *f, lane_mask set, bool any)
 {
-    squad started = 0;
+    lane_mask started = 0;
     FOR_EACH_WALKER (i, set) {
         if (f->launched == f->end) break;
         size_t index = f->launched++;
@@ -250,7 +250,8 @@ RPB_INLINE squad launch(flight *f, squad set, bool any)
         f->refs[i] = first;
         started |= 1u << i;
 
-        // Hits are written out of order, which the processor's own prefetching does not follow.
+        // Hits are written out of order, which the processor's short_stack prefetching does not
+        // follow.
         rpb_fetch_lines(f->batch.rays, (index + IN_FLIGHT) * sizeof *f->batch.rays, 1);
         if (!any) rpb_fetch_lines(f->batch.hits, (index + 1) * sizeof *f->batch.hits, 1);
     }
@@ -258,7 +259,7 @@ RPB_INLINE squad launch(flight *f, squad set, bool any)
 }
 
 // Casts the rays from `first` up to `end`. `placed` may be NULL if they can meet no passage.
-RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end,
+RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
                       rpb_record (*placed)[2], bool any)
 {
     f->batch = *batch;
@@ -271,19 +272,19 @@ RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end,
     f->end = end;
     f->hit_count = 0;
     f->has_rounded_corners = batch->world->merge.tree && batch->world->merge.tree->is_rounded;
-    squad flying = launch(f, (squad)-1 >> (32 - IN_FLIGHT), any);
-    squad found = 0; // The walkers whose items are known.
+    lane_mask flying = launch(f, (lane_mask)-1 >> (32 - IN_FLIGHT), any);
+    lane_mask found = 0; // The walkers whose items are known.
     while (flying) {
         step_bits bits = read_steps(f);
-        squad branches = waiting_at(bits, RPB_STEP_BRANCH),
-              solids = waiting_at(bits, RPB_STEP_SOLID);
-        squad nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
+        lane_mask branches = waiting_at(bits, RPB_STEP_BRANCH),
+                  solids = waiting_at(bits, RPB_STEP_SOLID);
+        lane_mask nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
 
         find_items(f, (branches | solids) & ~found);
-        squad ended = run_nodes(f, branches, true, any);
+        lane_mask ended = run_nodes(f, branches, true, any);
         ended |= run_solids(f, solids, any);
         advance_in_world(f, (branches | solids) & ~ended);
-        squad crossing = screen_leaves(f, leaves, any);
+        lane_mask crossing = screen_leaves(f, leaves, any);
         ended |= run_nodes(f, nodes, false, any);
         advance_in_mesh(f, (nodes | leaves) & ~(crossing | ended));
         ended |= cross_leaves(f, crossing, any);
@@ -291,40 +292,41 @@ RPB_INLINE size_t fly(flight *f, rpb_batch *batch, size_t first, size_t end,
 
         run_meshes(f, waiting_at(bits, RPB_STEP_MESH));
         ended |= run_passages(f, waiting_at(bits, RPB_STEP_PASSAGE), any);
-        squad freed = land(f, waiting_at(bits, RPB_STEP_NONE) & flying, ended, any);
-        squad started = launch(f, freed, any);
+        lane_mask freed = land(f, waiting_at(bits, RPB_STEP_NONE) & flying, ended, any);
+        lane_mask started = launch(f, freed, any);
         found = (branches | solids) & ~freed;
         flying = (flying & ~freed) | started;
     }
-    batch->has_strays = f->batch.has_strays;
+    batch->has_bad_times = f->batch.has_bad_times;
     return f->hit_count;
 }
 
-RPB_NOINLINE size_t fly_closest(rpb_batch *batch, size_t first, size_t end, rpb_record (*placed)[2])
+RPB_NOINLINE size_t fly_closest(rpb_ray_batch *batch, size_t first, size_t end,
+                                rpb_record (*placed)[2])
 {
     flight f;
     return fly(&f, batch, first, end, placed, false);
 }
 
-RPB_NOINLINE size_t fly_any(rpb_batch *batch, rpb_record (*placed)[2])
+RPB_NOINLINE size_t fly_any(rpb_ray_batch *batch, rpb_record (*placed)[2])
 {
     flight f;
     return fly(&f, batch, 0, batch->count, placed, true);
 }
 
-RPB_INLINE bool meets_passages(const rpb_batch *batch)
+RPB_INLINE bool meets_passages(const rpb_ray_batch *batch)
 {
     return batch->history || batch->world->has_passages;
 }
 
 // Only these batches pay for the stack that passages are placed on.
-RPB_NOINLINE size_t fly_among_passages(rpb_batch *batch, bool any)
+RPB_NOINLINE size_t fly_among_passages(rpb_ray_batch *batch, bool any)
 {
     rpb_record placed[IN_FLIGHT][2];
     return any ? fly_any(batch, placed) : fly_closest(batch, 0, batch->count, placed);
 }
 
-static size_t cast_any_batch(rpb_batch *batch)
+static size_t cast_any_batch(rpb_ray_batch *batch)
 {
     return meets_passages(batch) ? fly_among_passages(batch, true) : fly_any(batch, NULL);
 }

@@ -159,8 +159,8 @@ RPB_INLINE uint32_t rays_at_solid(const beam *b, const rpb_record *record, rough
 // products of a direction with `u`, `v` and `slope`.
 typedef struct leaf_view {
     vectors u, v, slope;
-    rpb_f8 doubt; // How far off u, v and slope - u - v may be.
-    rpb_f8 depth; // At most a hit's distance times the magnitude of its slope.
+    rpb_f8 error_bound; // How far off u, v and slope - u - v may be.
+    rpb_f8 depth;       // At most a hit's distance times the magnitude of its slope.
 } leaf_view;
 
 RPB_INLINE vectors leaf_corners(const rpb_leaf *leaf, size_t corner)
@@ -186,7 +186,7 @@ RPB_INLINE leaf_view view_leaf(const rpb_leaf *leaf, const beam *b)
         rpb_f8_mul_add(size, rpb_f8_splat(0x1p-87f * RPB_BOX_PADDING), rpb_f8_splat(b->slack));
     edge = rpb_f8_add(edge, blur);
     rpb_f8 band = rpb_f8_mul(blur, edge);
-    view.doubt = rpb_f8_mul(band, rpb_f8_splat(8 * b->speed));
+    view.error_bound = rpb_f8_mul(band, rpb_f8_splat(8 * b->speed));
     view.depth = rpb_f8_mul_add(rpb_f8_mul(band, edge), rpb_f8_splat(-12),
                                 rpb_f8_abs(vectors_dot(view.slope, a)));
     return view;
@@ -194,11 +194,11 @@ RPB_INLINE leaf_view view_leaf(const rpb_leaf *leaf, const beam *b)
 
 // A bit for each lane that is surely no hit: one weight is below zero and another above it, or the
 // triangle's plane is too far.
-RPB_INLINE uint32_t surely_missed(rpb_f8 least, rpb_f8 most, rpb_f8 doubt, rpb_f8 reach,
+RPB_INLINE uint32_t surely_missed(rpb_f8 least, rpb_f8 most, rpb_f8 error_bound, rpb_f8 reach,
                                   rpb_f8 depth)
 {
     rpb_f8 outside = rpb_f8_min(rpb_f8_sub(rpb_f8_splat(0), least), most);
-    return rpb_f8_less(doubt, outside) | rpb_f8_less(reach, depth);
+    return rpb_f8_less(error_bound, outside) | rpb_f8_less(reach, depth);
 }
 
 // A bit for each triangle that some direction of the beam may hit within `max`.
@@ -220,7 +220,7 @@ RPB_INLINE uint32_t beam_triangles(const rpb_leaf *leaf, const leaf_view *view, 
     rpb_f8 slope = rpb_f8_add(rpb_f8_abs(vectors_dot(view->slope, middle)),
                               vectors_dot(vectors_abs(view->slope), spread));
     uint32_t missed = surely_missed(rpb_f8_min3(highs[0], highs[1], highs[2]),
-                                    rpb_f8_max3(lows[0], lows[1], lows[2]), view->doubt,
+                                    rpb_f8_max3(lows[0], lows[1], lows[2]), view->error_bound,
                                     rpb_f8_mul(slope, rpb_f8_splat(max)), view->depth);
     return (missed | rpb_f8_bit(rpb_f8_load(leaf->triangles), 31)) ^ 0xFF;
 }
@@ -243,7 +243,8 @@ RPB_INLINE uint32_t rays_at_triangle(const leaf_view *view, size_t lane, const b
 {
     vectors to_u = vectors_splat_lane(&view->u, lane), to_v = vectors_splat_lane(&view->v, lane);
     vectors to_slope = vectors_splat_lane(&view->slope, lane);
-    rpb_f8 doubt = splat_lane(&view->doubt, lane), depth = splat_lane(&view->depth, lane);
+    rpb_f8 error_bound = splat_lane(&view->error_bound, lane),
+           depth = splat_lane(&view->depth, lane);
     uint32_t missed = 0;
     RPB_UNROLL
     for (size_t i = 0; i < BEAM_RAYS; i += 8) {
@@ -251,8 +252,9 @@ RPB_INLINE uint32_t rays_at_triangle(const leaf_view *view, size_t lane, const b
         rpb_f8 u = vectors_dot(to_u, d), v = vectors_dot(to_v, d), slope = vectors_dot(to_slope, d);
         rpb_f8 w = rpb_f8_sub(rpb_f8_sub(slope, u), v);
         rpb_f8 reach = rpb_f8_mul(rpb_f8_abs(slope), rpb_f8_load(maxes + i));
-        missed |= surely_missed(rpb_f8_min3(u, v, w), rpb_f8_max3(u, v, w), doubt, reach, depth)
-                  << i;
+        missed |=
+            surely_missed(rpb_f8_min3(u, v, w), rpb_f8_max3(u, v, w), error_bound, reach, depth)
+            << i;
     }
     return ~missed;
 }

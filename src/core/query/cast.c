@@ -44,7 +44,7 @@ size_t rpb_cast_batch(const rpb_world *world, const rpb_ray *rays, size_t count,
                       const rpb_cast_options *options, rpb_hit *hits)
 {
     const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
-    rpb_batch batch = {
+    rpb_ray_batch batch = {
         .world = world, .options = options, .rays = rays, .count = count, .hits = hits};
     return rays && hits ? kernel->closest_batch(&batch) : 0;
 }
@@ -53,7 +53,7 @@ size_t rpb_cast_any_batch(const rpb_world *world, const rpb_ray *rays, size_t co
                           const rpb_cast_options *options, bool *blocked)
 {
     const rpb_kernel *kernel = rpb_kernel_for(&world, &options);
-    rpb_batch batch = {
+    rpb_ray_batch batch = {
         .world = world, .options = options, .rays = rays, .count = count, .blocked = blocked};
     return rays && blocked ? kernel->any_batch(&batch) : 0;
 }

@@ -125,10 +125,10 @@ RPB_INLINE leaf_verdict judge_leaf(const rpb_leaf *leaf, const leaf_aim *aim, fl
     rpb_f8 blur =
         rpb_f8_mul_add(rpb_f8_mul(size, rpb_f8_splat(0x1p88f)),
                        rpb_f8_splat(0x1p-88f * RPB_BOX_PADDING), rpb_f8_splat(aim->slack));
-    rpb_f8 doubt = rpb_f8_mul(rpb_f8_mul(blur, rpb_f8_splat(4)), rpb_f8_add(width, blur));
+    rpb_f8 error_bound = rpb_f8_mul(rpb_f8_mul(blur, rpb_f8_splat(4)), rpb_f8_add(width, blur));
 
     // The hit's depth beyond the start of the range and short of its end, both times u + v + w.
-    // Each weighs u, v and w by less than 3 * span, so over 9 * span it has the same doubt.
+    // Each weighs u, v and w by less than 3 * span, so over 9 * span it has the same error bound.
     rpb_f8 span = rpb_f8_add(size, blur);
     rpb_f8 sum = rpb_f8_add(rpb_f8_add(u, v), w);
     rpb_f8 depth = rpb_f8_mul_add(u, s.z[0], rpb_f8_mul_add(v, s.z[1], rpb_f8_mul(w, s.z[2])));
@@ -141,10 +141,10 @@ RPB_INLINE leaf_verdict judge_leaf(const rpb_leaf *leaf, const leaf_aim *aim, fl
     rpb_f8 least = rpb_f8_min3(rpb_f8_mul(rpb_f8_min3(u, v, w), scale), beyond, short_of);
     rpb_f8 most = rpb_f8_max3(rpb_f8_mul(rpb_f8_max3(u, v, w), scale), beyond, short_of);
     rpb_f8 outside = rpb_f8_min(rpb_f8_sub(rpb_f8_splat(0), least), most);
-    doubt = rpb_f8_mul(doubt, scale);
+    error_bound = rpb_f8_mul(error_bound, scale);
     uint32_t idle = rpb_f8_bit(rpb_f8_load(leaf->triangles), 31);
-    return (leaf_verdict){(rpb_f8_less(doubt, outside) | idle) ^ 0xFF,
-                          rpb_f8_less(rpb_f8_add(outside, doubt), rpb_f8_splat(0))};
+    return (leaf_verdict){(rpb_f8_less(error_bound, outside) | idle) ^ 0xFF,
+                          rpb_f8_less(rpb_f8_add(outside, error_bound), rpb_f8_splat(0))};
 }
 
 #endif

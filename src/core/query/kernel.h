@@ -7,7 +7,7 @@
 #include "core/base/shortlist.h"
 
 // A batch to cast, with room for hits or for whether each ray is blocked.
-typedef struct rpb_batch {
+typedef struct rpb_ray_batch {
     const rpb_world *world;
     const rpb_history *history; // If not NULL, each ray's time picks its world from this.
     const rpb_cast_options *options;
@@ -15,8 +15,8 @@ typedef struct rpb_batch {
     size_t count;
     rpb_hit *hits;
     bool *blocked;
-    bool has_strays; // Set if the history does not hold some ray's time.
-} rpb_batch;
+    bool has_bad_times; // Set if the history does not hold some ray's time.
+} rpb_ray_batch;
 
 typedef struct rpb_kernel {
     bool (*closest)(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options,
@@ -26,8 +26,8 @@ typedef struct rpb_kernel {
     void (*all)(const rpb_world *world, const rpb_ray *ray, size_t index,
                 const rpb_cast_options *options, rpb_shortlist *hits);
     // These return how many rays hit.
-    size_t (*closest_batch)(rpb_batch *batch);
-    size_t (*any_batch)(rpb_batch *batch);
+    size_t (*closest_batch)(rpb_ray_batch *batch);
+    size_t (*any_batch)(rpb_ray_batch *batch);
 } rpb_kernel;
 
 extern const rpb_kernel rpb_kernel_scalar, rpb_kernel_sse2, rpb_kernel_avx2, rpb_kernel_avx512,

@@ -16,7 +16,7 @@ enum { PACKET_BUDGET = 320, LEAF_COST = 2, TRIANGLE_COST = 2, MESH_COST = 8, SOL
 #define PACKET_WIDTH 0.25f
 
 typedef struct packet {
-    searches rays;
+    packet_search rays;
     _Alignas(64) beam world_beam;
     _Alignas(64) beam placed_beam;
     const beam *mesh_beam; // One of those two.
@@ -57,7 +57,7 @@ RPB_INLINE void packet_at_node(packet *p, const rpb_node *node, uint32_t lanes, 
 
 RPB_INLINE void packet_at_solid(packet *p, const rpb_record *record)
 {
-    searches *s = &p->rays;
+    packet_search *s = &p->rays;
     rough_ray local = rough_local_ray(record, p->origin, rpb_f4_splat(0));
     uint32_t touching = rays_at_solid(&p->world_beam, record, local, s->mins, s->maxes);
     p->budget -= SOLID_COST;
@@ -100,9 +100,9 @@ RPB_INLINE void packet_at_mesh(packet *p, const rpb_record *record)
 }
 
 // Returns false unless the rays from `first` on are valid, and make a packet.
-RPB_INLINE bool start_packet(packet *p, const rpb_batch *batch, size_t first)
+RPB_INLINE bool start_packet(packet *p, const rpb_ray_batch *batch, size_t first)
 {
-    if (!start_searches(&p->rays, batch->rays, first, p->world_beam.directions)) return false;
+    if (!start_packet_search(&p->rays, batch->rays, first, p->world_beam.directions)) return false;
     p->origin = rpb_f4_load(&batch->rays[first].origin);
     if (!aim_beam(&p->world_beam, rough_world_ray(p->origin, rpb_f4_splat(0))) ||
         !(rpb_f4_x(rpb_f4_max3(rpb_f4_load(p->world_beam.spread))) <= PACKET_WIDTH / 2))
@@ -179,7 +179,7 @@ RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
 }
 
 // Casts packets from ray `*next` on, for as long as they pay. Returns how many rays hit.
-RPB_NOINLINE size_t cast_packets(const rpb_batch *batch, size_t *next)
+RPB_NOINLINE size_t cast_packets(const rpb_ray_batch *batch, size_t *next)
 {
     packet p;
     p.rays.options = batch->options;
@@ -188,7 +188,7 @@ RPB_NOINLINE size_t cast_packets(const rpb_batch *batch, size_t *next)
     for (; batch->count - *next >= BEAM_RAYS; *next += BEAM_RAYS) {
         rpb_hit *hits = batch->hits + *next;
         if (!start_packet(&p, batch, *next) || !walk_packet(&p, hits)) break;
-        hit_count += report_searches(&p.rays, hits);
+        hit_count += report_packet_search(&p.rays, hits);
     }
     return hit_count;
 }

@@ -1,7 +1,7 @@
-// The searches of a packet's rays, side by side. Rays from one origin share most of the test
-// against a triangle, and the rest is done for several at once: by the operations of
-// shape/triangle.h, in their order, and so with the same bits. A ray in any doubt, or in a tie,
-// goes through search.h.
+// The nearest hits of a packet's rays, found side by side. Rays from one origin share most of the
+// test against a triangle, and the rest is done for several at once: by the operations of
+// shape/triangle.h, in their order, and so with the same bits. A ray whose result is within the
+// error bound, or is a tie, goes through search.h alone.
 #ifndef RPB_CORE_QUERY_PACKET_SEARCH_H
 #define RPB_CORE_QUERY_PACKET_SEARCH_H
 
@@ -20,7 +20,7 @@ enum { NO_FACE, OWN_FACES, SHARED_FACES = OWN_FACES + BEAM_RAYS, FACE_COUNT = 4 
 
 enum { DN_BITS = (1 << RPB_DN_LANES) - 1 };
 
-typedef struct searches {
+typedef struct packet_search {
     _Alignas(64) float mins[BEAM_RAYS], maxes[BEAM_RAYS]; // A max falls to the best hit's distance.
     double directions[3][BEAM_RAYS], lengths[BEAM_RAYS];
     double t[BEAM_RAYS], u[BEAM_RAYS], v[BEAM_RAYS], weights[BEAM_RAYS]; // As a crossing's.
@@ -32,7 +32,7 @@ typedef struct searches {
     bool are_alike;  // If so, a collider is there for every ray or for none.
     size_t face_count;
     face faces[FACE_COUNT];
-} searches;
+} packet_search;
 
 // A vector for each of several rays.
 typedef struct dvectors {
@@ -58,7 +58,7 @@ RPB_INLINE dvectors dvectors_cross(dvectors a, dvectors b)
                       rpb_dn_sub(rpb_dn_mul(a.x, b.y), rpb_dn_mul(a.y, b.x))};
 }
 
-RPB_INLINE dvectors directions_from(const searches *s, size_t i)
+RPB_INLINE dvectors directions_from(const packet_search *s, size_t i)
 {
     return (dvectors){rpb_dn_load(s->directions[0] + i), rpb_dn_load(s->directions[1] + i),
                       rpb_dn_load(s->directions[2] + i)};
@@ -72,7 +72,7 @@ RPB_INLINE bool share_origin(const rpb_ray *a, const rpb_ray *b)
 }
 
 // Lays the rays side by side. Returns false unless they share an origin, and their flags are valid.
-RPB_INLINE bool gather_rays(searches *s, float directions[3][BEAM_RAYS])
+RPB_INLINE bool gather_rays(packet_search *s, float directions[3][BEAM_RAYS])
 {
     const rpb_ray *rays = s->rays;
     uint32_t flags = 0, other_layers = 0;
@@ -93,8 +93,8 @@ RPB_INLINE bool gather_rays(searches *s, float directions[3][BEAM_RAYS])
 
 // Starts a search for each ray from `first` on, and gives their unit directions. Returns false
 // unless they are all valid, and share an origin.
-RPB_INLINE bool start_searches(searches *s, const rpb_ray *rays, size_t first,
-                               float units[3][BEAM_RAYS])
+RPB_INLINE bool start_packet_search(packet_search *s, const rpb_ray *rays, size_t first,
+                                    float units[3][BEAM_RAYS])
 {
     s->rays = rays + first;
     s->first = first;
@@ -125,7 +125,7 @@ RPB_INLINE bool start_searches(searches *s, const rpb_ray *rays, size_t first,
 }
 
 // A bit for each ray that a collider is there for.
-RPB_INLINE uint32_t rays_admitting(const searches *s, const rpb_record *record)
+RPB_INLINE uint32_t rays_admitting(const packet_search *s, const rpb_record *record)
 {
     uint32_t admitted = 0;
     for (size_t i = 0; i < (s->are_alike ? 1 : BEAM_RAYS); i++) {
@@ -137,7 +137,7 @@ RPB_INLINE uint32_t rays_admitting(const searches *s, const rpb_record *record)
 }
 
 // Takes each of some rays through search.h, at a triangle; or at a solid, if the facet has no leaf.
-RPB_NOINLINE void search_apart(searches *s, uint32_t rays, const rpb_facet *facet)
+RPB_NOINLINE void search_apart(packet_search *s, uint32_t rays, const rpb_facet *facet)
 {
     const rpb_record *record = facet->record;
     for (; rays; rays &= rays - 1) {
@@ -171,7 +171,7 @@ RPB_NOINLINE void search_apart(searches *s, uint32_t rays, const rpb_facet *face
 typedef struct shared_triangle {
     dvectors a, normal, to_u, to_v;
     rpb_dn t;
-    rpb_dn doubt, least_slope; // For a unit direction, and twice what triangle.h asks.
+    rpb_dn error_bound, least_slope; // For a unit direction, and twice what triangle.h asks.
     rpb_dn face;
 } shared_triangle;
 
@@ -186,18 +186,19 @@ RPB_INLINE void update_lanes(double *values, uint32_t lanes, rpb_dn value)
 }
 
 // Crosses a triangle with some of the rays from `i` on.
-RPB_INLINE outcome cross_together(searches *s, size_t i, uint32_t lanes, const shared_triangle *p)
+RPB_INLINE outcome cross_together(packet_search *s, size_t i, uint32_t lanes,
+                                  const shared_triangle *p)
 {
     dvectors direction = directions_from(s, i), moment = dvectors_cross(p->a, direction);
     rpb_dn slope = dvectors_dot(p->normal, direction), length = rpb_dn_load(s->lengths + i);
     rpb_dn u = dvectors_dot(moment, p->to_u), v = dvectors_dot(moment, p->to_v);
     rpb_dn least = rpb_dn_min(rpb_dn_min(u, v), rpb_dn_sub(rpb_dn_sub(slope, u), v));
-    rpb_dn doubt = rpb_dn_mul(p->doubt, length), t = rpb_dn_div(p->t, slope);
+    rpb_dn error_bound = rpb_dn_mul(p->error_bound, length), t = rpb_dn_div(p->t, slope);
     rpb_dn distance = rpb_dn_round(rpb_dn_mul(t, length)), max = rpb_dn_widen(s->maxes + i);
 
     uint32_t inside =
-        rpb_dn_less(doubt, least) & rpb_dn_less(rpb_dn_mul(p->least_slope, length), slope);
-    uint32_t outside = rpb_dn_less(rpb_dn_add(least, doubt), rpb_dn_splat(0));
+        rpb_dn_less(error_bound, least) & rpb_dn_less(rpb_dn_mul(p->least_slope, length), slope);
+    uint32_t outside = rpb_dn_less(rpb_dn_add(least, error_bound), rpb_dn_splat(0));
     uint32_t nearer = rpb_dn_less(distance, max), farther = rpb_dn_less(max, distance);
     uint32_t hit = lanes & inside & nearer & rpb_dn_at_most(rpb_dn_widen(s->mins + i), distance);
     rpb_dn_narrow(s->maxes + i, rpb_dn_choose(hit, distance, max));
@@ -210,7 +211,7 @@ RPB_INLINE outcome cross_together(searches *s, size_t i, uint32_t lanes, const s
 }
 
 // Does what rpb_search_triangle does, for each of some rays.
-RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_facet *facet)
+RPB_INLINE void search_together(packet_search *s, uint32_t rays, const rpb_facet *facet)
 {
     const rpb_record *record = facet->record;
     rpb_placed_triangle p = rpb_place_triangle(
@@ -232,7 +233,7 @@ RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_facet *fac
         .to_u = dvectors_splat(rpb_d3_scale(p.e2, side)),
         .to_v = dvectors_splat(rpb_d3_scale(p.e1, -side)),
         .t = rpb_dn_splat(fabs(t)),
-        .doubt = rpb_dn_splat(2 * RPB_VOLUME_SURE * p.edge_size * (p.a_size + p.edge_size)),
+        .error_bound = rpb_dn_splat(2 * RPB_VOLUME_SURE * p.edge_size * (p.a_size + p.edge_size)),
         .least_slope = rpb_dn_splat(2 * RPB_VOLUME_ACCURATE * area_size),
         .face = rpb_dn_splat((double)s->face_count)};
     s->faces[s->face_count] = (face){rpb_unit_normal(rpb_d3_scale(normal, -side)), record,
@@ -249,7 +250,7 @@ RPB_INLINE void search_together(searches *s, uint32_t rays, const rpb_facet *fac
 }
 
 // Writes each ray's best hit, or a miss, and returns how many hit.
-RPB_INLINE size_t report_searches(const searches *s, rpb_hit *restrict hits)
+RPB_INLINE size_t report_packet_search(const packet_search *s, rpb_hit *restrict hits)
 {
     rpb_d3 origin = rpb_d3_read(&s->rays->origin);
     size_t hit_count = BEAM_RAYS;

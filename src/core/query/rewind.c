@@ -40,7 +40,7 @@ rpb_status rpb_history_sweep(const rpb_history *history, const rpb_probe *probe,
     return status;
 }
 
-static const rpb_kernel *prepare(rpb_batch *batch, const rpb_history *history)
+static const rpb_kernel *prepare(rpb_ray_batch *batch, const rpb_history *history)
 {
     batch->world = history->count > 0 ? rpb_history_period(history, 0)->world : NULL;
     const rpb_world *oldest = batch->world;
@@ -50,10 +50,10 @@ static const rpb_kernel *prepare(rpb_batch *batch, const rpb_history *history)
 }
 
 // Looks for rays outside the history only if there may be one, since that reads them all again.
-static rpb_status mark_strays(const rpb_batch *batch, const rpb_history *history)
+static rpb_status mark_bad_times(const rpb_ray_batch *batch, const rpb_history *history)
 {
     rpb_status status = RPB_OK;
-    for (size_t i = 0; (batch->has_strays || !batch->history) && i < batch->count; i++) {
+    for (size_t i = 0; (batch->has_bad_times || !batch->history) && i < batch->count; i++) {
         if (rpb_history_holds(history, batch->rays[i].time)) continue;
         if (batch->hits) batch->hits[i].flags |= RPB_HIT_NO_HISTORY;
         status = RPB_ERROR_TIME;
@@ -65,16 +65,16 @@ rpb_status rpb_history_cast_batch(const rpb_history *history, const rpb_ray *ray
                                   const rpb_cast_options *options, rpb_hit *hits)
 {
     if (!history || (count > 0 && (!rays || !hits))) return RPB_ERROR_NULL;
-    rpb_batch batch = {.options = options, .rays = rays, .count = count, .hits = hits};
+    rpb_ray_batch batch = {.options = options, .rays = rays, .count = count, .hits = hits};
     prepare(&batch, history)->closest_batch(&batch);
-    return mark_strays(&batch, history);
+    return mark_bad_times(&batch, history);
 }
 
 rpb_status rpb_history_cast_any_batch(const rpb_history *history, const rpb_ray *rays, size_t count,
                                       const rpb_cast_options *options, bool *blocked)
 {
     if (!history || (count > 0 && (!rays || !blocked))) return RPB_ERROR_NULL;
-    rpb_batch batch = {.options = options, .rays = rays, .count = count, .blocked = blocked};
+    rpb_ray_batch batch = {.options = options, .rays = rays, .count = count, .blocked = blocked};
     prepare(&batch, history)->any_batch(&batch);
-    return mark_strays(&batch, history);
+    return mark_bad_times(&batch, history);
 }

@@ -81,9 +81,9 @@ static void meet_triangle(rpb_visit *visit, const rpb_facet *facet)
     meet_piece(s, &m);
 }
 
-// The shortest way out of one triangle may be over its edge, and straight into the next. The way
-// out of the surface is then through the triangle's plane.
-static void check_way_out(sweeper *s)
+// One triangle's penetration normal may lead over its edge, and straight into the next triangle.
+// If so, the probe is sent out through the triangle's plane instead.
+static void check_penetration_normal(sweeper *s)
 {
     meeting *best = &s->best;
     sweeper after = *s;
@@ -110,7 +110,7 @@ static void report(sweeper *s)
     s->has_met = false;
     if (best->depth > 0 && best->piece.triangle != RPB_NO_TRIANGLE && !best->is_face_on &&
         s->goal != ANY)
-        check_way_out(s);
+        check_penetration_normal(s);
     rpb_hit hit = rpb_contact_hit(&best->piece, &best->impact.contact, s->start);
     hit.distance = best->distance;
     hit.depth = rpb_saturate(best->impact.depth);

@@ -9,7 +9,7 @@
 
 // Rays go in packets where that pays, and else in flight. Each failed packet doubles the stretch
 // before the next is tried, so that rays which make none lose next to nothing.
-static size_t cast_closest_batch(rpb_batch *batch)
+static size_t cast_closest_batch(rpb_ray_batch *batch)
 {
     enum { LONGEST_STRETCH = 2048 };
     if (meets_passages(batch)) return fly_among_passages(batch, false);

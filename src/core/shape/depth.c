@@ -20,7 +20,7 @@ typedef struct polytope {
     rpb_dvec normal;
 } polytope;
 
-// The support point along a unit direction, which is also tried as the way out.
+// The support point along a unit direction, which is also tried as the penetration normal.
 static rpb_dvec try_direction(polytope *p, rpb_dvec direction)
 {
     rpb_dvec witness, point = rpb_pair_support(p->pair, direction, &witness);

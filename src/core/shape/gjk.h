@@ -42,8 +42,8 @@ rpb_approach rpb_gjk_cast(const rpb_pair *pair, const rpb_path *path, rpb_contac
 // only the radii overlap. Returns false, with just the point, if the cores touch too.
 bool rpb_gjk_gap(const rpb_pair *pair, rpb_dvec shift, rpb_contact *contact);
 
-// The gap or the depth, whichever there is. Where the way out could be either side of something
-// flat, it is the side that `hint` leans to.
+// The gap or the depth, whichever there is. Where the penetration normal could be either side of
+// something flat, it is the side that `hint` leans to.
 rpb_contact rpb_measure_pair(const rpb_pair *pair, rpb_dvec hint);
 
 // The weights of a long, thin simplex are poor. So a contact is found on the smaller of the two,

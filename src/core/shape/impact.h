@@ -29,7 +29,7 @@ bool rpb_sweep_piece(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec f
 bool rpb_overlap_piece(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec front,
                        rpb_impact *impact);
 
-// Changes an overlap with a triangle to the way out through its plane, on the nearer side.
+// Makes an overlap's penetration normal that of the triangle's plane, on the nearer side.
 void rpb_leave_by_face(const rpb_mover *mover, const rpb_convex *triangle, rpb_dvec front,
                        rpb_impact *impact);
 

@@ -1,4 +1,4 @@
-// The ray-triangle test: doubles with error bounds, then exact arithmetic where they leave doubt.
+// The ray-triangle test: doubles with error bounds, then exact arithmetic for a sign within them.
 //
 // With corner a and edges e1, e2 in world space, relative to the ray's origin, Cramer's rule on
 // t d = a + u e1 + v e2 gives each unknown as a volume over the same `slope`. The volumes' signs
@@ -80,12 +80,12 @@ RPB_INLINE bool rpb_measure_triangle(const rpb_leaf *leaf, size_t lane,
     double u = rpb_d3_dot(moment, p.e2), v = -rpb_d3_dot(moment, p.e1), w = slope - u - v;
 
     double least = rpb_min(rpb_min(u, v), w), most = rpb_max(rpb_max(u, v), w);
-    double doubt = RPB_VOLUME_SURE * p.edge_size * line->length * (p.a_size + p.edge_size);
+    double error_bound = RPB_VOLUME_SURE * p.edge_size * line->length * (p.a_size + p.edge_size);
     double area_size = p.edge_size * p.edge_size, t_size = area_size * p.a_size;
-    bool inside = rpb_max(least, -most) > doubt;
+    bool inside = rpb_max(least, -most) > error_bound;
     if (RPB_RARELY(!inside || fabs(slope) <= RPB_VOLUME_ACCURATE * area_size * line->length ||
                    fabs(t) <= RPB_VOLUME_ACCURATE * t_size)) {
-        bool outside = rpb_min(-least, most) > doubt;
+        bool outside = rpb_min(-least, most) > error_bound;
         bool behind = inside && t * copysign(1, most) < -RPB_VOLUME_SURE * t_size;
         rpb_crossing exact;
         if (outside || behind || !rpb_measure_triangle_exactly(leaf, lane, transform, line, &exact))

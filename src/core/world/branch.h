@@ -11,18 +11,20 @@ typedef struct rpb_branch {
     uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
     uint8_t stale;                   // A bit for each lane that has changed since rpb_tree_refit.
     uint8_t heights[RPB_NODE_WIDTH]; // Of the children; a collider's is 0.
-    uint64_t era;                    // If the store's, it and all above it are owned.
+    // The store's generation when this branch was last made writable. While they are equal, neither
+    // it nor any branch above it needs copying.
+    uint64_t writable_in;
 } rpb_branch;
 
 enum { RPB_BRANCH_LINES = sizeof(rpb_branch) / 64 };
 
-// A child, apart from any branch.
-typedef struct rpb_twig {
+// What one lane of a branch holds: a collider, or a branch with all that is under it.
+typedef struct rpb_subtree {
     rpb_box box;
     rpb_ref ref;
     uint32_t height;
     uint32_t layers;
-} rpb_twig;
+} rpb_subtree;
 
 // A bit for each of a branch's lanes that holds something on one of these layers.
 RPB_INLINE uint32_t rpb_branch_lanes_on(const rpb_branch *branch, uint32_t mask)
@@ -57,16 +59,16 @@ static inline uint32_t rpb_branch_lanes(const rpb_branch *branch)
 }
 
 // A bit for each lane that holds a branch.
-static inline uint32_t rpb_branch_forks(const rpb_branch *branch)
+static inline uint32_t rpb_branch_inner_lanes(const rpb_branch *branch)
 {
     rpb_f8 refs = rpb_f8_load(branch->node.children);
     return rpb_f8_bit(refs, 0) & ~(rpb_f8_bit(refs, 1) | rpb_f8_bit(refs, 2));
 }
 
-static inline rpb_twig rpb_branch_child(const rpb_branch *branch, uint32_t lane)
+static inline rpb_subtree rpb_branch_child(const rpb_branch *branch, uint32_t lane)
 {
-    return (rpb_twig){rpb_node_box(&branch->node, lane), branch->node.children[lane],
-                      branch->heights[lane], branch->layers[lane]};
+    return (rpb_subtree){rpb_node_box(&branch->node, lane), branch->node.children[lane],
+                         branch->heights[lane], branch->layers[lane]};
 }
 
 // The union of the layers of all that is under a branch.
@@ -79,10 +81,10 @@ static inline uint32_t rpb_branch_layers(const rpb_branch *branch)
 }
 
 // A collider as a branch should hold it.
-static inline rpb_twig rpb_record_twig(const rpb_store *store, rpb_ref ref)
+static inline rpb_subtree rpb_record_subtree(const rpb_store *store, rpb_ref ref)
 {
     const rpb_record *record = rpb_store_read(store, ref);
-    return (rpb_twig){rpb_record_box(record), ref, 0, record->layers};
+    return (rpb_subtree){rpb_record_box(record), ref, 0, record->layers};
 }
 
 // A collider's box as its tree has it now.
@@ -92,9 +94,9 @@ static inline rpb_box rpb_box_in_tree(const rpb_store *store, const rpb_record *
 }
 
 // What a lane holds when it is not in use.
-static inline rpb_twig rpb_no_twig(void)
+static inline rpb_subtree rpb_no_subtree(void)
 {
-    return (rpb_twig){rpb_box_empty(), RPB_NO_CHILD, 0, 0};
+    return (rpb_subtree){rpb_box_empty(), RPB_NO_CHILD, 0, 0};
 }
 
 static inline uint32_t rpb_branch_height(const rpb_branch *branch)
@@ -106,11 +108,11 @@ static inline uint32_t rpb_branch_height(const rpb_branch *branch)
 }
 
 // A branch as its parent should hold it.
-static inline rpb_twig rpb_branch_twig(const rpb_store *store, rpb_ref branch)
+static inline rpb_subtree rpb_branch_subtree(const rpb_store *store, rpb_ref branch)
 {
     const rpb_branch *read = rpb_store_read(store, branch);
-    return (rpb_twig){rpb_node_bounds(&read->node), branch, rpb_branch_height(read),
-                      rpb_branch_layers(read)};
+    return (rpb_subtree){rpb_node_bounds(&read->node), branch, rpb_branch_height(read),
+                         rpb_branch_layers(read)};
 }
 
 #endif

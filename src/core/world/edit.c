@@ -16,8 +16,8 @@ rpb_collider_desc rpb_collider(uint64_t id, rpb_shape *shape)
     return (rpb_collider_desc){.layers = 1, .id = id, .shape = shape, .transform = rpb_identity()};
 }
 
-// Gives a collider a record and a name, but no place in a tree.
-static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb_ref *ref)
+// Gives a collider a record and a key in the id map, but no place in a tree.
+static rpb_status add_record(rpb_world *world, const rpb_collider_desc *collider, rpb_ref *ref)
 {
     rpb_key key = {collider->id, collider->part};
     rpb_pool *pool = &world->trees[RPB_STILL].records;
@@ -25,7 +25,8 @@ static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb
         collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
     if (status == RPB_OK && rpb_id_map_find(&world->ids, key)) status = RPB_ERROR_DUPLICATE;
     if (status == RPB_OK) status = rpb_id_map_reserve(&world->ids, 1);
-    if (status == RPB_OK && !rpb_id_map_own(&world->ids, key)) status = RPB_ERROR_OUT_OF_MEMORY;
+    if (status == RPB_OK && !rpb_id_map_make_writable(&world->ids, key))
+        status = RPB_ERROR_OUT_OF_MEMORY;
     if (status == RPB_OK) status = rpb_pool_reserve(&world->store, pool, 1);
     if (status != RPB_OK) return status;
 
@@ -43,8 +44,8 @@ static rpb_status enrol(rpb_world *world, const rpb_collider_desc *collider, rpb
     return RPB_OK;
 }
 
-// Removes a collider, whether or not it is in a tree yet. All that this writes is owned.
-static void expel(rpb_world *world, rpb_ref ref)
+// Removes a collider, whether or not it is in a tree yet. Its blocks must be writable.
+static void remove_record(rpb_world *world, rpb_ref ref)
 {
     rpb_record *record = rpb_store_edit(&world->store, ref);
     rpb_tree *tree = &world->trees[record->tree];
@@ -82,16 +83,16 @@ rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *collid
     if (count > LEAST_TO_REBUILD) refs = rpb_allocate(&world->store.allocator, count, sizeof *refs);
     if (!refs) return RPB_ERROR_OUT_OF_MEMORY;
     status = rpb_id_map_reserve(&world->ids, (count + 1) / 2); // Enough unless ids have parts.
-    size_t enrolled = 0;
-    while (status == RPB_OK && enrolled < count) {
-        status = enrol(world, &colliders[enrolled], &refs[enrolled]);
-        enrolled += status == RPB_OK;
+    size_t added = 0;
+    while (status == RPB_OK && added < count) {
+        status = add_record(world, &colliders[added], &refs[added]);
+        added += status == RPB_OK;
     }
     if (status == RPB_OK) status = link_records(world, refs, count);
     if (status == RPB_OK && rpb_merge_is_due(world, refs, count) && rpb_world_merge(world, false))
         (void)rpb_world_rebuild(world);
-    while (status != RPB_OK && enrolled > 0)
-        expel(world, refs[--enrolled]);
+    while (status != RPB_OK && added > 0)
+        remove_record(world, refs[--added]);
     rpb_world_upkeep(world);
     if (refs != few) rpb_release(&world->store.allocator, refs, count, sizeof *refs);
     return status;
@@ -110,24 +111,24 @@ static rpb_status check_keys(const rpb_world *world, const rpb_key *keys, size_t
     return status;
 }
 
-// Owns a collider's name, its record and its way up its tree.
-static rpb_status own_collider(rpb_world *world, rpb_key key)
+// Copies whatever a snapshot shares of a collider's key, its record and the branches above it.
+static rpb_status make_collider_writable(rpb_world *world, rpb_key key)
 {
-    bool is_owned =
-        !world->store.is_shared || (rpb_id_map_own(&world->ids, key) &&
-                                    rpb_tree_own(&world->store, rpb_id_map_find(&world->ids, key)));
-    return is_owned ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
+    bool is_writable = !world->store.is_shared ||
+                       (rpb_id_map_make_writable(&world->ids, key) &&
+                        rpb_tree_make_writable(&world->store, rpb_id_map_find(&world->ids, key)));
+    return is_writable ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
 }
 
 rpb_status rpb_world_remove_batch(rpb_world *world, const rpb_key *keys, size_t count)
 {
     rpb_status status = check_keys(world, keys, count);
     for (size_t i = 0; i < count && status == RPB_OK; i++)
-        status = own_collider(world, keys[i]);
+        status = make_collider_writable(world, keys[i]);
     if (status != RPB_OK) return status;
     for (size_t i = 0; i < count; i++) {
         rpb_ref ref = rpb_id_map_find(&world->ids, keys[i]);
-        if (ref) expel(world, ref);
+        if (ref) remove_record(world, ref);
     }
     rpb_world_upkeep(world);
     return RPB_OK;
@@ -146,12 +147,12 @@ rpb_status rpb_world_remove_id(rpb_world *world, uint64_t id)
     if (!ref) return RPB_ERROR_NOT_FOUND;
     rpb_key key = {id, 0};
     do
-        if (rpb_id_map_find(&world->ids, key)) status = own_collider(world, key);
+        if (rpb_id_map_find(&world->ids, key)) status = make_collider_writable(world, key);
     while (status == RPB_OK && (key.part = rpb_id_map_next_part(&world->ids, key)) != 0);
     if (status != RPB_OK) return status;
 
     for (; ref; ref = rpb_id_map_find_any(&world->ids, id))
-        expel(world, ref);
+        remove_record(world, ref);
     rpb_world_upkeep(world);
     return RPB_OK;
 }
@@ -161,7 +162,7 @@ rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, con
 {
     rpb_status status = !layers && count > 0 ? RPB_ERROR_NULL : check_keys(world, keys, count);
     for (size_t i = 0; i < count && status == RPB_OK && world->store.is_shared; i++)
-        if (!rpb_tree_own(&world->store, rpb_id_map_find(&world->ids, keys[i])))
+        if (!rpb_tree_make_writable(&world->store, rpb_id_map_find(&world->ids, keys[i])))
             status = RPB_ERROR_OUT_OF_MEMORY;
     if (status != RPB_OK) return status;
     for (size_t i = 0; i < count; i++) {
@@ -184,7 +185,7 @@ rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb
 {
     rpb_key key = {id, part};
     rpb_status status = shape ? check_keys(world, &key, 1) : RPB_ERROR_NULL;
-    if (status == RPB_OK) status = own_collider(world, key);
+    if (status == RPB_OK) status = make_collider_writable(world, key);
     if (status != RPB_OK) return status;
 
     rpb_ref ref = rpb_id_map_find(&world->ids, key);
@@ -199,7 +200,7 @@ rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb
     rpb_shape_release(old);
     rpb_record_place(record, &record->transform);
     rpb_id_map_set(&world->ids, key, ref);
-    rpb_tree_attach(&world->store, tree, record->slot, rpb_record_twig(&world->store, ref));
+    rpb_tree_attach(&world->store, tree, record->slot, rpb_record_subtree(&world->store, ref));
     rpb_tree_settle(&world->store, tree, rpb_slot_branch(record->slot));
     tree->wear++;
     rpb_world_upkeep(world);

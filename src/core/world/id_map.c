@@ -96,30 +96,30 @@ rpb_status rpb_id_map_reserve(rpb_id_map *map, size_t count)
     return RPB_OK;
 }
 
-// Owns the entries from a key's own, or where it would go, through the next two that are free: room
-// for it and a placeholder, and all that erasing it could move.
-static bool own_run(rpb_id_map *map, uint64_t id, uint32_t part)
+// Makes the entries writable from where a key is, or would go, through the next two that are free.
+// That is room for the key and a placeholder, and all that erasing the key could move.
+static bool make_run_writable(rpb_id_map *map, uint64_t id, uint32_t part)
 {
     uint32_t index = locate(map, id, part);
     for (int free_count = 0; free_count < 2; index = (index + 1) & (map->capacity - 1)) {
-        if (!rpb_store_own_block(&map->store, index / BLOCK_ENTRIES)) return false;
+        if (!rpb_store_make_block_writable(&map->store, index / BLOCK_ENTRIES)) return false;
         free_count += read_entry(map, index)->record == RPB_NO_REF;
     }
     return true;
 }
 
-bool rpb_id_map_own(rpb_id_map *map, rpb_key key)
+bool rpb_id_map_make_writable(rpb_id_map *map, rpb_key key)
 {
     if (!map->store.is_shared) return true;
-    if (!own_run(map, key.id, key.part)) return false;
+    if (!make_run_writable(map, key.id, key.part)) return false;
     if (key.part == 0) return true;
 
     // A new part goes in after the head.
-    entry own = *read_entry(map, locate(map, key.id, key.part));
-    if (own.record == RPB_NO_REF)
-        own.next_part = read_entry(map, locate(map, key.id, 0))->next_part;
-    return own_run(map, key.id, 0) && own_run(map, key.id, own.next_part) &&
-           own_run(map, key.id, own.previous_part);
+    entry found = *read_entry(map, locate(map, key.id, key.part));
+    if (found.record == RPB_NO_REF)
+        found.next_part = read_entry(map, locate(map, key.id, 0))->next_part;
+    return make_run_writable(map, key.id, 0) && make_run_writable(map, key.id, found.next_part) &&
+           make_run_writable(map, key.id, found.previous_part);
 }
 
 // The entry of a key, made as a ring of one placeholder if there was none.
@@ -135,15 +135,15 @@ static entry *claim(rpb_id_map *map, uint64_t id, uint32_t part)
 
 void rpb_id_map_set(rpb_id_map *map, rpb_key key, rpb_ref record)
 {
-    entry *own = claim(map, key.id, key.part);
-    bool joins_ring = key.part != 0 && own->record == PLACEHOLDER;
-    own->record = record;
+    entry *found = claim(map, key.id, key.part);
+    bool joins_ring = key.part != 0 && found->record == PLACEHOLDER;
+    found->record = record;
     if (!joins_ring) return;
 
     entry *head = claim(map, key.id, 0);
-    own->previous_part = 0;
-    own->next_part = head->next_part;
-    edit_key(map, key.id, own->next_part)->previous_part = key.part;
+    found->previous_part = 0;
+    found->next_part = head->next_part;
+    edit_key(map, key.id, found->next_part)->previous_part = key.part;
     head->next_part = key.part;
 }
 
@@ -166,11 +166,11 @@ static void erase(rpb_id_map *map, uint32_t hole)
 void rpb_id_map_remove(rpb_id_map *map, rpb_key key)
 {
     uint32_t index = locate(map, key.id, key.part);
-    entry *own = edit_entry(map, index);
-    own->record = PLACEHOLDER;
+    entry *found = edit_entry(map, index);
+    found->record = PLACEHOLDER;
     if (key.part != 0) {
-        edit_key(map, key.id, own->previous_part)->next_part = own->next_part;
-        edit_key(map, key.id, own->next_part)->previous_part = own->previous_part;
+        edit_key(map, key.id, found->previous_part)->next_part = found->next_part;
+        edit_key(map, key.id, found->next_part)->previous_part = found->previous_part;
         erase(map, index);
         index = locate(map, key.id, 0);
     }

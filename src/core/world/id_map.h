@@ -27,9 +27,10 @@ rpb_ref rpb_id_map_at(const rpb_id_map *map, uint32_t index);
 // Makes room for `count` more keys.
 rpb_status rpb_id_map_reserve(rpb_id_map *map, size_t count);
 
-// Owns all that setting a key could write, or removing it among any others that are owned. A key
-// that has just been added can be removed again as it is.
-bool rpb_id_map_own(rpb_id_map *map, rpb_key key);
+// Copies each shared block that setting or removing a key could write; false if memory runs out.
+// That holds while other keys that were made writable are removed. A key that has just been added
+// can be removed again with no further call.
+bool rpb_id_map_make_writable(rpb_id_map *map, rpb_key key);
 
 // Adds a key, or gives an existing one another record.
 void rpb_id_map_set(rpb_id_map *map, rpb_key key, rpb_ref record);

@@ -18,7 +18,8 @@ static uint32_t height_of(const rpb_store *store, const rpb_tree *tree)
 rpb_status rpb_tree_reserve(rpb_store *store, rpb_tree *tree)
 {
     uint32_t height = height_of(store, tree);
-    rpb_status status = rpb_tree_own(store, tree->root) ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
+    rpb_status status =
+        rpb_tree_make_writable(store, tree->root) ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
     if (status == RPB_OK && height >= RPB_TREE_MAX_HEIGHT)
         status = rpb_tree_rebuild(store, tree, NULL, 0);
     return status == RPB_OK ? rpb_pool_reserve(store, &tree->branches, height + 1) : status;
@@ -71,7 +72,7 @@ static uint32_t most_promising(const float *areas, const float *growths, uint32_
 static void search_under(search *s, rpb_ref ref, float area, float growth)
 {
     const rpb_branch *branch = rpb_store_read(s->store, ref);
-    uint32_t unsearched = rpb_branch_forks(branch);
+    uint32_t unsearched = rpb_branch_inner_lanes(branch);
     float cost =
         growth + area * (rpb_branch_lanes(branch) == 0xFF ? NEW_LANE_COST : FREE_LANE_COST);
     if (!(cost > s->least) && !(s->lowest_only && unsearched)) s->best = ref, s->least = cost;
@@ -91,25 +92,26 @@ static void search_under(search *s, rpb_ref ref, float area, float growth)
 
 // Colliders that fill the lanes of high branches make those split early. So a tree that is tall for
 // its size takes them only at the bottom, and then grows as the logarithm, whatever the boxes.
-// Without the memory to own the best branch the root will do, which only makes a poorer tree.
+// If there is no memory to copy the best branch, the root will do. That only makes a poorer tree.
 static rpb_ref choose_branch(rpb_store *store, const rpb_tree *tree, rpb_box box)
 {
-    rpb_twig root = rpb_branch_twig(store, tree->root);
+    rpb_subtree root = rpb_branch_subtree(store, tree->root);
     search s = {.store = store, .budget = MOST_SEARCHED, .least = INFINITY};
     s.lowest_only = root.height > 10 || tree->count < (1u << 2 * root.height) / 16;
     rpb_f4_store(s.min, box.min);
     rpb_f4_store(s.max, box.max);
     search_under(&s, tree->root, rpb_box_area(rpb_box_join(root.box, box)), 0);
-    return rpb_tree_own(store, s.best) ? s.best : tree->root;
+    return rpb_tree_make_writable(store, s.best) ? s.best : tree->root;
 }
 
-// Orders the twigs by their centres along an axis.
-static void sort_twigs(const rpb_twig twigs[OVERFULL], size_t axis, uint8_t order[OVERFULL])
+// Orders the subtrees by their centres along an axis.
+static void sort_subtrees(const rpb_subtree subtrees[OVERFULL], size_t axis,
+                          uint8_t order[OVERFULL])
 {
     int32_t keys[OVERFULL];
     for (uint32_t i = 0; i < OVERFULL; i++) {
         float centre[4];
-        rpb_f4_store(centre, rpb_box_centre(twigs[i].box));
+        rpb_f4_store(centre, rpb_box_centre(subtrees[i].box));
         keys[i] = rpb_sort_key(centre[axis], i);
     }
     for (size_t i = 0; i < OVERFULL; i++) {
@@ -120,8 +122,8 @@ static void sort_twigs(const rpb_twig twigs[OVERFULL], size_t axis, uint8_t orde
     }
 }
 
-// Reorders the twigs into the best two halves, the smaller box first, and returns its count.
-static uint32_t divide_twigs(rpb_twig twigs[OVERFULL])
+// Reorders the subtrees into the best two halves, the smaller box first, and returns its count.
+static uint32_t divide_subtrees(rpb_subtree subtrees[OVERFULL])
 {
     uint8_t orders[3][OVERFULL];
     uint32_t best_axis = 0, best_count = OVERFULL / 2;
@@ -130,10 +132,10 @@ static uint32_t divide_twigs(rpb_twig twigs[OVERFULL])
     for (uint32_t axis = 0; axis < 3; axis++) {
         float before[OVERFULL], after[OVERFULL];
         rpb_box first = rpb_box_empty(), last = rpb_box_empty();
-        sort_twigs(twigs, axis, orders[axis]);
+        sort_subtrees(subtrees, axis, orders[axis]);
         for (uint32_t count = 1; count <= OVERFULL - LEAST_HALF; count++) {
-            first = rpb_box_join(first, twigs[orders[axis][count - 1]].box);
-            last = rpb_box_join(last, twigs[orders[axis][OVERFULL - count]].box);
+            first = rpb_box_join(first, subtrees[orders[axis][count - 1]].box);
+            last = rpb_box_join(last, subtrees[orders[axis][OVERFULL - count]].box);
             before[count] = rpb_box_area(first);
             after[OVERFULL - count] = rpb_box_area(last);
         }
@@ -143,33 +145,34 @@ static uint32_t divide_twigs(rpb_twig twigs[OVERFULL])
             best_axis = axis, best_count = count, reversed = after[count] < before[count];
         }
     }
-    rpb_twig given[OVERFULL];
-    memcpy(given, twigs, sizeof given);
+    rpb_subtree given[OVERFULL];
+    memcpy(given, subtrees, sizeof given);
     for (uint32_t i = 0; i < OVERFULL; i++)
-        twigs[i] = given[orders[best_axis][reversed ? OVERFULL - 1 - i : i]];
+        subtrees[i] = given[orders[best_axis][reversed ? OVERFULL - 1 - i : i]];
     return reversed ? OVERFULL - best_count : best_count;
 }
 
-static void fill_branch(rpb_store *store, rpb_tree *tree, rpb_ref ref, const rpb_twig *twigs,
+static void fill_branch(rpb_store *store, rpb_tree *tree, rpb_ref ref, const rpb_subtree *subtrees,
                         uint32_t count)
 {
-    const rpb_twig nothing = rpb_no_twig();
+    const rpb_subtree nothing = rpb_no_subtree();
     for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++)
-        rpb_tree_attach(store, tree, rpb_ref_with(ref, lane), lane < count ? twigs[lane] : nothing);
+        rpb_tree_attach(store, tree, rpb_ref_with(ref, lane),
+                        lane < count ? subtrees[lane] : nothing);
 }
 
 // Shares a full branch's children and one more with a new branch, which it returns.
-static rpb_twig split_branch(rpb_store *store, rpb_tree *tree, rpb_ref full, rpb_twig extra)
+static rpb_subtree split_branch(rpb_store *store, rpb_tree *tree, rpb_ref full, rpb_subtree extra)
 {
-    rpb_twig twigs[OVERFULL] = {extra};
+    rpb_subtree subtrees[OVERFULL] = {extra};
     for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++)
-        twigs[lane + 1] = rpb_branch_child(rpb_store_read(store, full), lane);
-    uint32_t given = divide_twigs(twigs);
+        subtrees[lane + 1] = rpb_branch_child(rpb_store_read(store, full), lane);
+    uint32_t given = divide_subtrees(subtrees);
     rpb_ref other = rpb_branch_create(store, tree);
-    fill_branch(store, tree, other, twigs, given);
-    fill_branch(store, tree, full, twigs + given, OVERFULL - given);
+    fill_branch(store, tree, other, subtrees, given);
+    fill_branch(store, tree, full, subtrees + given, OVERFULL - given);
     rpb_node_sort(rpb_store_edit(store, other));
-    return rpb_branch_twig(store, other);
+    return rpb_branch_subtree(store, other);
 }
 
 static uint32_t depth_of(const rpb_store *store, rpb_ref branch)
@@ -192,14 +195,14 @@ static uint32_t ample_height(const rpb_store *store, const rpb_tree *tree)
 
 void rpb_tree_insert(rpb_store *store, rpb_tree *tree, rpb_ref record)
 {
-    rpb_twig twig = rpb_record_twig(store, record);
-    rpb_ref at = tree->root ? choose_branch(store, tree, twig.box)
+    rpb_subtree subtree = rpb_record_subtree(store, record);
+    rpb_ref at = tree->root ? choose_branch(store, tree, subtree.box)
                             : (tree->root = rpb_branch_create(store, tree));
     uint32_t used;
     while ((used = rpb_branch_lanes(rpb_store_read(store, at))) == 0xFF) {
         uint32_t height = ample_height(store, tree);
-        twig = split_branch(store, tree, at, twig);
-        if (depth_of(store, at) + twig.height < height) continue;
+        subtree = split_branch(store, tree, at, subtree);
+        if (depth_of(store, at) + subtree.height < height) continue;
 
         uint32_t slot = ((const rpb_branch *)rpb_store_read(store, at))->slot;
         if (slot == RPB_NO_REF) {
@@ -207,10 +210,10 @@ void rpb_tree_insert(rpb_store *store, rpb_tree *tree, rpb_ref record)
             slot = rpb_ref_with(tree->root, 0);
         }
         rpb_node_sort(rpb_store_edit(store, at));
-        rpb_tree_attach(store, tree, slot, rpb_branch_twig(store, at));
+        rpb_tree_attach(store, tree, slot, rpb_branch_subtree(store, at));
         at = rpb_slot_branch(slot);
     }
-    rpb_tree_attach(store, tree, rpb_ref_with(at, rpb_lowest_bit(~used)), twig);
+    rpb_tree_attach(store, tree, rpb_ref_with(at, rpb_lowest_bit(~used)), subtree);
     rpb_node_sort(rpb_store_edit(store, at));
     tree->count++;
     rpb_tree_settle(store, tree, at);

@@ -66,7 +66,7 @@ static bool regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
 {
     rpb_store *store = &world->store;
     rpb_tree *to = &world->trees[kind];
-    if (rpb_tree_reserve(store, to) != RPB_OK || !rpb_tree_own(store, ref)) return false;
+    if (rpb_tree_reserve(store, to) != RPB_OK || !rpb_tree_make_writable(store, ref)) return false;
 
     rpb_record *record = rpb_store_edit(store, ref);
     rpb_merge_withdraw(world, record);
@@ -93,7 +93,7 @@ static bool is_carried_out(const rpb_world *world, const rpb_mesh_list *meshes)
 static void adopt(rpb_world *world, rpb_merged_tree *tree, const rpb_mesh_list *meshes)
 {
     const rpb_store *store = &world->store;
-    double area = rpb_box_area(rpb_branch_twig(store, world->trees[RPB_MERGED].root).box);
+    double area = rpb_box_area(rpb_branch_subtree(store, world->trees[RPB_MERGED].root).box);
     double triangles = (double)rpb_member_triangles(meshes);
     world->merge = (rpb_merge){
         .tree = tree,

@@ -60,7 +60,7 @@ static rpb_status prepare_moves(rpb_world *world, const rpb_move *moves, size_t 
         if (!is_finite(&moves[i].transform)) return RPB_ERROR_NOT_FINITE;
         if (!find_moved(world, &moves[i], &last)) return RPB_ERROR_NOT_FOUND;
         if (!world->store.is_shared) continue;
-        if (!rpb_tree_own(&world->store, last.ref)) return RPB_ERROR_OUT_OF_MEMORY;
+        if (!rpb_tree_make_writable(&world->store, last.ref)) return RPB_ERROR_OUT_OF_MEMORY;
         last.record = rpb_store_read(&world->store, last.ref);
     }
     return RPB_OK;
@@ -86,7 +86,7 @@ RPB_INLINE bool is_due(rpb_world *world, const rpb_record *record, waiting_list 
 {
     rpb_tree *tree = &world->trees[record->tree];
     if (record->tree == RPB_MOVING)
-        return tree->count > RPB_PATCH_TWIGS && rpb_tree_roll(tree, MOVES_A_REINSERTION) == 0;
+        return tree->count > RPB_PATCH_SUBTREES && rpb_tree_roll(tree, MOVES_A_REINSERTION) == 0;
     if (queue->new_movers == 0) return rpb_world_has_member(world, record);
     queue->new_movers--;
     return true;
@@ -158,7 +158,7 @@ static void reinsert(rpb_world *world, rpb_key key)
     rpb_tree *from = &world->trees[record->tree], *to = &world->trees[RPB_MOVING];
     if (rpb_tree_reserve(store, to) != RPB_OK ||
         rpb_pool_reserve(store, &to->records, from != to) != RPB_OK ||
-        (from != to && !rpb_id_map_own(&world->ids, key))) {
+        (from != to && !rpb_id_map_make_writable(&world->ids, key))) {
         if (rpb_world_has_member(world, record)) rpb_merge_drop(&world->merge);
         rpb_tree_update(store, record->slot, rpb_record_box(record));
         rpb_tree_refit(store, from);

@@ -25,7 +25,7 @@ rpb_status rpb_pool_reserve(rpb_store *store, rpb_pool *pool, size_t count)
         }
     }
     for (rpb_ref item = pool->first_free; store->is_shared && count > 0; count--) {
-        if (!rpb_store_own(store, item)) return RPB_ERROR_OUT_OF_MEMORY;
+        if (!rpb_store_make_writable(store, item)) return RPB_ERROR_OUT_OF_MEMORY;
         item = next_free(store, item);
     }
     return RPB_OK;

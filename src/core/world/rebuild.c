@@ -1,66 +1,67 @@
 // Rebuilds a tree, or a patch of it. A patch is a branch opened up, largest boxes first, into a
-// bounded number of twigs, so its cost is small wherever in the tree it is.
+// bounded number of subtrees, so its cost is small wherever in the tree it is.
 #include "core/world/tree.h"
 
 #include "core/base/memory.h"
 #include "core/bvh/build.h"
 
 enum {
-    WEAR_A_TWIG = 32, // What a patch pays off.
+    WEAR_A_SUBTREE = 32, // The wear that rebuilding a patch takes away, for each subtree in it.
     LEAST_CHARGED = 64,
     PATCH_LEVELS = 4, // Enough to hold any patch.
     // Rebuilds leave room for the root to split, so that inserts rarely force another.
     REBUILT_HEIGHT = RPB_TREE_MAX_HEIGHT - 2,
 };
 
-// Some branches, opened, and the twigs that hung from them. Every branch but a lone root has two
-// children or more, so there are no more of them than twigs.
+// Some branches, opened, and the subtrees that hung from them. Every branch but a lone root has two
+// children or more, so there are no more of them than subtrees.
 typedef struct patch {
-    rpb_box *boxes; // Of the twigs, as the builder's items. It reorders these and not the twigs.
-    rpb_twig *twigs;
+    rpb_box
+        *boxes; // Of the subtrees, as the builder's items. It reorders these and not the subtrees.
+    rpb_subtree *subtrees;
     rpb_ref *opened;
-    uint32_t room, twig_count, opened_count;
+    uint32_t room, subtree_count, opened_count;
     float area; // Of the opened branches.
 } patch;
 
 static void patch_release(const rpb_allocator *allocator, const patch *p)
 {
     rpb_release(allocator, p->boxes, p->room, sizeof *p->boxes);
-    rpb_release(allocator, p->twigs, p->room, sizeof *p->twigs);
+    rpb_release(allocator, p->subtrees, p->room, sizeof *p->subtrees);
     rpb_release(allocator, p->opened, p->room, sizeof *p->opened);
 }
 
 static bool patch_create(const rpb_allocator *allocator, size_t room, patch *p)
 {
     *p = (patch){.boxes = rpb_allocate(allocator, room, sizeof *p->boxes),
-                 .twigs = rpb_allocate(allocator, room, sizeof *p->twigs),
+                 .subtrees = rpb_allocate(allocator, room, sizeof *p->subtrees),
                  .opened = rpb_allocate(allocator, room, sizeof *p->opened),
                  .room = (uint32_t)room};
-    if (p->boxes && p->twigs && p->opened) return true;
+    if (p->boxes && p->subtrees && p->opened) return true;
     patch_release(allocator, p);
     return false;
 }
 
-static void add_twig(patch *p, uint32_t place, rpb_twig twig)
+static void add_subtree(patch *p, uint32_t place, rpb_subtree subtree)
 {
-    p->twigs[place] = twig;
-    p->boxes[place] = rpb_item(twig.box, place);
+    p->subtrees[place] = subtree;
+    p->boxes[place] = rpb_item(subtree.box, place);
 }
 
-// Replaces a twig by its children.
-static void open_twig(const rpb_store *store, patch *p, uint32_t place)
+// Replaces a subtree by its children.
+static void open_subtree(const rpb_store *store, patch *p, uint32_t place)
 {
-    const rpb_branch *branch = rpb_store_read(store, p->twigs[place].ref);
-    p->opened[p->opened_count++] = p->twigs[place].ref;
-    p->area += rpb_box_area(p->twigs[place].box);
+    const rpb_branch *branch = rpb_store_read(store, p->subtrees[place].ref);
+    p->opened[p->opened_count++] = p->subtrees[place].ref;
+    p->area += rpb_box_area(p->subtrees[place].box);
     uint32_t lanes = rpb_branch_lanes(branch);
-    add_twig(p, place, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
+    add_subtree(p, place, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
     while ((lanes &= lanes - 1) != 0)
-        add_twig(p, p->twig_count++, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
+        add_subtree(p, p->subtree_count++, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
 }
 
-static void plant(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
-                  const rpb_plan *plan, uint32_t index)
+static void store_plan(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
+                       const rpb_plan *plan, uint32_t index)
 {
     const rpb_node *planned = &plan->nodes[index];
     rpb_ref ref = rpb_branch_create(store, tree);
@@ -68,13 +69,13 @@ static void plant(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *
     for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++) {
         uint32_t child = planned->children[lane], below = rpb_ref_with(ref, lane);
         if (rpb_plan_is_node(child)) {
-            plant(store, tree, below, p, plan, rpb_plan_index(child));
+            store_plan(store, tree, below, p, plan, rpb_plan_index(child));
         } else if (rpb_plan_is_leaf(child)) {
-            uint32_t twig = rpb_item_number(&p->boxes[rpb_plan_index(child)]);
-            rpb_tree_attach(store, tree, below, p->twigs[twig]);
+            uint32_t subtree = rpb_item_number(&p->boxes[rpb_plan_index(child)]);
+            rpb_tree_attach(store, tree, below, p->subtrees[subtree]);
         }
     }
-    rpb_tree_attach(store, tree, slot, rpb_branch_twig(store, ref));
+    rpb_tree_attach(store, tree, slot, rpb_branch_subtree(store, ref));
 }
 
 static float area_of(const rpb_plan *plan)
@@ -103,24 +104,24 @@ static void give_back_branches(rpb_store *store, rpb_tree *tree, const patch *p)
         rpb_pool_give_back(store, &tree->branches, refs[i]);
 }
 
-// Builds over a patch's twigs and, if `forced` or the result is better, hangs that from `slot`.
-static rpb_status regrow(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
-                         uint32_t max_height, bool forced)
+// Builds over a patch's subtrees and, if `forced` or the result is better, hangs that from `slot`.
+static rpb_status rebuild_patch(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
+                                uint32_t max_height, bool forced)
 {
     rpb_plan plan;
-    rpb_build_input input = {p->boxes, p->twig_count, 0, max_height, &store->allocator};
+    rpb_build_input input = {p->boxes, p->subtree_count, 0, max_height, &store->allocator};
     rpb_status status = rpb_plan_tree(&input, &plan);
     if (status != RPB_OK) return status;
 
     bool wanted = forced || area_of(&plan) < p->area;
     for (uint32_t i = 0; wanted && i < p->opened_count && status == RPB_OK; i++)
-        if (!rpb_tree_own(store, p->opened[i])) status = RPB_ERROR_OUT_OF_MEMORY;
+        if (!rpb_tree_make_writable(store, p->opened[i])) status = RPB_ERROR_OUT_OF_MEMORY;
     if (wanted && status == RPB_OK && plan.node_count > p->opened_count)
         status = rpb_pool_reserve(store, &tree->branches, plan.node_count - p->opened_count);
     if (wanted && status == RPB_OK) {
         give_back_branches(store, tree, p);
-        plant(store, tree, slot, p, &plan, 0);
-        if (slot == RPB_NO_REF && forced) tree->count = p->twig_count;
+        store_plan(store, tree, slot, p, &plan, 0);
+        if (slot == RPB_NO_REF && forced) tree->count = p->subtree_count;
         rpb_tree_settle(store, tree, slot != RPB_NO_REF ? rpb_slot_branch(slot) : tree->root);
     }
     rpb_plan_release(&plan, &store->allocator);
@@ -134,13 +135,13 @@ rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *new
     if (total == 0) return RPB_OK;
     patch p;
     if (!patch_create(&store->allocator, total, &p)) return RPB_ERROR_OUT_OF_MEMORY;
-    if (tree->root) add_twig(&p, p.twig_count++, rpb_branch_twig(store, tree->root));
-    for (uint32_t i = 0; i < p.twig_count; i++)
-        while (p.twigs[i].height > 0)
-            open_twig(store, &p, i);
+    if (tree->root) add_subtree(&p, p.subtree_count++, rpb_branch_subtree(store, tree->root));
+    for (uint32_t i = 0; i < p.subtree_count; i++)
+        while (p.subtrees[i].height > 0)
+            open_subtree(store, &p, i);
     for (size_t i = 0; i < newcomer_count; i++)
-        add_twig(&p, p.twig_count++, rpb_record_twig(store, newcomers[i]));
-    rpb_status status = regrow(store, tree, RPB_NO_REF, &p, REBUILT_HEIGHT, true);
+        add_subtree(&p, p.subtree_count++, rpb_record_subtree(store, newcomers[i]));
+    rpb_status status = rebuild_patch(store, tree, RPB_NO_REF, &p, REBUILT_HEIGHT, true);
     if (status == RPB_OK) tree->wear = 0;
     patch_release(&store->allocator, &p);
     return status;
@@ -152,7 +153,7 @@ static rpb_ref choose_patch(const rpb_store *store, rpb_tree *tree, uint32_t *de
 {
     rpb_ref at = tree->root;
     uint32_t guess = tree->count;
-    for (*depth = 0; rpb_tree_roll(tree, guess) >= 3 * RPB_PATCH_TWIGS / 2; ++*depth) {
+    for (*depth = 0; rpb_tree_roll(tree, guess) >= 3 * RPB_PATCH_SUBTREES / 2; ++*depth) {
         const rpb_branch *branch = rpb_store_read(store, at);
         uint32_t weights[RPB_NODE_WIDTH], total = 0, lane = 0;
         for (int i = 0; i < RPB_NODE_WIDTH; i++)
@@ -166,53 +167,53 @@ static rpb_ref choose_patch(const rpb_store *store, rpb_tree *tree, uint32_t *de
     return at;
 }
 
-// Opens twigs while there is room, in rounds of nearly equal areas, the largest first.
+// Opens subtrees while there is room, in rounds of nearly equal areas, the largest first.
 static void open_patch(const rpb_store *store, patch *p)
 {
     enum { MOST_ROUNDS = 32 };
-    float least = 0.7f * rpb_box_area(p->twigs[0].box);
+    float least = 0.7f * rpb_box_area(p->subtrees[0].box);
     for (int round = 1; round <= MOST_ROUNDS && least >= 0; round++) {
         float next = -1;
-        for (uint32_t i = 0; i < p->twig_count; i++) {
-            while (p->twigs[i].height > 0) {
-                float area = rpb_box_area(p->twigs[i].box);
+        for (uint32_t i = 0; i < p->subtree_count; i++) {
+            while (p->subtrees[i].height > 0) {
+                float area = rpb_box_area(p->subtrees[i].box);
                 if (area < least) {
                     next = area > next ? area : next;
                     break;
                 }
-                if (p->twig_count + RPB_NODE_WIDTH > p->room) return;
-                open_twig(store, p, i);
+                if (p->subtree_count + RPB_NODE_WIDTH > p->room) return;
+                open_subtree(store, p, i);
             }
         }
         least = 0.7f * next;
     }
 }
 
-// Returns how many twigs it worked on.
+// Returns how many subtrees it worked on.
 static uint32_t renew_patch(rpb_store *store, rpb_tree *tree, uint32_t room)
 {
     patch p;
     if (!patch_create(&store->allocator, room + RPB_NODE_WIDTH, &p)) return room;
     uint32_t depth, tallest = 0;
     rpb_ref top = choose_patch(store, tree, &depth);
-    add_twig(&p, p.twig_count++, rpb_branch_twig(store, top));
+    add_subtree(&p, p.subtree_count++, rpb_branch_subtree(store, top));
     open_patch(store, &p);
-    for (uint32_t i = 0; i < p.twig_count; i++)
-        tallest = p.twigs[i].height > tallest ? p.twigs[i].height : tallest;
+    for (uint32_t i = 0; i < p.subtree_count; i++)
+        tallest = p.subtrees[i].height > tallest ? p.subtrees[i].height : tallest;
     uint32_t slot = ((const rpb_branch *)rpb_store_read(store, top))->slot;
     if (p.opened_count > 0 && depth + tallest + PATCH_LEVELS <= REBUILT_HEIGHT)
-        (void)regrow(store, tree, slot, &p, REBUILT_HEIGHT - depth - tallest, false);
+        (void)rebuild_patch(store, tree, slot, &p, REBUILT_HEIGHT - depth - tallest, false);
     patch_release(&store->allocator, &p);
-    return p.twig_count < room ? p.twig_count : room;
+    return p.subtree_count < room ? p.subtree_count : room;
 }
 
 void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree)
 {
     if (tree->count <= RPB_NODE_WIDTH) tree->wear = 0;
-    uint32_t room = tree->count < RPB_PATCH_TWIGS ? tree->count : RPB_PATCH_TWIGS;
+    uint32_t room = tree->count < RPB_PATCH_SUBTREES ? tree->count : RPB_PATCH_SUBTREES;
     room = room < LEAST_CHARGED ? LEAST_CHARGED : room;
-    while (tree->wear >= room * WEAR_A_TWIG) {
+    while (tree->wear >= room * WEAR_A_SUBTREE) {
         uint32_t work = renew_patch(store, tree, room);
-        tree->wear -= (work < LEAST_CHARGED ? LEAST_CHARGED : work) * WEAR_A_TWIG;
+        tree->wear -= (work < LEAST_CHARGED ? LEAST_CHARGED : work) * WEAR_A_SUBTREE;
     }
 }

@@ -46,7 +46,7 @@ typedef struct rpb_record {
     _Alignas(64) uint64_t id;
     rpb_shape *shape; // Its block holds a reference. NULL if the record is free.
     uint32_t part;
-    uint32_t slot; // Where its tree holds it: the node's ref, with the lane in the low bits.
+    uint32_t slot; // Where its tree holds it: the branch's ref, with the lane in the low bits.
     unsigned placement : 2; // rpb_placement
     unsigned tree : 2;      // rpb_tree_kind; never RPB_MERGED once it is free.
     unsigned course : 3;    // rpb_course

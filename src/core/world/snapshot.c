@@ -3,7 +3,7 @@
 
 #include "core/base/memory.h"
 
-// The count stands apart, so that threads which only query may copy the world whole.
+// The count is outside the world, so that a thread may copy the world while another releases it.
 typedef struct counted_world {
     rpb_world world;
     rpb_references references;
@@ -13,17 +13,17 @@ rpb_status rpb_world_share(rpb_world *world, rpb_world **snapshot)
 {
     const rpb_allocator *allocator = &world->store.allocator;
     *snapshot = NULL;
-    if (!world->family) {
-        world->family = rpb_allocate(allocator, 1, sizeof *world->family);
-        if (!world->family) return RPB_ERROR_OUT_OF_MEMORY;
-        rpb_references_init(&world->family->references);
+    if (!world->lineage) {
+        world->lineage = rpb_allocate(allocator, 1, sizeof *world->lineage);
+        if (!world->lineage) return RPB_ERROR_OUT_OF_MEMORY;
+        rpb_references_init(&world->lineage->references);
     }
     counted_world *made = rpb_allocate(allocator, 1, sizeof *made);
     if (!made) return RPB_ERROR_OUT_OF_MEMORY;
 
     if (!world->is_snapshot) {
-        rpb_store_end_era(&world->store);
-        rpb_store_end_era(&world->ids.store);
+        rpb_store_mark_shared(&world->store);
+        rpb_store_mark_shared(&world->ids.store);
     }
     made->world = *world;
     made->world.store = rpb_store_share(&world->store);
@@ -31,7 +31,7 @@ rpb_status rpb_world_share(rpb_world *world, rpb_world **snapshot)
     made->world.is_snapshot = true;
     rpb_merged_tree_retain(world->merge.tree);
     rpb_references_init(&made->references);
-    rpb_references_add(&world->family->references);
+    rpb_references_add(&world->lineage->references);
     *snapshot = &made->world;
     return RPB_OK;
 }

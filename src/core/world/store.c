@@ -61,7 +61,7 @@ static rpb_page *page_at(const rpb_store *store, size_t index)
 }
 
 // Makes the table writable, with a place for page `index`.
-static bool own_table(rpb_store *store, size_t index)
+static bool make_table_writable(rpb_store *store, size_t index)
 {
     rpb_table *old = store->table;
     bool has_room = old && index < old->capacity;
@@ -80,10 +80,10 @@ static bool own_table(rpb_store *store, size_t index)
 }
 
 // Returns the writable place of a block in its page, or NULL if memory runs out.
-static char **own_place(rpb_store *store, uint32_t block)
+static char **make_place_writable(rpb_store *store, uint32_t block)
 {
     size_t index = block / RPB_PAGE_BLOCKS;
-    if (!own_table(store, index)) return NULL;
+    if (!make_table_writable(store, index)) return NULL;
     rpb_page *old = store->table->pages[index], *page = old;
     if (!old || !rpb_references_sole(&old->references)) {
         page = rpb_allocate(&store->allocator, 1, sizeof *page);
@@ -98,16 +98,16 @@ static char **own_place(rpb_store *store, uint32_t block)
     return &page->blocks[block % RPB_PAGE_BLOCKS];
 }
 
-bool rpb_store_owns(const rpb_store *store, uint32_t block)
+bool rpb_store_is_writable(const rpb_store *store, uint32_t block)
 {
     return rpb_references_sole(&store->table->references) &&
            rpb_references_sole(&store->table->pages[block / RPB_PAGE_BLOCKS]->references) &&
            rpb_references_sole(&header_of(rpb_store_block(store, block))->references);
 }
 
-bool rpb_store_unshare(rpb_store *store, uint32_t block)
+bool rpb_store_copy_block(rpb_store *store, uint32_t block)
 {
-    char **place = own_place(store, block);
+    char **place = make_place_writable(store, block);
     if (!place) return false;
     header *old = header_of(*place);
     if (rpb_references_sole(&old->references)) return true;
@@ -123,7 +123,7 @@ bool rpb_store_unshare(rpb_store *store, uint32_t block)
 rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind)
 {
     if (store->block_count == RPB_REF_RANGE / RPB_BLOCK_SIZE) return RPB_ERROR_LIMIT;
-    char **place = own_place(store, store->block_count);
+    char **place = make_place_writable(store, store->block_count);
     char *block = place ? create_block(&store->allocator, kind) : NULL;
     if (!block) return RPB_ERROR_OUT_OF_MEMORY;
     *place = memset(block, 0, RPB_BLOCK_SIZE);

@@ -1,8 +1,8 @@
-// Index-addressed storage in blocks of 4 KB, found through a two-level table.
+// Copy-on-write storage in blocks of 4 KB, addressed by index through a two-level table.
 //
 // Nothing in a store points at anything else in it, so stores can share their table, pages and
-// blocks. An edit first owns each block that it will write, which copies a shared one and so may
-// fail, and only then changes anything. Owning a block invalidates pointers into it.
+// blocks. An edit first makes writable each block that it will write, which copies a shared one and
+// so may fail. Only then does it change anything. A copy invalidates pointers into its block.
 #ifndef RPB_CORE_WORLD_STORE_H
 #define RPB_CORE_WORLD_STORE_H
 
@@ -35,8 +35,8 @@ typedef struct rpb_table {
 typedef struct rpb_store {
     rpb_table *table;
     uint32_t block_count;
-    bool is_shared; // If not, it is known to own every block.
-    uint64_t era;   // What it owned in this era, it still owns.
+    bool is_shared;      // If not, every block is known to be writable.
+    uint64_t generation; // Counts the times that it was shared. Blocks stay writable within one.
     rpb_allocator allocator;
 } rpb_store;
 
@@ -65,23 +65,24 @@ static inline const void *rpb_store_read(const rpb_store *store, rpb_ref ref)
     return rpb_table_read(store->table, ref);
 }
 
-bool rpb_store_owns(const rpb_store *store, uint32_t block);
-bool rpb_store_unshare(rpb_store *store, uint32_t block);
+bool rpb_store_is_writable(const rpb_store *store, uint32_t block);
+bool rpb_store_copy_block(rpb_store *store, uint32_t block);
 
 // Makes a block writable until the store is next shared; false if memory runs out.
-static inline bool rpb_store_own_block(rpb_store *store, uint32_t block)
+static inline bool rpb_store_make_block_writable(rpb_store *store, uint32_t block)
 {
-    return !store->is_shared || rpb_store_owns(store, block) || rpb_store_unshare(store, block);
+    return !store->is_shared || rpb_store_is_writable(store, block) ||
+           rpb_store_copy_block(store, block);
 }
 
-static inline bool rpb_store_own(rpb_store *store, rpb_ref ref)
+static inline bool rpb_store_make_writable(rpb_store *store, rpb_ref ref)
 {
-    return rpb_store_own_block(store, rpb_ref_block(ref));
+    return rpb_store_make_block_writable(store, rpb_ref_block(ref));
 }
 
 static inline char *rpb_store_edit_block(rpb_store *store, uint32_t block)
 {
-    assert(rpb_store_owns(store, block));
+    assert(rpb_store_is_writable(store, block));
     return (char *)rpb_store_block(store, block);
 }
 
@@ -90,14 +91,14 @@ static inline void *rpb_store_edit(rpb_store *store, rpb_ref ref)
     return rpb_store_edit_block(store, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
 }
 
-// Appends a zeroed block, which the store owns. `kind` may be NULL.
+// Appends a zeroed block, which is writable. `kind` may be NULL.
 rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind);
 
-// Readies a store that is edited to be shared.
-static inline void rpb_store_end_era(rpb_store *store)
+// Call before sharing a store that will be edited again: its blocks are then no longer writable.
+static inline void rpb_store_mark_shared(rpb_store *store)
 {
     store->is_shared = true;
-    store->era++;
+    store->generation++;
 }
 
 // Returns another store with the same contents.

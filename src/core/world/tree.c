@@ -17,7 +17,7 @@ rpb_ref rpb_branch_create(rpb_store *store, rpb_tree *tree)
     return ref;
 }
 
-void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child)
+void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_subtree child)
 {
     if (child.ref != RPB_NO_CHILD) *rpb_slot_of(store, child.ref) = slot;
     if (slot == RPB_NO_REF) {
@@ -46,30 +46,30 @@ void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch)
     tree->entry = lone ? at->node.children[rpb_lowest_bit(rpb_branch_lanes(at))] : tree->root;
 }
 
-static bool own_branch(rpb_store *store, rpb_ref ref)
+static bool make_branch_writable(rpb_store *store, rpb_ref ref)
 {
     const rpb_branch *branch = rpb_store_read(store, ref);
-    if (branch->era == store->era) return true;
-    if (branch->slot != RPB_NO_REF && !own_branch(store, branch->slot)) return false;
-    if (!rpb_store_own(store, ref)) return false;
-    ((rpb_branch *)rpb_store_edit(store, ref))->era = store->era;
+    if (branch->writable_in == store->generation) return true;
+    if (branch->slot != RPB_NO_REF && !make_branch_writable(store, branch->slot)) return false;
+    if (!rpb_store_make_writable(store, ref)) return false;
+    ((rpb_branch *)rpb_store_edit(store, ref))->writable_in = store->generation;
     return true;
 }
 
-bool rpb_tree_own(rpb_store *store, rpb_ref ref)
+bool rpb_tree_make_writable(rpb_store *store, rpb_ref ref)
 {
     if (!store->is_shared || ref == RPB_NO_REF) return true;
-    if (rpb_ref_step(ref) == RPB_STEP_BRANCH) return own_branch(store, ref);
-    if (!rpb_store_own(store, ref)) return false;
+    if (rpb_ref_step(ref) == RPB_STEP_BRANCH) return make_branch_writable(store, ref);
+    if (!rpb_store_make_writable(store, ref)) return false;
     uint32_t slot = *rpb_slot_of(store, ref);
-    return slot == RPB_NO_REF || own_branch(store, slot);
+    return slot == RPB_NO_REF || make_branch_writable(store, slot);
 }
 
 void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record)
 {
     uint32_t slot = ((const rpb_record *)rpb_store_read(store, record))->slot;
     rpb_ref at = rpb_slot_branch(slot);
-    rpb_tree_attach(store, tree, slot, rpb_no_twig());
+    rpb_tree_attach(store, tree, slot, rpb_no_subtree());
     if (--tree->count == 0) {
         rpb_pool_give_back(store, &tree->branches, at);
         tree->root = tree->entry = RPB_NO_REF;
@@ -79,7 +79,7 @@ void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record)
     // A last child takes its branch's place, unless that would make a collider the root.
     const rpb_branch *branch = rpb_store_read(store, at);
     uint32_t used = rpb_branch_lanes(branch), above = branch->slot;
-    rpb_twig first = rpb_branch_child(branch, rpb_lowest_bit(used));
+    rpb_subtree first = rpb_branch_child(branch, rpb_lowest_bit(used));
     if ((used & (used - 1)) == 0 && (above != RPB_NO_REF || first.height > 0)) {
         rpb_pool_give_back(store, &tree->branches, at);
         rpb_tree_attach(store, tree, above, first);
@@ -114,7 +114,8 @@ void rpb_tree_mark_above(rpb_store *store, const rpb_branch *branch)
 
 static void refit_branch(rpb_store *store, rpb_branch *branch)
 {
-    for (uint32_t stale = branch->stale & rpb_branch_forks(branch); stale; stale &= stale - 1) {
+    for (uint32_t stale = branch->stale & rpb_branch_inner_lanes(branch); stale;
+         stale &= stale - 1) {
         uint32_t lane = rpb_lowest_bit(stale);
         rpb_branch *child = rpb_store_edit(store, branch->node.children[lane]);
         refit_branch(store, child);

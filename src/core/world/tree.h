@@ -10,13 +10,13 @@ enum { RPB_TREE_MAX_HEIGHT = 14 };
 
 // The most children that upkeep rebuilds at once. Larger patches make better trees for the same
 // work, but longer pauses.
-enum { RPB_PATCH_TWIGS = 1024 };
+enum { RPB_PATCH_SUBTREES = 1024 };
 
 typedef struct rpb_tree {
     rpb_ref root;  // A branch, or RPB_NO_REF if the tree is empty.
     rpb_ref entry; // Where queries start: the root, or its child if that is the only collider.
     uint32_t count;
-    uint32_t wear; // Grows with edits, and is paid off by upkeep.
+    uint32_t wear; // An estimate of how much edits have spoiled it. Upkeep rebuilds in proportion.
     uint32_t seed; // Picks where upkeep is done.
     rpb_pool branches, records;
 } rpb_tree;
@@ -30,9 +30,9 @@ static inline uint32_t rpb_tree_roll(rpb_tree *tree, uint32_t sides)
     return (uint32_t)((uint64_t)tree->seed * sides >> 32);
 }
 
-// Owns a record or a branch that is in a tree, and every branch above it. That is all that removing
-// or updating it writes, and stays so through any other edits; false if memory runs out.
-bool rpb_tree_own(rpb_store *store, rpb_ref ref);
+// Copies whatever a snapshot shares of a record or a branch, and of every branch above it; false if
+// memory runs out. Removing or updating the item then needs no memory, even after other edits.
+bool rpb_tree_make_writable(rpb_store *store, rpb_ref ref);
 
 // Makes sure that one collider can be inserted. This may rebuild the tree.
 rpb_status rpb_tree_reserve(rpb_store *store, rpb_tree *tree);
@@ -69,7 +69,7 @@ void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree);
 rpb_ref rpb_branch_create(rpb_store *store, rpb_tree *tree);
 
 // Puts a child in a slot, or at the root for RPB_NO_REF, and links it back.
-void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_twig child);
+void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_subtree child);
 
 // Ends an edit of a branch: brings its ancestors' boxes, heights and layers, and the tree's entry,
 // up to date.

@@ -23,7 +23,7 @@ rpb_status rpb_world_optimize(rpb_world *world)
 
 void rpb_world_upkeep(rpb_world *world)
 {
-    if (world->family && rpb_references_sole(&world->family->references))
+    if (world->lineage && rpb_references_sole(&world->lineage->references))
         world->store.is_shared = world->ids.store.is_shared = false;
     for (int i = 0; i < RPB_GONE; i++)
         rpb_tree_upkeep(&world->store, &world->trees[i]);

@@ -30,12 +30,12 @@ rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 
 void rpb_world_let_go(rpb_world *world)
 {
-    // The family goes last: a world that finds itself alone in it takes every block for its own.
+    // The lineage goes last: a world with no snapshot left in it takes every block as writable.
     rpb_merged_tree_release(world->merge.tree);
     rpb_store_clear(&world->store);
     rpb_store_clear(&world->ids.store);
-    if (world->family && rpb_references_drop(&world->family->references))
-        rpb_release(&world->store.allocator, world->family, 1, sizeof *world->family);
+    if (world->lineage && rpb_references_drop(&world->lineage->references))
+        rpb_release(&world->store.allocator, world->lineage, 1, sizeof *world->lineage);
 }
 
 void rpb_world_destroy(rpb_world *world)

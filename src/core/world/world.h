@@ -8,10 +8,10 @@
 #include "core/world/merge_weights.h"
 #include "core/world/tree.h"
 
-// What a world and its snapshots have in common, and no other world has.
-typedef struct rpb_family {
+// Counts a world and its snapshots, and by its address tells them from those of other worlds.
+typedef struct rpb_lineage {
     rpb_references references;
-} rpb_family;
+} rpb_lineage;
 
 struct rpb_world {
     rpb_store store; // The branches and records of every tree.
@@ -26,8 +26,8 @@ struct rpb_world {
     rpb_tree trees[RPB_TREE_COUNT];
     rpb_id_map ids;
     uint32_t jump_count;
-    uint32_t peak_count; // The most that insertions have brought the still tree to.
-    rpb_family *family;  // NULL until the first snapshot.
+    uint32_t peak_count;  // The most that insertions have brought the still tree to.
+    rpb_lineage *lineage; // NULL until the first snapshot.
 };
 
 static inline uint32_t rpb_world_count(const rpb_world *world)

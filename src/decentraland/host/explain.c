@@ -56,7 +56,7 @@ static rpb_dcl_finding judge(const survey *s, const rpb_ray *ray, const rpb_hit 
 static void list_findings(const survey *s, const rpb_ray *ray, rpb_shortlist *list)
 {
     rpb_ray line = rpb_ray_from(ray->origin, ray->direction);
-    const rpb_cast_options strict = rpb_scene_cast_options(s->scene);
+    const rpb_cast_options strict = rpb_dcl_cast_options(s->scene);
     size_t count = rpb_cast_all(s->copy, &line, &strict, s->found, s->count);
     for (size_t i = 0; i < count; i++)
         s->real[s->found[i].id] = s->found[i];

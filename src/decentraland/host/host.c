@@ -1,5 +1,7 @@
 // Makes and frees a host, and shares each frame among its scenes.
-#include "decentraland/scene/stages.h"
+#include "decentraland/host/inputs.h"
+#include "decentraland/host/tick.h"
+#include "decentraland/scene/scene.h"
 
 // A plane is a thin box, as in the explorers, so that it has two sides whatever is culled.
 static rpb_status make_primitives(rpb_dcl_host *host)
@@ -102,9 +104,9 @@ rpb_status rpb_dcl_host_frame(rpb_dcl_host *host, double seconds)
         scene->allowance = scene->options.quota < left ? scene->options.quota : left;
         scene->work = 0;
         scene->clock_start = options->clock ? options->clock(options->context) : 0;
-        rpb_status status = rpb_scene_work(scene);
+        rpb_status status = rpb_tick_run(scene);
         if (status != RPB_OK) worst = status;
-        uint64_t spent = rpb_scene_spent(scene);
+        uint64_t spent = rpb_quota_spent(scene);
         left -= spent < left ? spent : left;
     }
     return worst;

@@ -1,4 +1,6 @@
 // Checks and copies what the embedder supplies: avatars, the camera, the canvas and the pointer.
+#include "decentraland/host/inputs.h"
+
 #include "core/base/letter_case.h"
 #include "decentraland/scene/scene.h"
 

@@ -1,17 +1,16 @@
 // Makes and frees a scene, and queues its batches.
+#include "decentraland/host/scenes.h"
+
 #include "decentraland/scene/assets.h"
 #include "decentraland/scene/entities.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 // Batches are allocated in units of their header, which aligns them.
 static size_t batch_units(size_t size)
 {
-    return 2 + size / sizeof(rpb_batch);
+    return 2 + size / sizeof(rpb_message_batch);
 }
 
-void rpb_batch_free(const rpb_dcl_scene *scene, rpb_batch *batch)
+void rpb_message_batch_free(const rpb_dcl_scene *scene, rpb_message_batch *batch)
 {
     rpb_release(scene->allocator, batch, batch_units(batch->size), sizeof *batch);
 }
@@ -20,9 +19,9 @@ static rpb_status queue_batch(rpb_dcl_scene *scene, const void *bytes, size_t si
 {
     if (!bytes && size > 0) return RPB_ERROR_NULL;
     if (size > scene->options.max_batch_bytes - scene->waiting_bytes) return RPB_ERROR_LIMIT;
-    rpb_batch *batch = rpb_allocate(scene->allocator, batch_units(size), sizeof *batch);
+    rpb_message_batch *batch = rpb_allocate(scene->allocator, batch_units(size), sizeof *batch);
     if (!batch) return RPB_ERROR_OUT_OF_MEMORY;
-    *batch = (rpb_batch){.size = size};
+    *batch = (rpb_message_batch){.size = size};
     if (size > 0) memcpy(batch->data, bytes, size);
     *(scene->batches ? &scene->last_batch->next : &scene->batches) = batch;
     scene->last_batch = batch;
@@ -47,17 +46,6 @@ const rpb_world *rpb_dcl_scene_world(const rpb_dcl_scene *scene)
     return scene ? scene->world : NULL;
 }
 
-void rpb_scene_warn(const rpb_dcl_scene *scene, const uint32_t *entity, const char *subject,
-                    const char *cause)
-{
-    if (!scene->options.warn) return;
-    char place[32] = "", message[256];
-    if (entity) (void)snprintf(place, sizeof place, "entity %" PRIu32 ": ", *entity);
-    (void)snprintf(message, sizeof message, "tick %" PRIu32 ": %s%s: %s", scene->tick, place,
-                   subject, cause);
-    scene->options.warn(scene->options.context, message);
-}
-
 static rpb_dcl_scene_options with_defaults(rpb_dcl_scene_options options)
 {
     if (options.quota == 0) options.quota = 10000;
@@ -73,7 +61,7 @@ static rpb_dcl_scene_options with_defaults(rpb_dcl_scene_options options)
     return options;
 }
 
-static rpb_status furnish(rpb_dcl_scene *scene, const rpb_dcl_scene_options *given)
+static rpb_status set_up(rpb_dcl_scene *scene, const rpb_dcl_scene_options *given)
 {
     size_t count = scene->options.parcel_count;
     rpb_dcl_parcel *parcels = rpb_allocate(scene->allocator, count, sizeof *parcels);
@@ -113,7 +101,7 @@ rpb_status rpb_dcl_scene_create(rpb_dcl_host *host, const rpb_dcl_scene_options 
                             .first_frame = host->frame + 1,
                             .next_press = host->press_count};
     host->scenes[host->scene_count++] = made;
-    rpb_status status = furnish(made, options);
+    rpb_status status = set_up(made, options);
     if (status == RPB_OK) *scene = made;
     if (status != RPB_OK) rpb_dcl_scene_destroy(made);
     return status;
@@ -126,9 +114,9 @@ void rpb_dcl_scene_destroy(rpb_dcl_scene *scene)
     for (size_t i = 0; i < host->scene_count; i++)
         if (host->scenes[i] == scene) host->scenes[i] = host->scenes[--host->scene_count];
 
-    for (rpb_batch *batch = scene->batches, *next; batch; batch = next) {
+    for (rpb_message_batch *batch = scene->batches, *next; batch; batch = next) {
         next = batch->next;
-        rpb_batch_free(scene, batch);
+        rpb_message_batch_free(scene, batch);
     }
     rpb_entities_free(scene);
     rpb_assets_free(scene);

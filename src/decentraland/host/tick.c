@@ -1,4 +1,7 @@
 // Runs a scene's tick as a list of stages, stopping wherever its quota runs out.
+#include "decentraland/host/tick.h"
+
+#include "decentraland/host/scenes.h"
 #include "decentraland/scene/settle.h"
 #include "decentraland/scene/stages.h"
 
@@ -40,7 +43,7 @@ static bool has_more(const rpb_dcl_scene *scene, const stage *now)
 static rpb_status take_step(rpb_dcl_scene *scene, const stage *now)
 {
     if (now->some) return now->some(scene);
-    rpb_list *list = &scene->lists[now->list];
+    rpb_entity_list *list = &scene->lists[now->list];
     rpb_entity *entity = list->cursor;
     rpb_status status = now->each(scene, entity);
     if (status == RPB_OK && list->cursor == entity) list->cursor = entity->links[now->list].next;
@@ -59,11 +62,11 @@ static uint32_t next_stage(rpb_dcl_scene *scene)
 
 static void end_tick(rpb_dcl_scene *scene)
 {
-    rpb_batch *batch = scene->batches;
+    rpb_message_batch *batch = scene->batches;
     scene->batches = batch->next;
     scene->batch_count--;
     if (scene->tick > 0) scene->waiting_bytes -= batch->size;
-    rpb_batch_free(scene, batch);
+    rpb_message_batch_free(scene, batch);
     scene->batch_offset = 0;
     scene->stage = scene->facing_rounds = 0;
     scene->tick++;
@@ -72,7 +75,7 @@ static void end_tick(rpb_dcl_scene *scene)
     scene->reply.size = 0;
 }
 
-rpb_status rpb_scene_work(rpb_dcl_scene *scene)
+rpb_status rpb_tick_run(rpb_dcl_scene *scene)
 {
     while (scene->stage < sizeof stages / sizeof *stages) {
         const stage *now = &stages[scene->stage];
@@ -81,7 +84,7 @@ rpb_status rpb_scene_work(rpb_dcl_scene *scene)
         scene->stage_has_begun = true;
 
         rpb_status status = now->once ? now->once(scene) : RPB_OK;
-        while (status == RPB_OK && has_more(scene, now) && rpb_scene_may_work(scene))
+        while (status == RPB_OK && has_more(scene, now) && rpb_quota_is_left(scene))
             status = take_step(scene, now);
         if (status != RPB_OK || has_more(scene, now)) return status;
 

@@ -2,7 +2,6 @@
 #include "decentraland/protocol/components.h"
 
 #include "core/base/vector.h"
-#include "decentraland/scene/animator.h"
 
 static const struct {
     uint32_t id;
@@ -49,10 +48,10 @@ rpb_transform_component rpb_read_transform(const uint8_t bytes[RPB_TRANSFORM_BYT
 {
     float n[10];
     for (size_t i = 0; i < 10; i++)
-        n[i] = rpb_load_float(bytes + 4 * i);
+        n[i] = rpb_read_float(bytes + 4 * i);
     return (rpb_transform_component){
         {{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}, {n[7], n[8], n[9]}},
-        rpb_load_u32(bytes + 40)};
+        rpb_read_u32(bytes + 40)};
 }
 
 void rpb_write_transform(uint8_t bytes[RPB_TRANSFORM_BYTES], rpb_transform_component transform)
@@ -61,32 +60,32 @@ void rpb_write_transform(uint8_t bytes[RPB_TRANSFORM_BYTES], rpb_transform_compo
     rpb_quat r = transform.local.rotation;
     const float numbers[10] = {p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z};
     for (int i = 0; i < 10; i++)
-        bytes = rpb_store_float(bytes, numbers[i]);
-    rpb_store_u32(bytes, transform.parent);
+        bytes = rpb_write_float(bytes, numbers[i]);
+    rpb_write_u32(bytes, transform.parent);
 }
 
 static const char *check_transform(rpb_slice bytes)
 {
     if (bytes.size != RPB_TRANSFORM_BYTES) return "it is not 44 bytes long";
     for (size_t i = 0; i < 10; i++)
-        if (!isfinite(rpb_load_float(bytes.data + 4 * i))) return "a number is NaN or infinite";
+        if (!isfinite(rpb_read_float(bytes.data + 4 * i))) return "a number is NaN or infinite";
     return NULL;
 }
 
 rpb_mesh_collider rpb_read_mesh_collider(rpb_slice bytes, const char **fault)
 {
     rpb_mesh_collider read = {RPB_PRIMITIVE_BOX, RPB_DEFAULT_LAYERS, 0, 0};
-    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
-        if (f.number == 1) read.layers = rpb_field_u32(&f);
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
+        if (f.number == 1) read.layers = rpb_proto_u32(&f);
         if (f.number < RPB_PRIMITIVE_BOX || f.number > RPB_PRIMITIVE_PLANE) continue;
-        read = (rpb_mesh_collider){(rpb_primitive)f.number, read.layers, 0.5f, 0.5f};
-        for (rpb_fields shape = rpb_field_message(&f); rpb_next_field(&shape);) {
+        read = (rpb_mesh_collider){(rpb_mesh_collider_type)f.number, read.layers, 0.5f, 0.5f};
+        for (rpb_proto_fields shape = rpb_proto_message(&f); rpb_proto_next(&shape);) {
             if (read.primitive != RPB_PRIMITIVE_CYLINDER) continue;
-            if (shape.number == 1) read.radius_top = rpb_field_float(&shape);
-            if (shape.number == 2) read.radius_bottom = rpb_field_float(&shape);
+            if (shape.number == 1) read.radius_top = rpb_proto_float(&shape);
+            if (shape.number == 2) read.radius_bottom = rpb_proto_float(&shape);
         }
         if (read.radius_top < 0 || read.radius_bottom < 0)
-            rpb_field_fault(&f, "a radius is negative");
+            rpb_proto_fault(&f, "a radius is negative");
     }
     return read;
 }
@@ -94,10 +93,10 @@ rpb_mesh_collider rpb_read_mesh_collider(rpb_slice bytes, const char **fault)
 rpb_gltf_container rpb_read_gltf_container(rpb_slice bytes, const char **fault)
 {
     rpb_gltf_container read = {.invisible_layers = RPB_DEFAULT_LAYERS};
-    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
-        if (f.number == 1) read.path = rpb_field_bytes(&f);
-        if (f.number == 4) read.visible_layers = rpb_field_u32(&f);
-        if (f.number == 5) read.invisible_layers = rpb_field_u32(&f);
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
+        if (f.number == 1) read.path = rpb_proto_bytes(&f);
+        if (f.number == 4) read.visible_layers = rpb_proto_u32(&f);
+        if (f.number == 5) read.invisible_layers = rpb_proto_u32(&f);
     }
     return read;
 }
@@ -105,37 +104,37 @@ rpb_gltf_container rpb_read_gltf_container(rpb_slice bytes, const char **fault)
 rpb_raycast rpb_read_raycast(rpb_slice bytes, const char **fault)
 {
     rpb_raycast read = {.aim = RPB_AIM_GLOBAL_DIRECTION, .vector = {0, 0, 1}};
-    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
         switch (f.number) {
         case 1:
             read.has_timestamp = true;
-            read.timestamp = rpb_field_u32(&f);
+            read.timestamp = rpb_proto_u32(&f);
             break;
         case 2:
-            read.origin_offset = rpb_field_vec3(&f);
+            read.origin_offset = rpb_proto_vec3(&f);
             break;
         case 4:
-            read.max_distance = rpb_field_distance(&f);
+            read.max_distance = rpb_proto_distance(&f);
             break;
         case 5:
-            read.query = rpb_field_u32(&f);
+            read.query = rpb_proto_u32(&f);
             break;
         case 8:
-            read.is_continuous = rpb_field_bool(&f);
+            read.is_continuous = rpb_proto_bool(&f);
             break;
         case 9:
             read.has_mask = true;
-            read.mask = rpb_field_u32(&f);
+            read.mask = rpb_proto_u32(&f);
             break;
         case RPB_AIM_GLOBAL_DIRECTION:
         case RPB_AIM_LOCAL_DIRECTION:
         case RPB_AIM_GLOBAL_TARGET:
             read.aim = (rpb_aim)f.number;
-            read.vector = rpb_field_vec3(&f);
+            read.vector = rpb_proto_vec3(&f);
             break;
         case RPB_AIM_TARGET_ENTITY:
             read.aim = RPB_AIM_TARGET_ENTITY;
-            read.target = rpb_field_u32(&f);
+            read.target = rpb_proto_u32(&f);
             break;
         default:
             break;
@@ -148,9 +147,9 @@ rpb_billboard rpb_read_billboard(rpb_slice bytes, const char **fault)
 {
     enum { EVERY_AXIS = 7, CAMERA = 2 };
     rpb_billboard read = {EVERY_AXIS, CAMERA};
-    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
-        if (f.number == 1) read.mode = rpb_field_u32(&f);
-        if (f.number == 2) read.target = rpb_field_u32(&f);
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
+        if (f.number == 1) read.mode = rpb_proto_u32(&f);
+        if (f.number == 2) read.target = rpb_proto_u32(&f);
     }
     return read;
 }
@@ -158,33 +157,55 @@ rpb_billboard rpb_read_billboard(rpb_slice bytes, const char **fault)
 rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault)
 {
     rpb_avatar_attach read = {0};
-    for (rpb_fields f = rpb_fields_of(bytes, fault); rpb_next_field(&f);) {
-        if (f.number == 1) read.avatar = rpb_field_bytes(&f);
-        if (f.number == 2) read.anchor = rpb_field_u32(&f);
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
+        if (f.number == 1) read.avatar = rpb_proto_bytes(&f);
+        if (f.number == 2) read.anchor = rpb_proto_u32(&f);
     }
     return read;
 }
 
-static void read_pointer_info(rpb_fields info, rpb_pointer_entry *entry)
+rpb_animator_state rpb_read_animator_state(const rpb_proto_fields *state)
 {
-    while (rpb_next_field(&info)) {
-        if (info.number == 1) entry->button = rpb_field_u32(&info);
-        if (info.number == 3) entry->max_distance = fmaxf(rpb_field_distance(&info), 0);
-        if (info.number == 6) entry->max_player_distance = fmaxf(rpb_field_distance(&info), 0);
+    rpb_animator_state wanted = {.loops = true, .weight = 1, .speed = 1};
+    for (rpb_proto_fields f = rpb_proto_message(state); rpb_proto_next(&f);) {
+        if (f.number == 2) wanted.clip = rpb_proto_bytes(&f);
+        if (f.number == 3) wanted.is_playing = rpb_proto_bool(&f);
+        if (f.number == 4) wanted.weight = (float)rpb_max(rpb_proto_float(&f), 0);
+        if (f.number == 5) wanted.speed = rpb_proto_float(&f);
+        if (f.number == 6) wanted.loops = rpb_proto_bool(&f);
+        if (f.number == 7) wanted.should_reset = rpb_proto_bool(&f);
+    }
+    return wanted;
+}
+
+static const char *check_animator(rpb_slice component)
+{
+    const char *fault = NULL;
+    for (rpb_proto_fields f = rpb_proto_fields_of(component, &fault); rpb_proto_next(&f);)
+        if (f.number == 1) rpb_read_animator_state(&f);
+    return fault;
+}
+
+static void read_pointer_info(rpb_proto_fields info, rpb_pointer_entry *entry)
+{
+    while (rpb_proto_next(&info)) {
+        if (info.number == 1) entry->button = rpb_proto_u32(&info);
+        if (info.number == 3) entry->max_distance = fmaxf(rpb_proto_distance(&info), 0);
+        if (info.number == 6) entry->max_player_distance = fmaxf(rpb_proto_distance(&info), 0);
     }
 }
 
-bool rpb_next_pointer_entry(rpb_fields *entries, rpb_pointer_entry *entry)
+bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry)
 {
     do
-        if (!rpb_next_field(entries)) return false;
+        if (!rpb_proto_next(entries)) return false;
     while (entries->number != 1);
 
     *entry = (rpb_pointer_entry){RPB_POINTER_UP, RPB_ANY_BUTTON, true, -1, -1};
-    for (rpb_fields f = rpb_field_message(entries); rpb_next_field(&f);) {
-        if (f.number == 1) entry->event = rpb_field_u32(&f);
-        if (f.number == 2) read_pointer_info(rpb_field_message(&f), entry);
-        if (f.number == 3) entry->is_for_cursor = rpb_field_u32(&f) == 0;
+    for (rpb_proto_fields f = rpb_proto_message(entries); rpb_proto_next(&f);) {
+        if (f.number == 1) entry->event = rpb_proto_u32(&f);
+        if (f.number == 2) read_pointer_info(rpb_proto_message(&f), entry);
+        if (f.number == 3) entry->is_for_cursor = rpb_proto_u32(&f) == 0;
     }
     if (entry->max_distance < 0 && entry->max_player_distance < 0) entry->max_distance = 10;
     return true;
@@ -193,10 +214,10 @@ bool rpb_next_pointer_entry(rpb_fields *entries, rpb_pointer_entry *entry)
 const char *rpb_component_check(rpb_component component, rpb_slice bytes)
 {
     const char *fault = NULL;
-    rpb_fields entries = rpb_fields_of(bytes, &fault);
+    rpb_proto_fields entries = rpb_proto_fields_of(bytes, &fault);
     rpb_pointer_entry entry;
     if (component == RPB_TRANSFORM) return check_transform(bytes);
-    if (component == RPB_ANIMATOR) return rpb_animator_check(bytes);
+    if (component == RPB_ANIMATOR) return check_animator(bytes);
     if (component == RPB_TWEEN) return rpb_tween_check(bytes);
     if (component == RPB_MESH_COLLIDER) rpb_read_mesh_collider(bytes, &fault);
     if (component == RPB_GLTF_CONTAINER) rpb_read_gltf_container(bytes, &fault);

@@ -2,7 +2,7 @@
 #ifndef RPB_DECENTRALAND_PROTOCOL_COMPONENTS_H
 #define RPB_DECENTRALAND_PROTOCOL_COMPONENTS_H
 
-#include "decentraland/scene/tween.h"
+#include "decentraland/protocol/tween_fields.h"
 
 typedef enum rpb_component {
     // Written by scenes.
@@ -61,15 +61,15 @@ rpb_transform_component rpb_read_transform(const uint8_t bytes[RPB_TRANSFORM_BYT
 void rpb_write_transform(uint8_t bytes[RPB_TRANSFORM_BYTES], rpb_transform_component transform);
 
 // These enums have the numbers of their fields or values.
-typedef enum rpb_primitive {
+typedef enum rpb_mesh_collider_type {
     RPB_PRIMITIVE_BOX = 2,
     RPB_PRIMITIVE_SPHERE = 3,
     RPB_PRIMITIVE_CYLINDER = 4,
     RPB_PRIMITIVE_PLANE = 5,
-} rpb_primitive;
+} rpb_mesh_collider_type;
 
 typedef struct rpb_mesh_collider {
-    rpb_primitive primitive;
+    rpb_mesh_collider_type primitive;
     uint32_t layers;
     float radius_top, radius_bottom;
 } rpb_mesh_collider;
@@ -117,6 +117,15 @@ typedef struct rpb_avatar_attach {
 
 rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault);
 
+// One of an Animator's states.
+typedef struct rpb_animator_state {
+    rpb_slice clip;
+    bool is_playing, loops, should_reset;
+    float weight, speed;
+} rpb_animator_state;
+
+rpb_animator_state rpb_read_animator_state(const rpb_proto_fields *state);
+
 typedef enum rpb_pointer_event {
     RPB_POINTER_UP = 0,
     RPB_POINTER_DOWN = 1,
@@ -134,6 +143,6 @@ typedef struct rpb_pointer_entry {
 } rpb_pointer_entry;
 
 // Moves on to the next entry of a component; false after the last.
-bool rpb_next_pointer_entry(rpb_fields *entries, rpb_pointer_entry *entry);
+bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry);
 
 #endif

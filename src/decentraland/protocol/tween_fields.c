@@ -6,22 +6,22 @@
 enum { DURATION = 1, EASING = 2, PLAYING = 6, CURRENT_TIME = 7 };
 
 // Fields 1 to 6 of MoveRotateScale. Move, Rotate and Scale each have one pair of them.
-static void read_end(const rpb_fields *field, uint32_t number, rpb_tween_path *path)
+static void read_end(const rpb_proto_fields *field, uint32_t number, rpb_tween_path *path)
 {
     rpb_trs *end = number % 2 ? &path->start : &path->end;
     if (number <= 2) {
-        end->position = rpb_field_vec3(field);
+        end->position = rpb_proto_vec3(field);
         path->moves = true;
     } else if (number <= 4) {
-        end->rotation = rpb_field_quat(field);
+        end->rotation = rpb_proto_quat(field);
         path->rotates = true;
     } else if (number <= 6) {
-        end->scale = rpb_field_vec3(field);
+        end->scale = rpb_proto_vec3(field);
         path->scales = true;
     }
 }
 
-static void read_path_field(const rpb_fields *field, rpb_tween_path *path)
+static void read_path_field(const rpb_proto_fields *field, rpb_tween_path *path)
 {
     uint32_t number = field->number;
     switch (path->mode) {
@@ -31,15 +31,15 @@ static void read_path_field(const rpb_fields *field, rpb_tween_path *path)
         if (number <= 2)
             read_end(field, number + 2 * (uint32_t)(path->mode - RPB_TWEEN_MOVE), path);
         if (number == 3 && path->mode == RPB_TWEEN_MOVE)
-            path->faces_direction = rpb_field_bool(field);
+            path->faces_direction = rpb_proto_bool(field);
         break;
     case RPB_TWEEN_MOVE_ROTATE_SCALE:
         read_end(field, number, path);
         break;
     case RPB_TWEEN_KEEP_ROTATING: // Its direction is a quaternion, whose x, y and z are the axis.
     case RPB_TWEEN_KEEP_MOVING:
-        if (number == 1) path->direction = rpb_field_vec3(field);
-        if (number == 2) path->speed = rpb_field_float(field);
+        if (number == 1) path->direction = rpb_proto_vec3(field);
+        if (number == 2) path->speed = rpb_proto_float(field);
         break;
     default:
         break;
@@ -54,12 +54,12 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
-static void read_path(const rpb_fields *field, rpb_tween_fields *tween)
+static void read_path(const rpb_proto_fields *field, rpb_tween_fields *tween)
 {
     tween->path = (rpb_tween_path){.mode = (rpb_tween_mode)field->number};
-    for (rpb_fields f = rpb_field_message(field); rpb_next_field(&f);)
+    for (rpb_proto_fields f = rpb_proto_message(field); rpb_proto_next(&f);)
         read_path_field(&f, &tween->path);
-    rpb_slice bytes = rpb_field_bytes(field);
+    rpb_slice bytes = rpb_proto_bytes(field);
     tween->motion = hash_bytes(field->number, bytes.data, bytes.size);
 }
 
@@ -67,15 +67,15 @@ const char *rpb_tween_decode(rpb_slice bytes, rpb_tween_fields *tween)
 {
     const char *fault = NULL;
     *tween = (rpb_tween_fields){.is_playing = true};
-    for (rpb_fields f = rpb_fields_of(bytes, &fault); rpb_next_field(&f);) {
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, &fault); rpb_proto_next(&f);) {
         if (f.number == DURATION)
-            tween->duration = rpb_max(rpb_field_distance(&f), 0) / 1000;
+            tween->duration = rpb_max(rpb_proto_distance(&f), 0) / 1000;
         else if (f.number == EASING)
-            tween->easing = rpb_field_u32(&f);
+            tween->easing = rpb_proto_u32(&f);
         else if (f.number == PLAYING)
-            tween->is_playing = rpb_field_bool(&f);
+            tween->is_playing = rpb_proto_bool(&f);
         else if (f.number == CURRENT_TIME)
-            tween->current_time = (float)rpb_min(rpb_max(rpb_field_float(&f), 0), 1);
+            tween->current_time = (float)rpb_min(rpb_max(rpb_proto_float(&f), 0), 1);
         else if (f.number <= RPB_TWEEN_MOVE_ROTATE_SCALE)
             read_path(&f, tween);
     }

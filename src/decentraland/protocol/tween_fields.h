@@ -2,7 +2,14 @@
 #ifndef RPB_DECENTRALAND_PROTOCOL_TWEEN_FIELDS_H
 #define RPB_DECENTRALAND_PROTOCOL_TWEEN_FIELDS_H
 
-#include "decentraland/scene/tween.h"
+#include "decentraland/protocol/wire.h"
+
+// What a Transform holds beside its parent.
+typedef struct rpb_trs {
+    rpb_vec3 position;
+    rpb_quat rotation; // Any length; all zeros is no rotation.
+    rpb_vec3 scale;
+} rpb_trs;
 
 // The numbers of the fields that give the mode.
 typedef enum rpb_tween_mode {
@@ -37,5 +44,8 @@ typedef struct rpb_tween_fields {
 
 // Returns NULL, or what is wrong with the bytes.
 const char *rpb_tween_decode(rpb_slice bytes, rpb_tween_fields *tween);
+
+// NULL, or what is wrong with a component's bytes.
+const char *rpb_tween_check(rpb_slice tween);
 
 #endif

@@ -5,15 +5,15 @@
 
 enum { VARINT = 0, FIXED_64 = 1, DELIMITED = 2, FIXED_32 = 5 };
 
-void rpb_field_fault(const rpb_fields *fields, const char *fault)
+void rpb_proto_fault(const rpb_proto_fields *fields, const char *fault)
 {
     if (!*fields->fault) *fields->fault = fault;
 }
 
-static rpb_slice take(rpb_fields *fields, uint64_t size)
+static rpb_slice take(rpb_proto_fields *fields, uint64_t size)
 {
     if (size > fields->rest.size) {
-        rpb_field_fault(fields, "a field runs past the end of its message");
+        rpb_proto_fault(fields, "a field runs past the end of its message");
         return (rpb_slice){0};
     }
     rpb_slice taken = {fields->rest.data, (size_t)size};
@@ -21,7 +21,7 @@ static rpb_slice take(rpb_fields *fields, uint64_t size)
     return taken;
 }
 
-static uint64_t take_varint(rpb_fields *fields)
+static uint64_t take_varint(rpb_proto_fields *fields)
 {
     uint64_t value = 0;
     for (int shift = 0; shift < 64; shift += 7) {
@@ -30,17 +30,17 @@ static uint64_t take_varint(rpb_fields *fields)
         value |= (uint64_t)(*byte.data & 0x7F) << shift;
         if (*byte.data < 0x80) return value;
     }
-    rpb_field_fault(fields, "a varint is longer than ten bytes");
+    rpb_proto_fault(fields, "a varint is longer than ten bytes");
     return 0;
 }
 
-bool rpb_next_field(rpb_fields *fields)
+bool rpb_proto_next(rpb_proto_fields *fields)
 {
     if (*fields->fault || fields->rest.size == 0) return false;
     uint64_t tag = take_varint(fields);
     fields->number = (uint32_t)(tag >> 3);
     fields->type = tag & 7;
-    if (fields->number == 0 || tag > UINT32_MAX) rpb_field_fault(fields, "a field has no number");
+    if (fields->number == 0 || tag > UINT32_MAX) rpb_proto_fault(fields, "a field has no number");
     switch (fields->type) {
     case VARINT:
         fields->integer = take_varint(fields);
@@ -53,71 +53,71 @@ bool rpb_next_field(rpb_fields *fields)
         fields->bytes = take(fields, take_varint(fields));
         break;
     default:
-        rpb_field_fault(fields, "a field has an unknown wire type");
+        rpb_proto_fault(fields, "a field has an unknown wire type");
     }
     return !*fields->fault;
 }
 
-static bool expect(const rpb_fields *fields, uint32_t type)
+static bool expect(const rpb_proto_fields *fields, uint32_t type)
 {
-    if (fields->type != type) rpb_field_fault(fields, "a field has the wrong wire type");
+    if (fields->type != type) rpb_proto_fault(fields, "a field has the wrong wire type");
     return !*fields->fault;
 }
 
-uint32_t rpb_field_u32(const rpb_fields *fields)
+uint32_t rpb_proto_u32(const rpb_proto_fields *fields)
 {
     return expect(fields, VARINT) ? (uint32_t)fields->integer : 0;
 }
 
-bool rpb_field_bool(const rpb_fields *fields)
+bool rpb_proto_bool(const rpb_proto_fields *fields)
 {
     return expect(fields, VARINT) && fields->integer != 0;
 }
 
-rpb_slice rpb_field_bytes(const rpb_fields *fields)
+rpb_slice rpb_proto_bytes(const rpb_proto_fields *fields)
 {
     return expect(fields, DELIMITED) ? fields->bytes : (rpb_slice){0};
 }
 
-rpb_fields rpb_field_message(const rpb_fields *fields)
+rpb_proto_fields rpb_proto_message(const rpb_proto_fields *fields)
 {
-    return rpb_fields_of(rpb_field_bytes(fields), fields->fault);
+    return rpb_proto_fields_of(rpb_proto_bytes(fields), fields->fault);
 }
 
-float rpb_field_distance(const rpb_fields *fields)
+float rpb_proto_distance(const rpb_proto_fields *fields)
 {
-    float value = expect(fields, FIXED_32) ? rpb_load_float(fields->bytes.data) : 0;
-    if (isnan(value)) rpb_field_fault(fields, "a number is NaN");
+    float value = expect(fields, FIXED_32) ? rpb_read_float(fields->bytes.data) : 0;
+    if (isnan(value)) rpb_proto_fault(fields, "a number is NaN");
     return *fields->fault ? 0 : value;
 }
 
-float rpb_field_float(const rpb_fields *fields)
+float rpb_proto_float(const rpb_proto_fields *fields)
 {
-    float value = rpb_field_distance(fields);
-    if (isinf(value)) rpb_field_fault(fields, "a number is infinite");
+    float value = rpb_proto_distance(fields);
+    if (isinf(value)) rpb_proto_fault(fields, "a number is infinite");
     return *fields->fault ? 0 : value;
 }
 
-static rpb_quat read_floats(const rpb_fields *fields, uint32_t count)
+static rpb_quat read_floats(const rpb_proto_fields *fields, uint32_t count)
 {
     float values[4] = {0};
-    for (rpb_fields f = rpb_field_message(fields); rpb_next_field(&f);)
-        if (f.number <= count) values[f.number - 1] = rpb_field_float(&f);
+    for (rpb_proto_fields f = rpb_proto_message(fields); rpb_proto_next(&f);)
+        if (f.number <= count) values[f.number - 1] = rpb_proto_float(&f);
     return (rpb_quat){values[0], values[1], values[2], values[3]};
 }
 
-rpb_vec3 rpb_field_vec3(const rpb_fields *fields)
+rpb_vec3 rpb_proto_vec3(const rpb_proto_fields *fields)
 {
     rpb_quat values = read_floats(fields, 3);
     return (rpb_vec3){values.x, values.y, values.z};
 }
 
-rpb_quat rpb_field_quat(const rpb_fields *fields)
+rpb_quat rpb_proto_quat(const rpb_proto_fields *fields)
 {
     return read_floats(fields, 4);
 }
 
-uint8_t *rpb_store_u32(uint8_t *to, uint32_t value)
+uint8_t *rpb_write_u32(uint8_t *to, uint32_t value)
 {
     const uint8_t bytes[4] = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16),
                               (uint8_t)(value >> 24)};
@@ -125,11 +125,11 @@ uint8_t *rpb_store_u32(uint8_t *to, uint32_t value)
     return to + sizeof bytes;
 }
 
-uint8_t *rpb_store_float(uint8_t *to, float value)
+uint8_t *rpb_write_float(uint8_t *to, float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return rpb_store_u32(to, bits);
+    return rpb_write_u32(to, bits);
 }
 
 static uint8_t *put_varint(uint8_t *to, uint64_t value)
@@ -158,7 +158,7 @@ uint8_t *rpb_put_integer(uint8_t *to, uint32_t number, uint64_t value)
 
 uint8_t *rpb_put_float(uint8_t *to, uint32_t number, float value)
 {
-    return value != 0 ? rpb_store_float(put_tag(to, number, FIXED_32), value) : to;
+    return value != 0 ? rpb_write_float(put_tag(to, number, FIXED_32), value) : to;
 }
 
 uint8_t *rpb_put_vec3(uint8_t *to, uint32_t number, rpb_vec3 value)

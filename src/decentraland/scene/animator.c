@@ -2,16 +2,10 @@
 #include "decentraland/scene/animator.h"
 
 #include "core/base/memory.h"
+#include "decentraland/protocol/components.h"
 #include "kits/animation/clip.h"
 
 enum { PROPERTIES = RPB_MODEL_SCALE + 1 };
-
-// One of the component's states.
-typedef struct request {
-    rpb_slice clip;
-    bool is_playing, loops, should_reset;
-    float weight, speed;
-} request;
 
 // There is one for each clip, however many states the component has.
 typedef struct track {
@@ -47,28 +41,6 @@ struct rpb_animator {
     joint *joints;
     rpb_transform *pose;
 };
-
-static request read_request(const rpb_fields *state)
-{
-    request wanted = {.loops = true, .weight = 1, .speed = 1};
-    for (rpb_fields f = rpb_field_message(state); rpb_next_field(&f);) {
-        if (f.number == 2) wanted.clip = rpb_field_bytes(&f);
-        if (f.number == 3) wanted.is_playing = rpb_field_bool(&f);
-        if (f.number == 4) wanted.weight = (float)rpb_max(rpb_field_float(&f), 0);
-        if (f.number == 5) wanted.speed = rpb_field_float(&f);
-        if (f.number == 6) wanted.loops = rpb_field_bool(&f);
-        if (f.number == 7) wanted.should_reset = rpb_field_bool(&f);
-    }
-    return wanted;
-}
-
-const char *rpb_animator_check(rpb_slice component)
-{
-    const char *fault = NULL;
-    for (rpb_fields f = rpb_fields_of(component, &fault); rpb_next_field(&f);)
-        if (f.number == 1) read_request(&f);
-    return fault;
-}
 
 static int compare_clips(const void *first, const void *second)
 {
@@ -179,7 +151,7 @@ static void show_frame(rpb_animator *animator, const rpb_model_clip *clip, doubl
     }
 }
 
-static void take_request(rpb_animator *animator, const request *wanted)
+static void take_request(rpb_animator *animator, const rpb_animator_state *wanted)
 {
     const rpb_model_clip *clip = find_clip(animator, wanted->clip);
     if (!clip) return;
@@ -215,9 +187,9 @@ void rpb_animator_set(rpb_animator *animator, const rpb_slice *component)
     if (!component) return;
 
     const char *fault = NULL;
-    for (rpb_fields f = rpb_fields_of(*component, &fault); rpb_next_field(&f);) {
+    for (rpb_proto_fields f = rpb_proto_fields_of(*component, &fault); rpb_proto_next(&f);) {
         if (f.number != 1) continue;
-        request wanted = read_request(&f);
+        rpb_animator_state wanted = rpb_read_animator_state(&f);
         if (!fault) take_request(animator, &wanted);
     }
     for (size_t i = 0; i < animator->model->clip_count; i++) {

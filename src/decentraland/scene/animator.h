@@ -8,16 +8,6 @@
 
 typedef struct rpb_animator rpb_animator;
 
-// NULL, or what is wrong with a component's bytes.
-const char *rpb_animator_check(rpb_slice component);
-
-// Whether a model's clips are sound, given that its nodes and meshes are.
-bool rpb_clips_are_valid(const rpb_model *model);
-
-// Whether any clip moves a node that has a mesh, or one above it. Skinned meshes do not count.
-// With clips and more than 32,768 nodes, it says yes without looking.
-bool rpb_clips_move_meshes(const rpb_model *model);
-
 // Starts as with no component. The model and the allocator must outlive it. NULL if out of memory.
 rpb_animator *rpb_animator_create(const rpb_model *model, const rpb_allocator *allocator);
 void rpb_animator_destroy(rpb_animator *animator);

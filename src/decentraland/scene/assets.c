@@ -2,6 +2,7 @@
 #include "decentraland/scene/assets.h"
 
 #include "core/base/letter_case.h"
+#include "kits/animation/clip.h"
 
 // Spells a path the one way that the loader is promised; false if it is not within the scene.
 static bool tidy_path(rpb_slice given, char path[RPB_MOST_PATH_BYTES + 1])
@@ -219,7 +220,7 @@ rpb_status rpb_asset_poll(rpb_dcl_scene *scene, rpb_asset *asset)
     }
     rpb_status status = prepare(scene, asset);
     if (status == RPB_ERROR_OUT_OF_MEMORY) return status;
-    if (status != RPB_OK) rpb_scene_warn(scene, NULL, "model refused", rpb_status_text(status));
+    if (status != RPB_OK) rpb_dcl_warn(scene, NULL, "model refused", rpb_status_text(status));
     asset->state = status == RPB_OK ? RPB_DCL_LOADED : RPB_DCL_FAILED;
     return RPB_OK;
 }

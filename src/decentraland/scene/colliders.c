@@ -46,7 +46,7 @@ static rpb_status add_collider(rpb_dcl_scene *scene, rpb_collider_desc collider)
 static rpb_status add_primitive(rpb_dcl_scene *scene, rpb_entity *entity)
 {
     if (scene->collider_count >= scene->options.max_colliders) {
-        rpb_scene_warn(scene, &entity->id, "MeshCollider", "the scene has too many colliders");
+        rpb_dcl_warn(scene, &entity->id, "MeshCollider", "the scene has too many colliders");
         return RPB_OK;
     }
     rpb_mesh_collider wanted =
@@ -141,7 +141,7 @@ rpb_status rpb_move_colliders(rpb_dcl_scene *scene)
     queue.scene = scene;
     queue.count = 0;
     for (rpb_entity *entity;
-         (entity = scene->lists[RPB_LIST_MOVED].cursor) != NULL && rpb_scene_may_work(scene);) {
+         (entity = scene->lists[RPB_LIST_MOVED].cursor) != NULL && rpb_quota_is_left(scene);) {
         if (entity->has_primitive && entity->matrix_changed)
             queue_move(&queue, entity->id, 0, primitive_transform(entity));
         for (size_t i = 0; entity->shows_asset && i < entity->asset->part_count; i++) {

@@ -122,7 +122,7 @@ void rpb_entity_set_parent(rpb_dcl_scene *scene, rpb_entity *entity, rpb_entity 
 rpb_status rpb_entity_retire(rpb_dcl_scene *scene, uint32_t id)
 {
     if (number_of(id) < RPB_RESERVED_ENTITIES) {
-        rpb_scene_warn(scene, &id, "deletion refused", "the entity is reserved");
+        rpb_dcl_warn(scene, &id, "deletion refused", "the entity is reserved");
         return RPB_ERROR_ARGUMENT;
     }
     rpb_versions *versions = claim_number(scene, number_of(id));

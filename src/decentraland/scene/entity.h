@@ -4,7 +4,9 @@
 
 #include "core/base/rotation.h"
 #include "decentraland/protocol/components.h"
+#include "decentraland/protocol/crdt.h"
 #include "decentraland/scene/animator.h"
+#include "decentraland/scene/tween.h"
 
 enum { RPB_ROOT = 0, RPB_PLAYER = 1, RPB_CAMERA = 2, RPB_RESERVED_ENTITIES = 512 };
 
@@ -25,19 +27,10 @@ typedef enum rpb_list_kind {
 
 typedef struct rpb_entity rpb_entity;
 
-typedef struct rpb_list {
+typedef struct rpb_entity_list {
     rpb_entity *first, *last;
     rpb_entity *cursor; // Where a visit has got to. It moves on if that entity leaves the list.
-} rpb_list;
-
-// The last write to one component of one entity, which may be its deletion.
-typedef struct rpb_value {
-    uint32_t timestamp;
-    uint32_t size, capacity;
-    uint32_t corrected_in; // One more than the tick in which it was last sent as a correction.
-    bool is_present;
-    uint8_t data[];
-} rpb_value;
+} rpb_entity_list;
 
 // Where an entity is in its scene.
 typedef struct rpb_world_matrix {
@@ -53,11 +46,11 @@ struct rpb_entity {
         rpb_entity *previous, *next;
     } links[RPB_LIST_COUNT + 1];
     rpb_entity *other_version; // The next with the same number.
-    rpb_value *values[RPB_COMPONENT_COUNT];
+    rpb_crdt_value *values[RPB_COMPONENT_COUNT];
 
     rpb_transform_component transform;
     rpb_entity *parent; // NULL for the root, and for a parent that was deleted.
-    rpb_list children;
+    rpb_entity_list children;
     uint64_t parent_serial;   // When it took that parent.
     rpb_entity *climbed_from; // Only while matrices are worked out.
     rpb_world_matrix world;
@@ -86,7 +79,7 @@ static inline bool rpb_is_listed(const rpb_entity *entity, rpb_list_kind kind)
 }
 
 // Appends an entity, unless it is there already.
-static inline void rpb_list_add(rpb_list *list, rpb_list_kind kind, rpb_entity *entity)
+static inline void rpb_list_add(rpb_entity_list *list, rpb_list_kind kind, rpb_entity *entity)
 {
     if (rpb_is_listed(entity, kind)) return;
     entity->lists |= 1u << kind;
@@ -97,7 +90,7 @@ static inline void rpb_list_add(rpb_list *list, rpb_list_kind kind, rpb_entity *
 }
 
 // Removes an entity, if it is there.
-static inline void rpb_list_remove(rpb_list *list, rpb_list_kind kind, rpb_entity *entity)
+static inline void rpb_list_remove(rpb_entity_list *list, rpb_list_kind kind, rpb_entity *entity)
 {
     if (!rpb_is_listed(entity, kind)) return;
     rpb_entity *previous = entity->links[kind].previous, *next = entity->links[kind].next;

@@ -56,7 +56,7 @@ static void note_change(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
 }
 
 // The parent is claimed first, since that too can fail.
-static rpb_status accept_transform(rpb_dcl_scene *scene, rpb_entity *entity, rpb_write write)
+static rpb_status accept_transform(rpb_dcl_scene *scene, rpb_entity *entity, rpb_crdt_write write)
 {
     rpb_transform_component transform =
         write.is_present ? rpb_read_transform(write.bytes.data) : rpb_no_transform();
@@ -72,15 +72,15 @@ static rpb_status accept_transform(rpb_dcl_scene *scene, rpb_entity *entity, rpb
 }
 
 // Sets `*refusal` and returns RPB_ERROR_LIMIT if the write would pass one.
-static rpb_status merge(rpb_dcl_scene *scene, uint32_t id, rpb_component component, rpb_write write,
-                        const char **refusal)
+static rpb_status merge(rpb_dcl_scene *scene, uint32_t id, rpb_component component,
+                        rpb_crdt_write write, const char **refusal)
 {
     rpb_entity *entity;
     *refusal = "the scene has too many entities";
     rpb_status status = rpb_entity_claim(scene, id, &entity);
     if (!entity) return status;
 
-    int order = rpb_state_compare(entity->values[component], write);
+    int order = rpb_crdt_compare(entity->values[component], write);
     if (order <= 0) return order < 0 ? rpb_state_correct(scene, entity, component) : RPB_OK;
     size_t growth = rpb_state_growth(entity->values[component], write);
     if (growth > 0 && scene->state_bytes + growth > scene->options.max_state_bytes) {
@@ -95,53 +95,41 @@ static rpb_status merge(rpb_dcl_scene *scene, uint32_t id, rpb_component compone
 }
 
 // A message that is skipped has been reported, and gives RPB_ERROR_FORMAT or RPB_ERROR_LIMIT.
-static rpb_status apply_write(rpb_dcl_scene *scene, rpb_message_type type, const uint8_t *message)
+static rpb_status apply_write(rpb_dcl_scene *scene, const rpb_crdt_message *message)
 {
-    uint32_t id = rpb_load_u32(message + 8);
+    uint32_t id = message->entity;
+    rpb_crdt_write write = message->write;
     rpb_component component =
-        rpb_component_of(rpb_load_u32(message + 12), scene->host->options.window_idle_component);
+        rpb_component_of(message->component, scene->host->options.window_idle_component);
     if (component == RPB_COMPONENT_COUNT) return RPB_OK;
 
-    rpb_write write = {.timestamp = rpb_load_u32(message + 16), .is_present = type == RPB_PUT};
-    if (write.is_present)
-        write.bytes = (rpb_slice){message + RPB_PUT_SIZE, rpb_load_u32(message + 20)};
     const char *cause = write.is_present ? rpb_component_check(component, write.bytes) : NULL;
     rpb_status status = cause ? RPB_ERROR_FORMAT : merge(scene, id, component, write, &cause);
     if (status == RPB_ERROR_FORMAT || status == RPB_ERROR_LIMIT)
-        rpb_scene_warn(scene, &id, rpb_component_name(component), cause);
+        rpb_dcl_warn(scene, &id, rpb_component_name(component), cause);
     return status;
 }
 
-static bool has_right_length(rpb_message_type type, rpb_slice message)
+static rpb_status apply(rpb_dcl_scene *scene, rpb_slice bytes)
 {
-    if (type == RPB_DELETE_ENTITY) return message.size == RPB_DELETE_ENTITY_SIZE;
-    if (type == RPB_DELETE_COMPONENT) return message.size == RPB_DELETE_SIZE;
-    return message.size >= RPB_PUT_SIZE &&
-           rpb_load_u32(message.data + 20) == message.size - RPB_PUT_SIZE;
-}
-
-static rpb_status apply(rpb_dcl_scene *scene, rpb_slice message)
-{
-    uint32_t number = rpb_load_u32(message.data + 4);
-    if (number < RPB_PUT || number > RPB_APPEND) return RPB_OK;
-    rpb_message_type type = (rpb_message_type)number;
-    if (!has_right_length(type, message)) {
-        rpb_scene_warn(scene, NULL, "message skipped", "its length does not fit its type and data");
+    rpb_crdt_message message;
+    if (!rpb_crdt_decode(bytes, &message)) {
+        rpb_dcl_warn(scene, NULL, "message skipped", "its length does not fit its type and data");
         return RPB_ERROR_FORMAT;
     }
-    if (type == RPB_DELETE_ENTITY) return rpb_entity_retire(scene, rpb_load_u32(message.data + 8));
-    return type == RPB_APPEND ? RPB_OK : apply_write(scene, type, message.data);
+    if (message.type == RPB_DELETE_ENTITY) return rpb_entity_retire(scene, message.entity);
+    bool is_write = message.type == RPB_PUT || message.type == RPB_DELETE_COMPONENT;
+    return is_write ? apply_write(scene, &message) : RPB_OK;
 }
 
 rpb_status rpb_apply_message(rpb_dcl_scene *scene)
 {
-    const rpb_batch *batch = scene->batches;
-    size_t left = batch->size - scene->batch_offset;
-    rpb_slice message = {batch->data + scene->batch_offset, 0};
-    if (left >= RPB_HEADER_SIZE) message.size = rpb_load_u32(message.data);
-    if (message.size < RPB_HEADER_SIZE || message.size > left) {
-        rpb_scene_warn(scene, NULL, "rest of the batch skipped",
-                       "a message's length is below 8 or runs past the end");
+    const rpb_message_batch *batch = scene->batches;
+    rpb_slice message = {batch->data + scene->batch_offset, batch->size - scene->batch_offset};
+    message.size = rpb_crdt_length(message);
+    if (message.size == 0) {
+        rpb_dcl_warn(scene, NULL, "rest of the batch skipped",
+                     "a message's length is below 8 or runs past the end");
         scene->batch_offset = batch->size;
         return RPB_OK;
     }

@@ -86,7 +86,7 @@ rpb_status rpb_load_model(rpb_dcl_scene *scene, rpb_entity *entity)
         status = rpb_state_delete(scene, entity, RPB_LOADING_STATE);
     }
     if (status != RPB_OK) return status;
-    if (refusal) rpb_scene_warn(scene, &entity->id, "GltfContainer", refusal);
+    if (refusal) rpb_dcl_warn(scene, &entity->id, "GltfContainer", refusal);
     if (state != RPB_DCL_LOADING) rpb_unlist(scene, RPB_LIST_LOADING, entity);
     return RPB_OK;
 }

@@ -24,7 +24,7 @@ static rpb_ray ray_in(const rpb_dcl_scene *scene, const rpb_dcl_pointer *pointer
 static bool is_hidden_by_a_neighbour(const rpb_dcl_scene *scene, const rpb_dcl_pointer *pointer,
                                      float distance)
 {
-    const rpb_cast_options options = rpb_scene_cast_options(scene);
+    const rpb_cast_options options = rpb_dcl_cast_options(scene);
     for (size_t i = 0; i < scene->host->scene_count && distance > 0; i++) {
         const rpb_dcl_scene *other = scene->host->scenes[i];
         rpb_ray ray = ray_in(other, pointer, nextafterf(distance, 0));
@@ -35,7 +35,7 @@ static bool is_hidden_by_a_neighbour(const rpb_dcl_scene *scene, const rpb_dcl_p
 
 static pointing point(const rpb_dcl_scene *scene, const rpb_dcl_pointer *pointer)
 {
-    const rpb_cast_options options = rpb_scene_cast_options(scene);
+    const rpb_cast_options options = rpb_dcl_cast_options(scene);
     pointing at = {.ray = ray_in(scene, pointer, INFINITY)};
     if (!rpb_cast(scene->world, &at.ray, &options, &at.hit)) return at;
     const rpb_entity *entity = rpb_entity_find(scene, rpb_hit_entity(&at.hit));
@@ -58,7 +58,8 @@ static listening listen(const rpb_entity *entity, const pointing *at)
 {
     listening heard = {{0}};
     if (!entity || !rpb_has(entity, RPB_POINTER_EVENTS)) return heard;
-    rpb_fields entries = rpb_fields_of(rpb_bytes_of(entity, RPB_POINTER_EVENTS), RPB_CHECKED);
+    rpb_proto_fields entries =
+        rpb_proto_fields_of(rpb_bytes_of(entity, RPB_POINTER_EVENTS), RPB_CHECKED);
     for (rpb_pointer_entry entry; rpb_next_pointer_entry(&entries, &entry);) {
         bool in_reach = !at || at->hit.distance <= entry.max_distance ||
                         at->player_distance <= entry.max_player_distance;
@@ -138,7 +139,7 @@ rpb_status rpb_update_pointer(rpb_dcl_scene *scene)
 {
     const rpb_dcl_host *host = scene->host;
     if (host->press_count - scene->next_press > RPB_KEPT_PRESSES) {
-        rpb_scene_warn(scene, NULL, "presses dropped", "more than 256 came between two ticks");
+        rpb_dcl_warn(scene, NULL, "presses dropped", "more than 256 came between two ticks");
         scene->next_press = host->press_count - RPB_KEPT_PRESSES;
     }
     for (; scene->next_press < host->press_count; scene->next_press++) {

@@ -53,7 +53,7 @@ static request read_request(const rpb_dcl_scene *scene, rpb_entity *entity)
 // Leaves the hits in the scene's array.
 static rpb_status find_all_hits(rpb_dcl_scene *scene, const request *asked, size_t *count)
 {
-    const rpb_cast_options options = rpb_scene_cast_options(scene);
+    const rpb_cast_options options = rpb_dcl_cast_options(scene);
     rpb_hit_range range = {.total = 1};
     do {
         rpb_hit *hits = rpb_grow(scene->allocator, scene->hits, &scene->hit_capacity, range.total,
@@ -90,7 +90,7 @@ static rpb_status write_result(rpb_dcl_scene *scene, const request *asked, const
 static rpb_status answer(rpb_dcl_scene *scene, const request *asked, const rpb_hit *hits,
                          size_t count)
 {
-    rpb_write write = {.is_present = true};
+    rpb_crdt_write write = {.is_present = true};
     rpb_status status = write_result(scene, asked, hits, count, &write.bytes);
     size_t growth = rpb_state_growth(asked->entity->values[RPB_RAYCAST_RESULT], write);
     bool is_cut =
@@ -100,8 +100,8 @@ static rpb_status answer(rpb_dcl_scene *scene, const request *asked, const rpb_h
         status = rpb_state_put(scene, asked->entity, RPB_RAYCAST_RESULT, write.bytes);
     if (status != RPB_OK) return status;
     if (is_cut)
-        rpb_scene_warn(scene, &asked->entity->id, "RaycastResult cut to its nearest hit",
-                       "the scene's components take too many bytes");
+        rpb_dcl_warn(scene, &asked->entity->id, "RaycastResult cut to its nearest hit",
+                     "the scene's components take too many bytes");
 
     scene->work += count > 1 ? count : 1;
     scene->lists[RPB_LIST_CASTING].cursor = asked->entity->links[RPB_LIST_CASTING].next;
@@ -123,7 +123,7 @@ rpb_status rpb_cast_rays(rpb_dcl_scene *scene)
         requests[count] = read_request(scene, entity);
         if (requests[count].raycast.query == RPB_HIT_FIRST) rays[ray_count++] = requests[count].ray;
     }
-    const rpb_cast_options options = rpb_scene_cast_options(scene);
+    const rpb_cast_options options = rpb_dcl_cast_options(scene);
     if (ray_count > 0) rpb_cast_batch(scene->world, rays, ray_count, &options, hits);
 
     rpb_status status = RPB_OK;
@@ -137,7 +137,7 @@ rpb_status rpb_cast_rays(rpb_dcl_scene *scene)
         size_t hit_count = 0;
         if (requests[i].ray.mask != 0) status = find_all_hits(scene, &requests[i], &hit_count);
         if (status == RPB_OK) status = answer(scene, &requests[i], scene->hits, hit_count);
-        if (!rpb_scene_may_work(scene)) break;
+        if (!rpb_quota_is_left(scene)) break;
     }
     return status;
 }

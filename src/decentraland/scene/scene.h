@@ -1,56 +1,21 @@
-// What a host and its scenes are made of.
+// What a Decentraland scene is made of.
 #ifndef RPB_DECENTRALAND_SCENE_SCENE_H
 #define RPB_DECENTRALAND_SCENE_SCENE_H
 
-#include "rayprobe/dcl.h"
-
 #include "core/base/memory.h"
 #include "decentraland/scene/entity.h"
-
-enum { RPB_AVATAR_ID_SIZE = 128, RPB_KEPT_PRESSES = 256 };
-
-typedef struct rpb_avatar {
-    char id[RPB_AVATAR_ID_SIZE]; // In lower case.
-    rpb_dcl_pose pose, anchors[RPB_DCL_ANCHOR_COUNT];
-    float height, radius;
-    rpb_shape *capsule; // NULL for a player who has not been set.
-} rpb_avatar;
-
-typedef struct rpb_press {
-    rpb_dcl_pointer pointer;
-    uint32_t button;
-    bool is_down;
-} rpb_press;
-
-struct rpb_dcl_host {
-    rpb_dcl_host_options options;
-    rpb_allocator allocator;
-    rpb_shape *primitives[4]; // From RPB_PRIMITIVE_BOX on, at their default sizes.
-    rpb_dcl_scene **scenes;
-    size_t scene_count, scene_capacity;
-    uint64_t scenes_made, frame;
-    double time;
-
-    rpb_avatar player, *others;
-    size_t other_count;
-    bool has_camera, has_pointer;
-    rpb_dcl_camera camera;
-    rpb_dcl_canvas canvas;
-    rpb_dcl_pointer pointer;
-    rpb_press presses[RPB_KEPT_PRESSES]; // The latest ones, in a ring.
-    uint64_t press_count;
-};
+#include "decentraland/scene/host_state.h"
 
 typedef struct rpb_buffer {
     uint8_t *data;
     size_t size, capacity;
 } rpb_buffer;
 
-typedef struct rpb_batch {
-    struct rpb_batch *next;
+typedef struct rpb_message_batch {
+    struct rpb_message_batch *next;
     size_t size;
     uint8_t data[];
-} rpb_batch;
+} rpb_message_batch;
 
 // The entities that share one number.
 typedef struct rpb_versions {
@@ -84,7 +49,7 @@ struct rpb_dcl_scene {
     double distance; // From the player, squared.
 
     // The tick in progress is that of the first batch.
-    rpb_batch *batches, *last_batch;
+    rpb_message_batch *batches, *last_batch;
     size_t batch_count, batch_offset;
     uint64_t waiting_bytes;
     uint32_t tick, stage, facing_rounds;
@@ -98,7 +63,7 @@ struct rpb_dcl_scene {
     size_t number_capacity;
     uint32_t entity_count;
     uint64_t state_bytes, parent_serial;
-    rpb_list lists[RPB_LIST_COUNT];
+    rpb_entity_list lists[RPB_LIST_COUNT];
 
     rpb_world *world;
     size_t collider_count, avatar_count;
@@ -138,7 +103,7 @@ static inline rpb_trs rpb_pose_in_scene(const rpb_dcl_scene *scene, const rpb_dc
         rpb_narrow(rpb_into_scene(scene, pose->x, pose->y, pose->z)), pose->rotation, {1, 1, 1}};
 }
 
-static inline rpb_cast_options rpb_scene_cast_options(const rpb_dcl_scene *scene)
+static inline rpb_cast_options rpb_dcl_cast_options(const rpb_dcl_scene *scene)
 {
     return (rpb_cast_options){.cull_back_faces = !scene->host->options.hit_back_faces};
 }
@@ -155,25 +120,20 @@ static inline uint8_t *rpb_buffer_reserve(const rpb_dcl_scene *scene, rpb_buffer
 }
 
 // The quota that a scene has used in this frame.
-static inline uint64_t rpb_scene_spent(const rpb_dcl_scene *scene)
+static inline uint64_t rpb_quota_spent(const rpb_dcl_scene *scene)
 {
     const rpb_dcl_host_options *options = &scene->host->options;
     return options->clock ? options->clock(options->context) - scene->clock_start : scene->work;
 }
 
 // A scene always gets one step, however coarse the clock.
-static inline bool rpb_scene_may_work(const rpb_dcl_scene *scene)
+static inline bool rpb_quota_is_left(const rpb_dcl_scene *scene)
 {
-    return scene->work == 0 || rpb_scene_spent(scene) < scene->allowance;
+    return scene->work == 0 || rpb_quota_spent(scene) < scene->allowance;
 }
 
 // Reports "tick T: entity E: subject: cause".
-void rpb_scene_warn(const rpb_dcl_scene *scene, const uint32_t *entity, const char *subject,
-                    const char *cause);
-
-void rpb_batch_free(const rpb_dcl_scene *scene, rpb_batch *batch);
-
-// Frees the avatars that the embedder supplied.
-void rpb_host_drop_avatars(rpb_dcl_host *host);
+void rpb_dcl_warn(const rpb_dcl_scene *scene, const uint32_t *entity, const char *subject,
+                  const char *cause);
 
 #endif

@@ -25,7 +25,7 @@ void rpb_unsettle(rpb_dcl_scene *scene, rpb_entity *entity)
 rpb_status rpb_settle_world(rpb_dcl_scene *scene)
 {
     rpb_settling *s = &scene->settling;
-    const rpb_list *waiting = &scene->lists[RPB_LIST_UNSETTLED];
+    const rpb_entity_list *waiting = &scene->lists[RPB_LIST_UNSETTLED];
     while (waiting->first && scene->tick - waiting->first->unsettled_in >= s->rest) {
         s->rested_count += waiting->first->triangle_count;
         rpb_unlist(scene, RPB_LIST_UNSETTLED, waiting->first);

@@ -1,4 +1,4 @@
-// The stages of a tick, in the order of ADR-148. tick.c runs them.
+// The stages of a tick, in the order of ADR-148. host/tick.c runs them.
 //
 // Each does one small step, adds its cost to the scene's `work`, and can be taken again if it runs
 // out of memory. That is what lets a tick stop anywhere and go on in a later frame.
@@ -6,9 +6,6 @@
 #define RPB_DECENTRALAND_SCENE_STAGES_H
 
 #include "decentraland/scene/scene.h"
-
-// Works on a scene's tick until it is answered or the scene's allowance is spent.
-rpb_status rpb_scene_work(rpb_dcl_scene *scene);
 
 // Applies the message at the batch's offset, and moves past it.
 rpb_status rpb_apply_message(rpb_dcl_scene *scene);

@@ -4,36 +4,27 @@
 // Values are allocated in words, which aligns them.
 static size_t words_for(size_t capacity)
 {
-    return (sizeof(rpb_value) + capacity + sizeof(uint32_t) - 1) / sizeof(uint32_t);
+    return (sizeof(rpb_crdt_value) + capacity + sizeof(uint32_t) - 1) / sizeof(uint32_t);
 }
 
-static rpb_write as_write(const rpb_value *value)
+static rpb_crdt_write as_write(const rpb_crdt_value *value)
 {
-    return (rpb_write){value->timestamp, value->is_present, {value->data, value->size}};
-}
-
-int rpb_state_compare(const rpb_value *kept, rpb_write write)
-{
-    if (!kept) return 1;
-    if (write.timestamp != kept->timestamp) return write.timestamp > kept->timestamp ? 1 : -1;
-    if (write.is_present != kept->is_present) return write.is_present ? 1 : -1;
-    if (write.bytes.size != kept->size) return write.bytes.size > kept->size ? 1 : -1;
-    return kept->size > 0 ? memcmp(write.bytes.data, kept->data, kept->size) : 0;
+    return (rpb_crdt_write){value->timestamp, value->is_present, {value->data, value->size}};
 }
 
 // A value keeps its room while it is at most twice what is needed, and a little more.
-static bool fits(const rpb_value *kept, size_t size)
+static bool fits(const rpb_crdt_value *kept, size_t size)
 {
     return kept && size <= kept->capacity && kept->capacity <= 2 * size + 128;
 }
 
-size_t rpb_state_growth(const rpb_value *kept, rpb_write write)
+size_t rpb_state_growth(const rpb_crdt_value *kept, rpb_crdt_write write)
 {
     size_t size = kept ? kept->size : 0;
     return write.bytes.size > size ? write.bytes.size - size : 0;
 }
 
-static void free_value(rpb_dcl_scene *scene, rpb_value *value)
+static void free_value(rpb_dcl_scene *scene, rpb_crdt_value *value)
 {
     if (!value) return;
     scene->state_bytes -= value->size;
@@ -41,14 +32,14 @@ static void free_value(rpb_dcl_scene *scene, rpb_value *value)
 }
 
 rpb_status rpb_state_keep(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
-                          rpb_write write)
+                          rpb_crdt_write write)
 {
-    rpb_value *value = entity->values[component];
+    rpb_crdt_value *value = entity->values[component];
     uint32_t size = (uint32_t)write.bytes.size;
     if (!fits(value, size)) {
         value = rpb_allocate(scene->allocator, words_for(size), sizeof(uint32_t));
         if (!value) return RPB_ERROR_OUT_OF_MEMORY;
-        *value = (rpb_value){.capacity = size};
+        *value = (rpb_crdt_value){.capacity = size};
         free_value(scene, entity->values[component]);
         entity->values[component] = value;
     }
@@ -68,23 +59,15 @@ static bool reserve_message(rpb_dcl_scene *scene, size_t data_size)
 
 // There must be room for it.
 static void send(rpb_dcl_scene *scene, rpb_message_type type, uint32_t entity,
-                 uint32_t component_id, rpb_write write)
+                 uint32_t component_id, rpb_crdt_write write)
 {
-    bool has_data = type != RPB_DELETE_COMPONENT;
-    size_t length = has_data ? RPB_PUT_SIZE + write.bytes.size : RPB_DELETE_SIZE;
-    uint8_t *to = rpb_store_u32(scene->reply.data + scene->reply.size, (uint32_t)length);
-    to = rpb_store_u32(to, type);
-    to = rpb_store_u32(to, entity);
-    to = rpb_store_u32(to, component_id);
-    to = rpb_store_u32(to, write.timestamp);
-    if (has_data) to = rpb_store_u32(to, (uint32_t)write.bytes.size);
-    if (write.bytes.size > 0) memcpy(to, write.bytes.data, write.bytes.size);
-    scene->reply.size += length;
+    rpb_crdt_message message = {type, entity, component_id, write};
+    scene->reply.size += rpb_crdt_encode(&message, scene->reply.data + scene->reply.size);
 }
 
 static void send_kept(rpb_dcl_scene *scene, const rpb_entity *entity, rpb_component component)
 {
-    const rpb_value *value = entity->values[component];
+    const rpb_crdt_value *value = entity->values[component];
     uint32_t id = rpb_component_id(component, scene->host->options.window_idle_component);
     send(scene, value->is_present ? RPB_PUT : RPB_DELETE_COMPONENT, entity->id, id,
          as_write(value));
@@ -92,7 +75,7 @@ static void send_kept(rpb_dcl_scene *scene, const rpb_entity *entity, rpb_compon
 
 rpb_status rpb_state_correct(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component)
 {
-    rpb_value *value = entity->values[component];
+    rpb_crdt_value *value = entity->values[component];
     if (value->corrected_in == scene->tick + 1) return RPB_OK;
     if (!reserve_message(scene, value->size)) return RPB_ERROR_OUT_OF_MEMORY;
     send_kept(scene, entity, component);
@@ -101,7 +84,7 @@ rpb_status rpb_state_correct(rpb_dcl_scene *scene, rpb_entity *entity, rpb_compo
 }
 
 static rpb_status overwrite(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
-                            rpb_write write)
+                            rpb_crdt_write write)
 {
     uint32_t last = entity->values[component] ? entity->values[component]->timestamp : 0;
     write.timestamp = last + (last < UINT32_MAX);
@@ -114,22 +97,23 @@ static rpb_status overwrite(rpb_dcl_scene *scene, rpb_entity *entity, rpb_compon
 rpb_status rpb_state_put(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
                          rpb_slice bytes)
 {
-    return overwrite(scene, entity, component, (rpb_write){.is_present = true, .bytes = bytes});
+    return overwrite(scene, entity, component,
+                     (rpb_crdt_write){.is_present = true, .bytes = bytes});
 }
 
 rpb_status rpb_state_update(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
                             const uint8_t *start, const uint8_t *end)
 {
-    const rpb_value *kept = entity->values[component];
+    const rpb_crdt_value *kept = entity->values[component];
     rpb_slice bytes = {start, (size_t)(end - start)};
-    if (kept && rpb_state_compare(kept, (rpb_write){kept->timestamp, true, bytes}) == 0)
+    if (kept && rpb_crdt_compare(kept, (rpb_crdt_write){kept->timestamp, true, bytes}) == 0)
         return RPB_OK;
     return rpb_state_put(scene, entity, component, bytes);
 }
 
 rpb_status rpb_state_delete(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component)
 {
-    return rpb_has(entity, component) ? overwrite(scene, entity, component, (rpb_write){0})
+    return rpb_has(entity, component) ? overwrite(scene, entity, component, (rpb_crdt_write){0})
                                       : RPB_OK;
 }
 
@@ -137,7 +121,7 @@ rpb_status rpb_state_append(rpb_dcl_scene *scene, uint32_t entity, uint32_t comp
                             rpb_slice bytes)
 {
     if (!reserve_message(scene, bytes.size)) return RPB_ERROR_OUT_OF_MEMORY;
-    send(scene, RPB_APPEND, entity, component_id, (rpb_write){.bytes = bytes});
+    send(scene, RPB_APPEND, entity, component_id, (rpb_crdt_write){.bytes = bytes});
     return RPB_OK;
 }
 

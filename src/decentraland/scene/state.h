@@ -5,31 +5,11 @@
 
 #include "decentraland/scene/scene.h"
 
-typedef enum rpb_message_type {
-    RPB_PUT = 1,
-    RPB_DELETE_COMPONENT = 2,
-    RPB_DELETE_ENTITY = 3,
-    RPB_APPEND = 4,
-} rpb_message_type;
-
-// The bytes of each before its data. A message opens with its length and its type.
-enum { RPB_HEADER_SIZE = 8, RPB_DELETE_ENTITY_SIZE = 12, RPB_DELETE_SIZE = 20, RPB_PUT_SIZE = 24 };
-
-// A write to one component of one entity.
-typedef struct rpb_write {
-    uint32_t timestamp;
-    bool is_present; // Or else it deletes.
-    rpb_slice bytes;
-} rpb_write;
-
-// Positive if a write beats what is kept, negative if it loses, and 0 if it is the same.
-int rpb_state_compare(const rpb_value *kept, rpb_write write);
-
 // How many more bytes the state would take with a write.
-size_t rpb_state_growth(const rpb_value *kept, rpb_write write);
+size_t rpb_state_growth(const rpb_crdt_value *kept, rpb_crdt_write write);
 
 rpb_status rpb_state_keep(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component,
-                          rpb_write write);
+                          rpb_crdt_write write);
 
 // Tells the scene what is kept, after its write lost. Once a tick is enough.
 rpb_status rpb_state_correct(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component);

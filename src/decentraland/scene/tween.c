@@ -1,7 +1,6 @@
 // Keeps a tween's time, and moves its entity along its path.
 #include "decentraland/scene/tween.h"
 
-#include "decentraland/protocol/tween_fields.h"
 #include "decentraland/scene/easing.h"
 #include "kits/animation/turn.h"
 

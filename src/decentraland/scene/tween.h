@@ -2,14 +2,7 @@
 #ifndef RPB_DECENTRALAND_SCENE_TWEEN_H
 #define RPB_DECENTRALAND_SCENE_TWEEN_H
 
-#include "decentraland/protocol/wire.h"
-
-// What a Transform holds beside its parent.
-typedef struct rpb_trs {
-    rpb_vec3 position;
-    rpb_quat rotation; // Any length; all zeros is no rotation.
-    rpb_vec3 scale;
-} rpb_trs;
+#include "decentraland/protocol/tween_fields.h"
 
 // A tween's progress. It starts zeroed, and holds no pointers.
 typedef struct rpb_tween_progress {
@@ -35,9 +28,6 @@ typedef struct rpb_tween_report {
     float current_time; // From 0 to 1.
     bool moved;         // It wrote to the transform.
 } rpb_tween_report;
-
-// NULL, or what is wrong with a component's bytes.
-const char *rpb_tween_check(rpb_slice tween);
 
 // Takes one tick of `seconds`. `is_new` says that the scene has written the component since the
 // last one. It depends on nothing but its arguments, so a tick can be taken again from copies.

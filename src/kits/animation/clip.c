@@ -1,7 +1,6 @@
 // Checks and samples animation clips, after appendix C of glTF 2.0.
 #include "kits/animation/clip.h"
 
-#include "decentraland/scene/animator.h"
 #include "kits/animation/turn.h"
 
 // The three values of a spline's key.

@@ -6,6 +6,13 @@
 
 #include "core/base/rotation.h"
 
+// Whether a model's clips are sound, given that its nodes and meshes are.
+bool rpb_clips_are_valid(const rpb_model *model);
+
+// Whether any clip moves a node that has a mesh, or one above it. Skinned meshes do not count.
+// With clips and more than 32,768 nodes, it says yes without looking.
+bool rpb_clips_move_meshes(const rpb_model *model);
+
 // A unit rotation, or a position or scale in x, y and z.
 typedef rpb_dquat rpb_clip_value;
 

@@ -1,22 +1,10 @@
 // What the player sees: the default target and hold point, and whether a prop is still in sight.
-#include "kits/grab/check.h"
-#include "kits/grab/controller.h"
-#include "kits/grab/holder.h"
+#include "kits/grab/aim.h"
 
-bool rpb_grab_get_prop(const rpb_grab *grab, uint64_t id, rpb_prop *prop)
-{
-    *prop = (rpb_prop){.can_grab = true,
-                       .follow_strength = 12,
-                       .max_speed = 20,
-                       .max_acceleration = 60,
-                       .angular_damping = 1,
-                       .max_hold_distance = 8,
-                       .stuck_distance = 2,
-                       .stuck_time = 1,
-                       .rotation = {0, 0, 0, 1},
-                       .wall_layers = 1};
-    return grab->desc.get_prop(grab->desc.context, id, prop);
-}
+#include "kits/grab/check.h"
+#include "kits/grab/holder.h"
+#include "kits/grab/prop.h"
+#include "kits/grab/state.h"
 
 static bool cast(const rpb_grab *grab, const rpb_ray *ray, rpb_inside_rule inside, uint64_t *id)
 {
@@ -40,7 +28,7 @@ bool rpb_grab_find_target(const rpb_grab *grab, const rpb_grab_view *view, uint6
     uint64_t first = 0;
     rpb_prop prop;
     if (!cast(grab, &ray, RPB_INSIDE_START, &first)) return false;
-    if (!rpb_grab_get_prop(grab, first, &prop) || !prop.can_grab) return false;
+    if (!rpb_prop_get(&grab->desc, first, &prop) || !prop.can_grab) return false;
     *id = first;
     return true;
 }

@@ -2,7 +2,6 @@
 #include "kits/grab/check.h"
 
 #include "core/base/vector.h"
-#include "kits/grab/walls.h"
 
 rpb_status rpb_sizes_check(const float *sizes, size_t count)
 {
@@ -50,21 +49,4 @@ rpb_status rpb_hold_check(const rpb_hold *hold)
 {
     if (!rpb_vec3_is_finite(hold->point)) return RPB_ERROR_NOT_FINITE;
     return check_line(hold->seen_from, hold->throw_direction);
-}
-
-rpb_status rpb_prop_check(const rpb_prop *prop)
-{
-    if (!rpb_vec3_is_finite(prop->position) || !rpb_vec3_is_finite(prop->velocity) ||
-        !rpb_vec3_is_finite(prop->angular_velocity) || !rpb_vec3_is_finite(prop->gravity))
-        return RPB_ERROR_NOT_FINITE;
-    float limits[] = {prop->max_speed, prop->max_acceleration, prop->max_hold_distance,
-                      prop->stuck_distance, prop->stuck_time};
-    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
-        if (isnan(limits[i])) return RPB_ERROR_NOT_FINITE;
-        if (limits[i] < 0) return RPB_ERROR_NEGATIVE_SIZE;
-    }
-    rpb_status status = rpb_sizes_check((float[]){prop->follow_strength, prop->angular_damping}, 2);
-    if (status != RPB_OK || !prop->shape) return status;
-    rpb_probe probe = rpb_prop_probe(prop);
-    return rpb_probe_check(&probe);
 }

@@ -11,6 +11,5 @@ rpb_status rpb_holder_check(const rpb_holder *holder);
 rpb_status rpb_grab_desc_check(const rpb_grab_desc *desc);
 rpb_status rpb_grab_view_check(const rpb_grab_view *view);
 rpb_status rpb_hold_check(const rpb_hold *hold);
-rpb_status rpb_prop_check(const rpb_prop *prop);
 
 #endif

@@ -1,8 +1,9 @@
 // The grab controller: how a hold begins, goes on and ends.
-#include "kits/grab/controller.h"
-
 #include "core/base/memory.h"
+#include "kits/grab/aim.h"
 #include "kits/grab/check.h"
+#include "kits/grab/prop.h"
+#include "kits/grab/state.h"
 #include "kits/grab/walls.h"
 
 rpb_grab_desc rpb_grab_defaults(void)
@@ -80,7 +81,7 @@ void rpb_grab_drop(rpb_grab *grab)
     if (!rpb_grab_held(grab, NULL)) return;
     rpb_hand *hand = &grab->hand;
     rpb_prop prop;
-    if (hand->has_saved_groups && rpb_grab_get_prop(grab, hand->prop, &prop))
+    if (hand->has_saved_groups && rpb_prop_get(&grab->desc, hand->prop, &prop))
         grab->desc.set_groups(grab->desc.context, hand->prop, hand->saved_groups);
     pair_with(grab, NULL);
     *hand = (rpb_hand){0};
@@ -94,7 +95,7 @@ static rpb_status pick_up(rpb_grab *grab, const rpb_grab_view *view)
                                       : rpb_grab_find_target(grab, view, &id);
     if (!is_found || (view->holder && id == view->holder->id)) return RPB_OK;
     rpb_prop prop;
-    if (!rpb_grab_get_prop(grab, id, &prop) || !prop.can_grab) return RPB_OK;
+    if (!rpb_prop_get(&grab->desc, id, &prop) || !prop.can_grab) return RPB_OK;
     rpb_status status = rpb_prop_check(&prop);
     if (status != RPB_OK) return status;
 
@@ -115,7 +116,7 @@ static rpb_status read_hold(rpb_grab *grab, const rpb_grab_view *view, rpb_prop 
                             rpb_hold *hold)
 {
     *hold = (rpb_hold){0};
-    if (!rpb_grab_get_prop(grab, grab->hand.prop, prop)) {
+    if (!rpb_prop_get(&grab->desc, grab->hand.prop, prop)) {
         rpb_grab_drop(grab);
         return RPB_OK;
     }

@@ -2,19 +2,13 @@
 #include "kits/grab/walls.h"
 
 #include "kits/grab/holder.h"
+#include "kits/grab/prop.h"
 
 // Three walls make a corner, and one more sweep confirms the move.
 enum { MAX_SWEEPS = 4, MAX_CONTACTS = 8 };
 
 // A move is turned away from a wall by a little more than rounding could turn it back.
 static const double OVERTURN = 1 + 0x1p-20;
-
-rpb_probe rpb_prop_probe(const rpb_prop *prop)
-{
-    rpb_probe probe = rpb_probe_from(prop->shape);
-    probe.transform = rpb_transform_from((rpb_vec3){0, 0, 0}, prop->rotation, (rpb_vec3){1, 1, 1});
-    return probe;
-}
 
 // Takes a share off the part of a move that goes against a normal.
 static rpb_dvec deflect(rpb_dvec move, rpb_vec3 normal, double share)

@@ -3,12 +3,8 @@
 #define RPB_KITS_GRAB_WALLS_H
 
 #include "rayprobe/grab.h"
-#include "rayprobe/sweep.h"
 
 #include "core/base/vector.h"
-
-// The prop's shape, turned but not moved.
-rpb_probe rpb_prop_probe(const rpb_prop *prop);
 
 // The straight move nearest to `move` that takes the prop no deeper into any wall.
 rpb_dvec rpb_slide_on_walls(const rpb_world *world, const rpb_holder *holder, uint64_t id,

@@ -1,29 +1,29 @@
 // Makes a camera from an eye and a target, or from a renderer's matrices.
 #include "kits/pick/view.h"
 
-_Static_assert(sizeof(rpb_view) <= sizeof(rpb_camera), "a camera holds a view");
+_Static_assert(sizeof(rpb_camera_view) <= sizeof(rpb_camera), "a camera holds a view");
 
-rpb_status rpb_view_of(const rpb_camera *camera, rpb_view *view)
+rpb_status rpb_view_of(const rpb_camera *camera, rpb_camera_view *view)
 {
     if (!camera) return RPB_ERROR_NULL;
     memcpy(view, camera, sizeof *view);
     return view->width > 0 ? RPB_OK : RPB_ERROR_ARGUMENT;
 }
 
-rpb_status rpb_view_for_point(const rpb_camera *camera, rpb_vec2 point, rpb_view *view)
+rpb_status rpb_view_for_point(const rpb_camera *camera, rpb_vec2 point, rpb_camera_view *view)
 {
     rpb_status status = rpb_view_of(camera, view);
     if (status != RPB_OK) return status;
     return isfinite(point.x) && isfinite(point.y) ? RPB_OK : RPB_ERROR_NOT_FINITE;
 }
 
-static void store(const rpb_view *view, rpb_camera *camera)
+static void store(const rpb_camera_view *view, rpb_camera *camera)
 {
     *camera = (rpb_camera){{0}};
     memcpy(camera, view, sizeof *view);
 }
 
-static rpb_status set_viewport(rpb_view *view, const rpb_viewport *port)
+static rpb_status set_viewport(rpb_camera_view *view, const rpb_viewport *port)
 {
     if (!isfinite((double)port->x + port->y + port->width + port->height + port->inset))
         return RPB_ERROR_NOT_FINITE;
@@ -79,7 +79,7 @@ static rpb_status find_frame(const rpb_camera_desc *desc, rpb_dmat *frame)
 
 rpb_status rpb_camera_look_at(const rpb_camera_desc *desc, rpb_camera *camera)
 {
-    rpb_view view = {0};
+    rpb_camera_view view = {0};
     if (!desc || !camera) return RPB_ERROR_NULL;
     rpb_status status = set_viewport(&view, &desc->viewport);
     if (status == RPB_OK) status = check_lens(desc);
@@ -134,7 +134,7 @@ static rpb_plane to_world(const float view[16], rpb_plane plane)
 }
 
 // Makes view space that whose coordinates are the values of three planes of the world.
-static bool set_space(rpb_view *view, rpb_plane x, rpb_plane y, rpb_plane z)
+static bool set_space(rpb_camera_view *view, rpb_plane x, rpb_plane y, rpb_plane z)
 {
     view->rows = (rpb_dmat){x.normal, y.normal, z.normal};
     if (!invert(&view->rows, &view->axes)) return false;
@@ -147,7 +147,7 @@ static bool set_space(rpb_view *view, rpb_plane x, rpb_plane y, rpb_plane z)
 static bool find_orthographic_depth(const float view[16], rpb_dvec sight, rpb_plane near_plane,
                                     rpb_plane *depth)
 {
-    rpb_view own;
+    rpb_camera_view own;
     double lean = rpb_dot(sight, near_plane.normal);
     if (lean == 0 || !set_space(&own, row_of(view, 0), row_of(view, 1), row_of(view, 2)))
         return false;
@@ -156,7 +156,7 @@ static bool find_orthographic_depth(const float view[16], rpb_dvec sight, rpb_pl
     return true;
 }
 
-static rpb_plane to_view(const rpb_view *view, rpb_plane plane)
+static rpb_plane to_view(const rpb_camera_view *view, rpb_plane plane)
 {
     return (rpb_plane){rpb_apply_transposed(&view->axes, plane.normal),
                        rpb_plane_value(plane, view->origin)};
@@ -164,7 +164,7 @@ static rpb_plane to_view(const rpb_view *view, rpb_plane plane)
 
 // The planes come straight from the rows (Gribb and Hartmann 2001). No point is unprojected, so an
 // infinite far plane is no special case, and a close near plane costs no precision.
-static rpb_status set_projection(rpb_view *view, const rpb_matrix_camera_desc *desc)
+static rpb_status set_projection(rpb_camera_view *view, const rpb_matrix_camera_desc *desc)
 {
     static const double ends[][2] = {{-1, 1}, {0, 1}, {1, 0}, {1, -1}};
     double near_end = ends[desc->depth_range][0], far_end = ends[desc->depth_range][1];
@@ -194,7 +194,7 @@ static rpb_status set_projection(rpb_view *view, const rpb_matrix_camera_desc *d
 
 rpb_status rpb_camera_from_matrices(const rpb_matrix_camera_desc *desc, rpb_camera *camera)
 {
-    rpb_view view = {0};
+    rpb_camera_view view = {0};
     if (!desc || !camera) return RPB_ERROR_NULL;
     rpb_status status = set_viewport(&view, &desc->viewport);
     if (status == RPB_OK) status = check_matrices(desc);

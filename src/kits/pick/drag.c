@@ -12,7 +12,7 @@ static const double LEAST_SINE = 1.0 / 64;
 static const double LEAST_NEARNESS = 1.0 / 64;
 
 typedef struct drag {
-    rpb_view view;
+    rpb_camera_view view;
     rpb_dvec anchor, direction; // The direction is the unit normal or axis.
     double depth;               // Of the anchor.
     rpb_dvec sight;             // Through the anchor, for one unit of depth.

@@ -12,7 +12,7 @@ enum { FRUSTUM_PLANES = 6, BOX_CORNERS = 8 };
 static const double REACH = 0x1p60;
 
 typedef struct selection {
-    rpb_view view;
+    rpb_camera_view view;
     rpb_plane planes[FRUSTUM_PLANES];
     bool wholly_inside;
     const rpb_world *world;
@@ -22,7 +22,7 @@ typedef struct selection {
 } selection;
 
 // What shows at `edge` or farther along an axis of the picture, which runs from -1 to 1.
-static rpb_plane side_plane(const rpb_view *view, double x, double y, double edge)
+static rpb_plane side_plane(const rpb_camera_view *view, double x, double y, double edge)
 {
     return view->is_perspective ? (rpb_plane){{x, y, -edge}, 0} : (rpb_plane){{x, y, 0}, -edge};
 }

@@ -49,7 +49,7 @@ static bool find_corner(const rpb_region *region, int i, int j, int k, rpb_dvec 
     return isfinite(rpb_length(*corner));
 }
 
-static void find_hull(const rpb_region *region, const rpb_view *view, hull *found)
+static void find_hull(const rpb_region *region, const rpb_camera_view *view, hull *found)
 {
     found->count = 0;
     rpb_dvec corner;
@@ -87,7 +87,7 @@ static void leave_room(void *context, void *block, size_t size)
     ((shape_room *)context)->is_taken = false;
 }
 
-rpb_status rpb_region_touches(const rpb_region *region, const rpb_view *view,
+rpb_status rpb_region_touches(const rpb_region *region, const rpb_camera_view *view,
                               const rpb_world *world, uint32_t mask,
                               const rpb_cast_options *options, bool stops_early, bool *touches)
 {

@@ -21,7 +21,7 @@ static inline void rpb_region_cut(rpb_region *region, rpb_plane plane)
 
 // Finds whether the region touches any collider that the options admit. `stops_early` is faster on
 // a large mesh, but may ask the predicate about a collider twice.
-rpb_status rpb_region_touches(const rpb_region *region, const rpb_view *view,
+rpb_status rpb_region_touches(const rpb_region *region, const rpb_camera_view *view,
                               const rpb_world *world, uint32_t mask,
                               const rpb_cast_options *options, bool stops_early, bool *touches);
 

@@ -10,7 +10,7 @@ static void clip_depths(rpb_plane plane, rpb_dvec start, rpb_dvec step, double *
     if (rate == 0 && value < 0) *most = -INFINITY;
 }
 
-static rpb_status make_ray(const rpb_view *view, rpb_vec2 point, rpb_ray *ray)
+static rpb_status make_ray(const rpb_camera_view *view, rpb_vec2 point, rpb_ray *ray)
 {
     rpb_dvec start = rpb_view_from_screen(view, point, 0);
     rpb_dvec step = rpb_view_sight(view, rpb_view_from_screen(view, point, 1));
@@ -33,7 +33,7 @@ static rpb_status make_ray(const rpb_view *view, rpb_vec2 point, rpb_ray *ray)
 
 rpb_status rpb_camera_ray(const rpb_camera *camera, rpb_vec2 point, rpb_ray *ray)
 {
-    rpb_view view;
+    rpb_camera_view view;
     rpb_status status = ray ? rpb_view_for_point(camera, point, &view) : RPB_ERROR_NULL;
     return status == RPB_OK ? make_ray(&view, point, ray) : status;
 }
@@ -41,7 +41,7 @@ rpb_status rpb_camera_ray(const rpb_camera *camera, rpb_vec2 point, rpb_ray *ray
 rpb_status rpb_camera_to_world(const rpb_camera *camera, rpb_vec2 point, float depth,
                                rpb_vec3 *position)
 {
-    rpb_view view;
+    rpb_camera_view view;
     rpb_status status = position ? rpb_view_for_point(camera, point, &view) : RPB_ERROR_NULL;
     if (status != RPB_OK) return status;
     return rpb_give_position(rpb_view_to_world(&view, rpb_view_from_screen(&view, point, depth)),
@@ -51,7 +51,7 @@ rpb_status rpb_camera_to_world(const rpb_camera *camera, rpb_vec2 point, float d
 rpb_status rpb_camera_to_screen(const rpb_camera *camera, rpb_vec3 position, rpb_vec2 *point,
                                 float *depth)
 {
-    rpb_view view;
+    rpb_camera_view view;
     rpb_status status = point ? rpb_view_of(camera, &view) : RPB_ERROR_NULL;
     if (status != RPB_OK) return status;
     if (!rpb_vec3_is_finite(position)) return RPB_ERROR_NOT_FINITE;
@@ -72,7 +72,7 @@ rpb_status rpb_camera_to_screen(const rpb_camera *camera, rpb_vec3 position, rpb
 // False if the point is outside the viewport, or has no ray.
 static bool aim(const rpb_camera *camera, rpb_vec2 point, uint32_t mask, rpb_ray *ray)
 {
-    rpb_view view;
+    rpb_camera_view view;
     if (rpb_view_for_point(camera, point, &view) != RPB_OK) return false;
     double x = point.x - view.left, y = point.y - view.top;
     if (x < 0 || x > view.width || y < 0 || y > view.height) return false;

@@ -25,33 +25,34 @@ static inline rpb_plane rpb_plane_scale(rpb_plane plane, double factor)
     return (rpb_plane){rpb_scale(plane.normal, factor), plane.offset * factor};
 }
 
-typedef struct rpb_view {
+typedef struct rpb_camera_view {
     rpb_dvec origin; // Of view space, in the world.
     rpb_dmat axes;   // Likewise.
     rpb_dmat rows;   // Of the inverse of `axes`.
     rpb_plane near_plane, far_plane;
     double left, top, width, height; // Of the picture, on the screen.
     bool is_perspective;
-} rpb_view;
+} rpb_camera_view;
 
 // Refuses a camera that was never made.
-rpb_status rpb_view_of(const rpb_camera *camera, rpb_view *view);
+rpb_status rpb_view_of(const rpb_camera *camera, rpb_camera_view *view);
 
 // The same, and refuses a screen point that is not finite.
-rpb_status rpb_view_for_point(const rpb_camera *camera, rpb_vec2 point, rpb_view *view);
+rpb_status rpb_view_for_point(const rpb_camera *camera, rpb_vec2 point, rpb_camera_view *view);
 
-static inline rpb_dvec rpb_view_to_world(const rpb_view *view, rpb_dvec point)
+static inline rpb_dvec rpb_view_to_world(const rpb_camera_view *view, rpb_dvec point)
 {
     return rpb_add(view->origin, rpb_apply(&view->axes, point));
 }
 
-static inline rpb_dvec rpb_view_from_world(const rpb_view *view, rpb_dvec position)
+static inline rpb_dvec rpb_view_from_world(const rpb_camera_view *view, rpb_dvec position)
 {
     return rpb_apply_transposed(&view->rows, rpb_sub(position, view->origin));
 }
 
 // The point of view space that shows at a screen point and lies at a depth.
-static inline rpb_dvec rpb_view_from_screen(const rpb_view *view, rpb_vec2 point, double depth)
+static inline rpb_dvec rpb_view_from_screen(const rpb_camera_view *view, rpb_vec2 point,
+                                            double depth)
 {
     double spread = view->is_perspective ? depth : 1;
     return (rpb_dvec){spread * (2 * (point.x - view->left) / view->width - 1),
@@ -59,7 +60,7 @@ static inline rpb_dvec rpb_view_from_screen(const rpb_view *view, rpb_vec2 point
 }
 
 // The step of one unit of depth along the line of sight through a point of view space.
-static inline rpb_dvec rpb_view_sight(const rpb_view *view, rpb_dvec point)
+static inline rpb_dvec rpb_view_sight(const rpb_camera_view *view, rpb_dvec point)
 {
     return view->is_perspective ? rpb_divide(point, point.z) : (rpb_dvec){0, 0, 1};
 }

@@ -1,5 +1,7 @@
-// What follows from one occluder.
-#include "kits/trace/tracer.h"
+// Judges an occluder's geometry, and finds its materials.
+#include "kits/trace/occluder.h"
+
+#include "core/base/vector.h"
 
 bool rpb_occluder_is_finite(const rpb_occluder *occluder)
 {

@@ -166,7 +166,7 @@ static rpb_status copy_occluder(const rpb_allocator *allocator, const rpb_occlud
     return RPB_OK;
 }
 
-static rpb_status furnish(rpb_tracer *tracer, const rpb_occluder *occluders)
+static rpb_status set_up(rpb_tracer *tracer, const rpb_occluder *occluders)
 {
     tracer->occluders = rpb_allocate(&tracer->allocator, tracer->count, sizeof *tracer->occluders);
     tracer->spheres = rpb_allocate(&tracer->allocator, tracer->count, sizeof *tracer->spheres);
@@ -200,7 +200,7 @@ rpb_status rpb_tracer_create(const rpb_occluder *occluders, size_t count,
         return status != RPB_OK ? status : RPB_ERROR_OUT_OF_MEMORY;
     }
     **tracer = made;
-    status = furnish(*tracer, occluders);
+    status = set_up(*tracer, occluders);
     if (status == RPB_OK) return RPB_OK;
     rpb_tracer_destroy(*tracer);
     *tracer = NULL;

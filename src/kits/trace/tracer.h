@@ -5,6 +5,7 @@
 #include "rayprobe/trace.h"
 
 #include "core/base/vector.h"
+#include "kits/trace/occluder.h"
 
 enum { RPB_DEFAULT_BOUNCES = 4 };
 
@@ -18,15 +19,6 @@ struct rpb_tracer {
     size_t count, copied; // These differ only while it is being made.
     rpb_bounds bounds;
 };
-
-// Whether an occluder's geometry is finite.
-bool rpb_occluder_is_finite(const rpb_occluder *occluder);
-
-// Whether it is also not a sphere with no radius or a flat box.
-bool rpb_occluder_can_be_hit(const rpb_occluder *occluder);
-
-// The material of one triangle of a mesh, or of any other occluder.
-rpb_material rpb_occluder_material(const rpb_occluder *occluder, uint32_t triangle);
 
 // The options of every cast that a tracer makes.
 static inline rpb_cast_options rpb_trace_options(void)

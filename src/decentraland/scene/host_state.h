@@ -1,0 +1,41 @@
+// What a host holds. Its scenes read this, and only the files of host/ write it.
+#ifndef RPB_DECENTRALAND_SCENE_HOST_STATE_H
+#define RPB_DECENTRALAND_SCENE_HOST_STATE_H
+
+#include "rayprobe/dcl.h"
+
+enum { RPB_AVATAR_ID_SIZE = 128, RPB_KEPT_PRESSES = 256 };
+
+typedef struct rpb_avatar {
+    char id[RPB_AVATAR_ID_SIZE]; // In lower case.
+    rpb_dcl_pose pose, anchors[RPB_DCL_ANCHOR_COUNT];
+    float height, radius;
+    rpb_shape *capsule; // NULL for a player who has not been set.
+} rpb_avatar;
+
+typedef struct rpb_press {
+    rpb_dcl_pointer pointer;
+    uint32_t button;
+    bool is_down;
+} rpb_press;
+
+struct rpb_dcl_host {
+    rpb_dcl_host_options options;
+    rpb_allocator allocator;
+    rpb_shape *primitives[4]; // From RPB_PRIMITIVE_BOX on, at their default sizes.
+    rpb_dcl_scene **scenes;
+    size_t scene_count, scene_capacity;
+    uint64_t scenes_made, frame;
+    double time;
+
+    rpb_avatar player, *others;
+    size_t other_count;
+    bool has_camera, has_pointer;
+    rpb_dcl_camera camera;
+    rpb_dcl_canvas canvas;
+    rpb_dcl_pointer pointer;
+    rpb_press presses[RPB_KEPT_PRESSES]; // The latest ones, in a ring.
+    uint64_t press_count;
+};
+
+#endif
