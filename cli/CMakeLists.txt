@@ -5,6 +5,7 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(rayprobe-commands STATIC
+  base/memory.c
   commands/answers.c commands/bounds.c commands/cast.c commands/command.c commands/dcl_cast.c
   commands/dcl_inputs.c commands/dcl_json.c commands/dcl_scene.c commands/dcl_serve.c
   commands/extremes.c commands/info.c commands/load.c commands/overlay.c commands/pack.c
@@ -12,14 +13,14 @@ add_library(rayprobe-commands STATIC
   commands/stream.c commands/threads.c
   output/file.c output/guard.c output/progress.c output/report.c output/results.c output/table.c
   output/text.c
-  rays/csv.c rays/csv_cells.c rays/csv_header.c rays/fields.c rays/file.c rays/json.c
-  rays/json_value.c rays/lines.c rays/numbers.c rays/shape.c)
+  rays/csv.c rays/csv_cells.c rays/csv_header.c rays/fields.c rays/file.c rays/json.c rays/lines.c
+  rays/numbers.c)
 rayprobe_configure(rayprobe-commands)
-target_include_directories(rayprobe-commands PUBLIC . ../src)
+target_include_directories(rayprobe-commands PUBLIC .)
 target_include_directories(rayprobe-commands SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(rayprobe-commands
   PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
-# Static, so that the program runs wherever it is put. It also uses tools that a shared form hides.
+# Static, so that the program runs wherever it is put.
 target_link_libraries(rayprobe-commands
   PUBLIC rayprobe::io-static PRIVATE PkgConfig::JANSSON ${CSV_LIBRARY} Threads::Threads)
 
@@ -29,8 +30,3 @@ target_link_libraries(rayprobe-cli PRIVATE rayprobe-commands PkgConfig::JANSSON)
 set_target_properties(rayprobe-cli PROPERTIES
   OUTPUT_NAME rayprobe RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(rayprobe-products rayprobe-cli)
-
-# --version names the decoders that the readers were compiled with.
-get_target_property(decoders rayprobe-io COMPILE_DEFINITIONS)
-list(FILTER decoders INCLUDE REGEX "^RPB_HAS_")
-target_compile_definitions(rayprobe-cli PRIVATE ${decoders})

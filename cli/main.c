@@ -8,17 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#ifdef RPB_HAS_DRACO
-#define HAS_DRACO "yes"
-#else
-#define HAS_DRACO "no"
-#endif
-#ifdef RPB_HAS_MESHOPT
-#define HAS_MESHOPT "yes"
-#else
-#define HAS_MESHOPT "no"
-#endif
-
 static const command *const commands[] = {&cast_command,     &info_command, &pick_command,
                                           &render_command,   &pack_command, &dcl_cast_command,
                                           &dcl_serve_command};
@@ -55,7 +44,10 @@ static int print_version(void)
     text_add(&out, rpb_version());
     text_add(&out, "\nkernel: ");
     text_add(&out, rpb_isa_name(rpb_world_isa(world)));
-    text_add(&out, "\nDraco reader: " HAS_DRACO "\nmeshopt reader: " HAS_MESHOPT "\n");
+    text_add(&out, "\nDraco reader: ");
+    text_add(&out, rpb_codec_is_available(RPB_CODEC_DRACO) ? "yes" : "no");
+    text_add(&out, "\nmeshopt reader: ");
+    text_add(&out, rpb_codec_is_available(RPB_CODEC_MESHOPT) ? "yes\n" : "no\n");
     rpb_world_destroy(world);
     return finish_with(&out);
 }

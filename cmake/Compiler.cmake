@@ -5,8 +5,10 @@ if(MSVC)
   set(RAYPROBE_AVX2_FLAGS /arch:AVX2)
   set(RAYPROBE_AVX512_FLAGS /arch:AVX512)
 elseif(APPLE)
-  set(RAYPROBE_AVX2_FLAGS "-Xarch_x86_64 -march=haswell")
-  set(RAYPROBE_AVX512_FLAGS "-Xarch_x86_64 -march=skylake-avx512")
+  # One command may build for both processors. For ARM64 alone, these go unused.
+  set(for_x86 "-Wno-unused-command-line-argument -Xarch_x86_64")
+  set(RAYPROBE_AVX2_FLAGS "${for_x86} -march=haswell")
+  set(RAYPROBE_AVX512_FLAGS "${for_x86} -march=skylake-avx512")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(RAYPROBE_AVX2_FLAGS "-mavx2 -mfma -mbmi -mbmi2")
   # On Windows, GCC may spill a wide register with an aligned move to a stack that is not aligned.
@@ -24,6 +26,9 @@ function(rayprobe_configure target)
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /fp:precise)
+    # <stdatomic.h> needs this, and Visual Studio 2022 17.5 or later.
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANG_AND_ID:C,MSVC>:/experimental:c11atomics>)
     return()
   endif()
   # One answer on every processor: nothing may be fused or reordered, whatever flags came before.

@@ -2,11 +2,11 @@
 #ifndef CLI_COMMANDS_ANSWERS_H
 #define CLI_COMMANDS_ANSWERS_H
 
+#include "rayprobe/sweep.h"
+
 #include "commands/sites.h"
 #include "output/results.h"
 #include "rays/fields.h"
-
-#include "rayprobe/sweep.h"
 
 typedef enum query_kind { QUERY_CLOSEST, QUERY_ANY, QUERY_ALL, QUERY_THROUGH } query_kind;
 #define QUERY_WORDS "closest|any|all|through"

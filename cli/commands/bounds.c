@@ -1,10 +1,9 @@
 // Bounds a collider by how far its shape reaches along each of the world's axes.
 #include "commands/bounds.h"
 
+#include "base/vec.h"
 #include "commands/extremes.h"
 #include "output/report.h"
-
-#include "core/base/vector.h"
 
 #include <stdlib.h>
 
@@ -29,15 +28,21 @@ bool bounds_are_empty(precise_bounds bounds)
 precise_bounds join_bounds(precise_bounds a, precise_bounds b)
 {
     return (precise_bounds){
-        {rpb_min(a.min.x, b.min.x), rpb_min(a.min.y, b.min.y), rpb_min(a.min.z, b.min.z)},
-        {rpb_max(a.max.x, b.max.x), rpb_max(a.max.y, b.max.y), rpb_max(a.max.z, b.max.z)}};
+        {lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y), lesser(a.min.z, b.min.z)},
+        {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y), greater(a.max.z, b.max.z)}};
 }
 
 static double box_reach(rpb_bounds box, rpb_dvec along)
 {
     rpb_dvec corner = {along.x < 0 ? box.min.x : box.max.x, along.y < 0 ? box.min.y : box.max.y,
                        along.z < 0 ? box.min.z : box.max.z};
-    return rpb_dot(corner, along);
+    return vec_dot(corner, along);
+}
+
+static bool is_bounded_by_corners(rpb_shape_type type)
+{
+    return type != RPB_SHAPE_BOX && type != RPB_SHAPE_SPHERE && type != RPB_SHAPE_CAPSULE &&
+           type != RPB_SHAPE_CYLINDER && type != RPB_SHAPE_CONE;
 }
 
 // The largest dot product of `along` with a point of the shape: its support function.
@@ -50,10 +55,10 @@ static double reach(outline *self, rpb_dvec along)
 
     double rise = along.y * info->height / 2;
     if (info->type == RPB_SHAPE_SPHERE || info->type == RPB_SHAPE_CAPSULE)
-        return fabs(rise) + info->radius_top * rpb_length(along);
+        return fabs(rise) + info->radius_top * vec_length(along);
     if (info->type == RPB_SHAPE_CYLINDER || info->type == RPB_SHAPE_CONE) {
         double across = sqrt(along.x * along.x + along.z * along.z);
-        return rpb_max(info->radius_top * across + rise, info->radius_bottom * across - rise);
+        return greater(info->radius_top * across + rise, info->radius_bottom * across - rise);
     }
     if (!self->corners) self->corners = extremes_create(self->shape, self->uses);
     return extremes_reach(self->corners, along);
@@ -75,21 +80,19 @@ static outline outline_of(const rpb_shape *shape, size_t uses)
 
 static precise_bounds place_outline(outline *self, const rpb_scene *scene, size_t index)
 {
-    rpb_shape_type type = self->info.type;
-    bool needs_triangles = type == RPB_SHAPE_MESH || type == RPB_SHAPE_HULL ||
-                           type == RPB_SHAPE_WEDGE || type == RPB_SHAPE_CORNER_WEDGE;
-    if (needs_triangles && self->info.triangle_count == 0) return empty_bounds();
+    if (is_bounded_by_corners(self->info.type) && self->info.triangle_count == 0)
+        return empty_bounds();
 
     rpb_dtransform t;
     rpb_scene_get_transform(scene, index, &t);
     rpb_dvec rows[3] = {{t.x.x, t.y.x, t.z.x}, {t.x.y, t.y.y, t.z.y}, {t.x.z, t.y.z, t.z.z}};
     double back[3], forth[3];
     for (int i = 0; i < 3; i++) {
-        back[i] = reach(self, rpb_scale(rows[i], -1));
+        back[i] = reach(self, vec_scale(rows[i], -1));
         forth[i] = reach(self, rows[i]);
     }
-    return (precise_bounds){rpb_sub(t.position, (rpb_dvec){back[0], back[1], back[2]}),
-                            rpb_add(t.position, (rpb_dvec){forth[0], forth[1], forth[2]})};
+    return (precise_bounds){vec_sub(t.position, (rpb_dvec){back[0], back[1], back[2]}),
+                            vec_add(t.position, (rpb_dvec){forth[0], forth[1], forth[2]})};
 }
 
 precise_bounds loose_bounds(const rpb_scene *scene, size_t index)

@@ -1,8 +1,7 @@
 // rayprobe cast: answers one ray, or a file of them.
+#include "base/vec.h"
 #include "commands/stream.h"
 #include "commands/threads.h"
-
-#include "io/model/common/origin.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -75,7 +74,7 @@ static given_ray make_ray(const cast_settings *settings)
 {
     const given_vec3 *from = &settings->from, *to = &settings->to;
     rpb_ray ray = rpb_ray_from(from->value, settings->direction.value);
-    if (to->is_given && rpb_is_far(from->precise))
+    if (to->is_given && is_far(from->precise))
         ray = rpb_ray_between((rpb_vec3){0, 0, 0}, about_origin(to->precise, from->precise));
     else if (to->is_given)
         ray = rpb_ray_between(from->value, to->value);
@@ -86,19 +85,19 @@ static given_ray make_ray(const cast_settings *settings)
     return (given_ray){from->precise, ray};
 }
 
-static void warn_of_key(void *context, span name)
+static void warn_of_key(void *context, const char *key)
 {
     (void)context;
-    report_warning("--shape: unknown key \"%.*s\" is ignored", SPAN_EXCERPT(name));
+    report_warning("--shape: unknown key \"%.*s\" is ignored", SPAN_EXCERPT(span_of(key)));
 }
 
 // Reports a failure. The caller releases the probe either way.
 static bool make_probe(const char *json, rpb_probe *probe)
 {
     span rest = span_of(json);
-    ray_fault fault;
-    if (!take_probe(&rest, warn_of_key, NULL, probe, &fault)) {
-        report_error("bad %s", fault.cause);
+    rpb_error error;
+    if (rpb_probe_parse(&rest, NULL, warn_of_key, probe, &error) != RPB_OK) {
+        report_error("bad %s", error.message);
         return false;
     }
     rest = span_trim(rest);
@@ -158,7 +157,7 @@ static int run(char **arguments)
     rpb_probe probe = rpb_probe_from(NULL);
     int status = parse_arguments(&cast_command, arguments, &settings) ? cast(&settings, &probe)
                                                                       : EXIT_BAD_USAGE;
-    release_probe(&probe);
+    rpb_shape_release((rpb_shape *)probe.shape);
     free(settings.ignored.ids);
     return status;
 }

@@ -1,11 +1,9 @@
 // Reads a command's arguments, and writes its help, from its table of options.
 #include "commands/command.h"
 
+#include "base/vec.h"
 #include "output/table.h"
 #include "rays/numbers.h"
-
-#include "io/model/common/precise.h"
-#include "io/text/decoder.h"
 
 #include <assert.h>
 #include <math.h>
@@ -170,7 +168,7 @@ const char *option_vec3(const option *self, const char *value, void *field)
         count++;
     if (count < 3 || value) return "three numbers with commas between, such as 0,1.5,-2";
     rpb_dvec precise = {parts[0], parts[1], parts[2]};
-    *(given_vec3 *)field = (given_vec3){true, rpb_nearest_floats(precise), precise};
+    *(given_vec3 *)field = (given_vec3){true, nearest_floats(precise), precise};
     return NULL;
 }
 

@@ -2,9 +2,9 @@
 #ifndef CLI_COMMANDS_DCL_SCENE_H
 #define CLI_COMMANDS_DCL_SCENE_H
 
-#include "commands/load.h"
-
 #include "rayprobe/dcl_folder.h"
+
+#include "commands/load.h"
 
 // Zeros are the library's defaults.
 typedef struct dcl_settings {

@@ -1,8 +1,6 @@
 // rayprobe dcl serve: hosts one Decentraland scene over standard input and output.
 #include "commands/dcl_inputs.h"
 
-#include "decentraland/protocol/wire.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -117,6 +115,11 @@ static bool serve_input(server *self, uint32_t kind, uint32_t size)
     return true;
 }
 
+static uint32_t read_little_endian(const uint8_t bytes[4])
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 // Returns whether the input ended, and between frames.
 static bool serve_frames(server *self)
 {
@@ -125,7 +128,7 @@ static bool serve_frames(server *self)
         size_t length = fread(header, 1, sizeof header, stdin);
         if (length == 0 && !ferror(stdin)) return true;
         if (length < sizeof header) return fail_inside_frame(self);
-        uint32_t size = rpb_load_u32(header), kind = rpb_load_u32(header + 4);
+        uint32_t size = read_little_endian(header), kind = read_little_endian(header + 4);
         if (!(kind == FRAME_BATCH ? serve_batch(self, size) : serve_input(self, kind, size)))
             return false;
     }

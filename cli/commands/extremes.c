@@ -3,9 +3,8 @@
 // point that another beats at the cell's four corners is beaten all over it.
 #include "commands/extremes.h"
 
+#include "base/vec.h"
 #include "output/report.h"
-
-#include "core/base/vector.h"
 
 #include <stdlib.h>
 
@@ -53,7 +52,7 @@ static void drop_repeats(cell *self)
     qsort(self->points, self->count, sizeof(rpb_vec3), by_bits);
     size_t kept = 1;
     for (size_t i = 1; i < self->count; i++)
-        if (!rpb_vec3_equal(self->points[i], self->points[kept - 1]))
+        if (by_bits(&self->points[i], &self->points[kept - 1]) != 0)
             self->points[kept++] = self->points[i];
     self->count = kept;
 }
@@ -83,11 +82,11 @@ static rpb_dvec farthest(const cell *self, rpb_dvec along)
     size_t best = 0;
     double most = -INFINITY;
     for (size_t i = 0; i < self->count; i++) {
-        double reach = rpb_dot(rpb_widen(self->points[i]), along);
+        double reach = vec_dot(widen(self->points[i]), along);
         if (reach > most) best = i;
-        most = rpb_max(reach, most);
+        most = greater(reach, most);
     }
-    return rpb_widen(self->points[best]);
+    return widen(self->points[best]);
 }
 
 static rpb_dvec direction_at(const patch *area, double u, double v)
@@ -105,12 +104,12 @@ static cell *narrow_down(const cell *parent, const patch *area)
     for (int i = 0; i < 4; i++)
         corners[i] = direction_at(area, i & 1 ? 1 : -1, i & 2 ? 1 : -1);
     cell *child = resize_cell(NULL, parent->count + 1);
-    child->points[child->count++] = rpb_narrow(champion);
+    child->points[child->count++] = nearest_floats(champion);
     for (size_t i = 0; i < parent->count; i++) {
-        rpb_dvec lead = rpb_sub(rpb_widen(parent->points[i]), champion);
+        rpb_dvec lead = vec_sub(widen(parent->points[i]), champion);
         bool may_win = false;
         for (int k = 0; k < 4; k++)
-            may_win |= rpb_dot(lead, corners[k]) > 0;
+            may_win |= vec_dot(lead, corners[k]) > 0;
         if (may_win) child->points[child->count++] = parent->points[i];
     }
     return resize_cell(child, child->count);
@@ -118,11 +117,11 @@ static cell *narrow_down(const cell *parent, const patch *area)
 
 static const cell *find_cell(extremes *self, rpb_dvec along)
 {
-    double largest = rpb_largest(along);
+    double largest = vec_largest(along);
     int axis = fabs(along.x) == largest ? 0 : fabs(along.y) == largest ? 1 : 2;
-    double u = rpb_axis_of(along, (axis + 1) % 3) / largest,
-           v = rpb_axis_of(along, (axis + 2) % 3) / largest;
-    patch area = {axis, rpb_axis_of(along, axis) / largest, 0, 0, 1};
+    double u = vec_axis(along, (axis + 1) % 3) / largest,
+           v = vec_axis(along, (axis + 2) % 3) / largest;
+    patch area = {axis, vec_axis(along, axis) / largest, 0, 0, 1};
     cell *found = self->all, **slot = &self->faces[2 * axis + (area.sign < 0)];
     for (int depth = 0; depth < MOST_DEPTH && found->count > FEW_POINTS; depth++) {
         if (!*slot) *slot = narrow_down(found, &area);
@@ -137,6 +136,6 @@ static const cell *find_cell(extremes *self, rpb_dvec along)
 
 double extremes_reach(extremes *self, rpb_dvec along)
 {
-    return rpb_dot(farthest(self->is_worth_a_tree ? find_cell(self, along) : self->all, along),
+    return vec_dot(farthest(self->is_worth_a_tree ? find_cell(self, along) : self->all, along),
                    along);
 }

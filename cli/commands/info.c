@@ -17,18 +17,6 @@ static const option options[] = {
     SCENE_OPTIONS(info_settings),
 };
 
-static const char *const type_names[] = {
-    [RPB_SHAPE_BOX] = "box",
-    [RPB_SHAPE_SPHERE] = "sphere",
-    [RPB_SHAPE_CAPSULE] = "capsule",
-    [RPB_SHAPE_CYLINDER] = "cylinder",
-    [RPB_SHAPE_CONE] = "cone",
-    [RPB_SHAPE_HULL] = "hull",
-    [RPB_SHAPE_MESH] = "mesh",
-    [RPB_SHAPE_WEDGE] = "wedge",
-    [RPB_SHAPE_CORNER_WEDGE] = "corner_wedge",
-};
-
 typedef struct part_summary {
     rpb_collider_desc collider;
     const char *type;
@@ -55,7 +43,7 @@ static scene_summary summarise(const rpb_scene *scene)
         rpb_shape_info info = {0};
         rpb_scene_get(scene, i, &collider);
         rpb_shape_get_info(collider.shape, &info);
-        part_summary part = {collider, type_names[info.type],
+        part_summary part = {collider, rpb_shape_type_name(info.type),
                              info.family == RPB_FAMILY_SURFACE ? info.triangle_count : 0,
                              bounds[i]};
         summary.parts[i] = part;

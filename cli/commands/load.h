@@ -2,10 +2,10 @@
 #ifndef CLI_COMMANDS_LOAD_H
 #define CLI_COMMANDS_LOAD_H
 
+#include "rayprobe/scene.h"
+
 #include "commands/command.h"
 #include "output/guard.h"
-
-#include "rayprobe/scene.h"
 
 typedef struct scene_settings {
     const char *path;

@@ -1,8 +1,8 @@
 // rayprobe pack: a scene, and optionally its frame, as the arrays that the shaders read.
+#include "rayprobe/gpu.h"
+
 #include "commands/stage.h"
 #include "output/file.h"
-
-#include "rayprobe/gpu.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // rayprobe pick: what is under a point of a viewport, or within a rectangle of it.
-#include "commands/answers.h"
-
-#include "core/base/vector.h"
 #include "rayprobe/pick.h"
+
+#include "base/vec.h"
+#include "commands/answers.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -137,7 +137,7 @@ static int answer(const pick_settings *settings, loaded_scene *loaded)
                    .loaded = loaded,
                    .format = is_for_a_person ? &table_results : &json_results};
     if (settings->to.is_given) return answer_marquee(settings, place->world, &camera, &asked);
-    return answer_one_ray(&asked, &(given_ray){rpb_add(place->origin, rpb_widen(ray.origin)), ray});
+    return answer_one_ray(&asked, &(given_ray){vec_add(place->origin, widen(ray.origin)), ray});
 }
 
 static int pick(const pick_settings *settings)

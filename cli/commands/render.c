@@ -1,10 +1,10 @@
 // rayprobe render: a traced picture of a scene, as a PNG file.
+#include "rayprobe/image.h"
+
 #include "commands/overlay.h"
 #include "commands/threads.h"
 #include "output/file.h"
 #include "output/progress.h"
-
-#include "rayprobe/image.h"
 
 #include <pthread.h>
 #include <stdlib.h>

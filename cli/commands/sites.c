@@ -1,7 +1,7 @@
 // Groups a scene's colliders by the gaps between them, and makes a world for each group.
 #include "commands/sites.h"
 
-#include "io/model/common/origin.h"
+#include "base/vec.h"
 
 #include <stdlib.h>
 
@@ -18,9 +18,9 @@ typedef struct pieces {
 
 static double gap_between(precise_bounds a, precise_bounds b)
 {
-    rpb_dvec ahead = rpb_sub(a.min, b.max), behind = rpb_sub(b.min, a.max);
-    return rpb_max(rpb_max(rpb_max(ahead.x, behind.x), rpb_max(ahead.y, behind.y)),
-                   rpb_max(ahead.z, behind.z));
+    rpb_dvec ahead = vec_sub(a.min, b.max), behind = vec_sub(b.min, a.max);
+    return greater(greater(greater(ahead.x, behind.x), greater(ahead.y, behind.y)),
+                   greater(ahead.z, behind.z));
 }
 
 static bool add_piece(pieces *found, precise_bounds bounds)
@@ -38,10 +38,12 @@ static bool add_piece(pieces *found, precise_bounds bounds)
 
 static rpb_dvec origin_within(precise_bounds bounds)
 {
-    rpb_dvec middle = rpb_scale(rpb_add(bounds.min, bounds.max), 0.5);
-    bool is_compact = rpb_largest(rpb_sub(bounds.max, bounds.min)) < rpb_largest(middle);
-    return rpb_is_far(middle) && is_compact && rpb_largest(middle) < 1e15 ? rpb_round_origin(middle)
-                                                                          : (rpb_dvec){0, 0, 0};
+    rpb_dvec middle = vec_scale(vec_add(bounds.min, bounds.max), 0.5);
+    bool is_compact = vec_largest(vec_sub(bounds.max, bounds.min)) < vec_largest(middle);
+    if (!is_far(middle) || !is_compact || !(vec_largest(middle) < 1e15)) return (rpb_dvec){0, 0, 0};
+    // A round origin keeps round positions exact.
+    rpb_dvec steps = {round(middle.x / 256), round(middle.y / 256), round(middle.z / 256)};
+    return widen(nearest_floats(vec_scale(steps, 256)));
 }
 
 site_list find_sites(const rpb_scene *scene)
@@ -72,7 +74,7 @@ size_t nearest_site(const site_list *sites, rpb_dvec point)
 
 rpb_vec3 about_origin(rpb_dvec point, rpb_dvec origin)
 {
-    return rpb_nearest_floats(rpb_sub(point, origin));
+    return nearest_floats(vec_sub(point, origin));
 }
 
 static rpb_status make_world(const loaded_scene *loaded, site *place)

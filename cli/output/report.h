@@ -3,10 +3,9 @@
 #ifndef CLI_OUTPUT_REPORT_H
 #define CLI_OUTPUT_REPORT_H
 
+#include "base/exit.h"
+#include "base/memory.h"
 #include "output/text.h"
-
-// The exit statuses.
-enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
 // Each prints one line, with control characters escaped, since names and paths come from files.
 PRINTF_LIKE(1, 2) void report_error(const char *format, ...);
@@ -21,11 +20,5 @@ bool write_results(text *results);
 
 // Writes results, frees them and returns the exit status.
 int finish_with(text *results);
-
-// Ends the program with a message.
-_Noreturn void run_out_of_memory(void);
-
-// Resizes a block, or makes one from NULL. Ends the program if memory has run out.
-void *resize(void *block, size_t count, size_t item_size);
 
 #endif

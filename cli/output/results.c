@@ -1,9 +1,8 @@
 // Writes hits for programs and for people.
 #include "output/results.h"
 
+#include "base/vec.h"
 #include "output/table.h"
-
-#include "core/base/vector.h"
 
 static const char *side_of(const rpb_hit *hit)
 {
@@ -17,10 +16,10 @@ static void add_barycentrics(text *out, const rpb_hit *hit)
 
 static void add_position(text *out, rpb_dvec origin, const rpb_hit *hit)
 {
-    if (rpb_largest(origin) == 0)
+    if (vec_largest(origin) == 0)
         text_add_vec3(out, hit->position);
     else
-        text_add_position(out, rpb_add(origin, rpb_widen(hit->position)));
+        text_add_position(out, vec_add(origin, widen(hit->position)));
 }
 
 static const char *material_of(const rpb_scene *scene, const rpb_hit *hit)

@@ -2,10 +2,10 @@
 #ifndef CLI_OUTPUT_RESULTS_H
 #define CLI_OUTPUT_RESULTS_H
 
-#include "output/text.h"
-
 #include "rayprobe/cast.h"
 #include "rayprobe/scene.h"
+
+#include "output/text.h"
 
 typedef struct result_format {
     // `origin` is that of the hits' world, in the file's coordinates.

@@ -1,11 +1,8 @@
 // Builds output text, escaping whatever came from a file.
 #include "output/text.h"
 
-#include "output/report.h"
-
-#include "io/model/common/origin.h"
-#include "io/text/number.h"
-#include "io/text/utf8.h"
+#include "base/memory.h"
+#include "base/vec.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,14 +76,15 @@ void text_add_vec3(text *out, rpb_vec3 value)
 
 void text_add_position(text *out, rpb_dvec position)
 {
-    if (!rpb_is_far(position) || !(rpb_largest(position) < 1e10)) {
-        text_add_vec3(out, rpb_narrow(position));
+    if (!is_far(position) || !(vec_largest(position) < 1e10)) {
+        rpb_vec3 v = nearest_floats(position);
+        text_add_vec3(out, (rpb_vec3){v.x + 0.0f, v.y + 0.0f, v.z + 0.0f}); // Never -0.
         return;
     }
     for (int axis = 0; axis < 3; axis++) {
         if (axis > 0) text_add(out, ", ");
         text_end_at(out,
-                    rpb_print_fixed(text_room(out, RPB_NUMBER_ROOM), rpb_axis_of(position, axis)));
+                    rpb_print_fixed(text_room(out, RPB_NUMBER_ROOM), vec_axis(position, axis)));
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef CLI_OUTPUT_TEXT_H
 #define CLI_OUTPUT_TEXT_H
 
+#include "rayprobe/text.h"
 #include "rayprobe/transform.h"
 
 #include <string.h>
@@ -9,10 +10,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
 
-// Some bytes that belong to someone else.
-typedef struct span {
-    const char *begin, *end;
-} span;
+typedef rpb_span span;
 
 static inline span span_of(const char *string)
 {

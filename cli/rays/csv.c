@@ -1,8 +1,6 @@
 // Reads a table's rows, and holds them to one decimal mark.
 #include "rays/csv.h"
 
-#include "io/text/number.h"
-
 static const char *find(span bytes, char wanted)
 {
     return memchr(bytes.begin, wanted, span_length(bytes));

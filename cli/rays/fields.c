@@ -1,9 +1,8 @@
 // Sets and checks the fields of a ray.
 #include "rays/fields.h"
 
+#include "base/vec.h"
 #include "rays/numbers.h"
-
-#include "core/base/vector.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -76,8 +75,8 @@ bool check_ray(const rpb_ray *ray, ray_fault *fault)
     rpb_status status = rpb_ray_check(ray);
     if (status == RPB_OK) return true;
     const char *not_finite = "is NaN, infinite or too large for a 32-bit float";
-    if (!rpb_vec3_is_finite(ray->origin)) return refuse(fault, "the origin %s", not_finite);
-    if (!rpb_vec3_is_finite(ray->direction)) return refuse(fault, "the direction %s", not_finite);
+    if (!vec_is_finite(ray->origin)) return refuse(fault, "the origin %s", not_finite);
+    if (!vec_is_finite(ray->direction)) return refuse(fault, "the direction %s", not_finite);
     if (!isfinite(ray->min_distance)) return refuse(fault, "min_distance %s", not_finite);
     if (isnan(ray->max_distance)) return refuse(fault, "max_distance is NaN");
     return refuse(fault, "%s", rpb_status_text(status));

@@ -2,9 +2,9 @@
 #ifndef CLI_RAYS_FIELDS_H
 #define CLI_RAYS_FIELDS_H
 
-#include "output/text.h"
-
 #include "rayprobe/cast.h"
+
+#include "output/text.h"
 
 // In the order of a CSV file with no header.
 typedef enum ray_field {

@@ -4,11 +4,9 @@
 // Numbers may also be spelled as in CSV, which admits the Infinity that Python writes.
 #include "rays/json.h"
 
-#include "rays/json_value.h"
 #include "rays/numbers.h"
 
-#include "io/text/number.h"
-
+#include <jansson.h>
 #include <stdio.h>
 
 typedef struct ray_key {
@@ -79,7 +77,7 @@ static span take_word(scanner *scan)
 {
     peek(scan);
     span word = {scan->rest.begin, scan->rest.begin};
-    while (word.end<scan->rest.end && * word.end> ' ' && *word.end != ',' && *word.end != ']' &&
+    while (word.end != scan->rest.end && *word.end > ' ' && *word.end != ',' && *word.end != ']' &&
            *word.end != '}')
         word.end++;
     scan->rest.begin = word.end;
@@ -101,7 +99,20 @@ static bool take_real(scanner *scan, ray_field field)
 // Takes any value, for the caller to release; or NULL.
 static json_t *take_value(scanner *scan)
 {
-    return take_json_value(&scan->rest, JSON_ALLOW_NUL, "", scan->fault);
+    enum { MOST_DEPTH = 128 };
+    if (rpb_json_is_too_deep(scan->rest, MOST_DEPTH)) {
+        refuse(scan->fault, "JSON nested more than %d deep", MOST_DEPTH);
+        return NULL;
+    }
+    json_error_t error;
+    size_t flags =
+        JSON_ALLOW_NUL | JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL;
+    json_t *value = json_loadb(scan->rest.begin, span_length(scan->rest), flags, &error);
+    if (value)
+        scan->rest.begin += error.position;
+    else
+        refuse(scan->fault, "not valid JSON: %s", error.text);
+    return value;
 }
 
 static bool take_list(scanner *scan, const ray_key *key)
@@ -126,13 +137,13 @@ static bool take_number(scanner *scan, const ray_key *key)
 void ray_shapes_clear(ray_shapes *shapes)
 {
     while (shapes->count > 0)
-        release_probe(&shapes->made[--shapes->count]);
+        rpb_shape_release((rpb_shape *)shapes->made[--shapes->count].shape);
 }
 
-static void note_shape_key(void *context, span name)
+static void note_shape_key(void *context, const char *key)
 {
     const scanner *scan = context;
-    note_unknown_key(scan->unknown, name, scan->line_number);
+    note_unknown_key(scan->unknown, span_of(key), scan->line_number);
 }
 
 static bool take_shape(scanner *scan)
@@ -150,7 +161,10 @@ static bool take_shape(scanner *scan)
         scan->rest.begin += length;
     } else {
         rpb_probe *probe = &shapes->made[shapes->count];
-        if (!take_probe(&scan->rest, note_shape_key, scan, probe, scan->fault)) return false;
+        rpb_error error;
+        if (rpb_probe_parse(&scan->rest, &(rpb_read_options){.context = scan}, note_shape_key,
+                            probe, &error) != RPB_OK)
+            return refuse(scan->fault, "%s", error.message);
         shapes->count++;
         shapes->last_text = (span){start, scan->rest.begin};
     }

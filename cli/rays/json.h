@@ -2,7 +2,9 @@
 #ifndef CLI_RAYS_JSON_H
 #define CLI_RAYS_JSON_H
 
-#include "rays/shape.h"
+#include "rayprobe/scene.h"
+
+#include "rays/fields.h"
 
 // The first few different keys that rays had and the format has not.
 typedef struct unknown_keys {

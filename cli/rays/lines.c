@@ -83,24 +83,19 @@ static void unify_line_ends(line_reader *reader, size_t start)
 static bool decode(line_reader *reader)
 {
     text *raw = &reader->raw, *decoded = &reader->decoded;
-    rpb_span bytes = {raw->bytes, raw->bytes + raw->length};
+    span bytes = {raw->bytes, raw->bytes + raw->length};
     if (!reader->has_decoder) {
         if (raw->length < LONGEST_MARK && !reader->at_end) return true;
-        reader->has_decoder = rpb_decoder_open(&reader->decoder, bytes, reader->encoding);
+        reader->has_decoder = rpb_decoder_open(&reader->decoder, &bytes, reader->encoding);
         if (!reader->has_decoder) {
             report_error("%s: iconv cannot convert its encoding", reader->name);
             return false;
         }
-        bytes.at += reader->decoder.mark_size;
     }
-    size_t start = decoded->length, room = LONGEST_CHARACTER * (raw->length + 1);
-    if (reader->decoder.converts) {
-        decoded->length += rpb_decode(&reader->decoder, &bytes, text_room(decoded, room), room);
-    } else {
-        text_add_bytes(decoded, bytes.at, rpb_span_size(bytes));
-        bytes.at = bytes.end;
-    }
-    drop_start(raw, (size_t)(bytes.at - raw->bytes));
+    size_t start = decoded->length;
+    size_t room = (reader->decoder.converter ? LONGEST_CHARACTER : 1) * (raw->length + 1);
+    decoded->length += rpb_decode(&reader->decoder, &bytes, text_room(decoded, room), room);
+    drop_start(raw, (size_t)(bytes.begin - raw->bytes));
     unify_line_ends(reader, start);
     if (reader->at_end && decoded->length > 0) text_add(decoded, "\n");
     return true;

@@ -4,8 +4,6 @@
 
 #include "output/text.h"
 
-#include "io/text/decoder.h"
-
 enum { LONGEST_LINE = 1 << 20 };
 
 typedef struct line_source {

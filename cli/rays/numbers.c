@@ -1,8 +1,6 @@
 // Reads whole cells and option values as numbers.
 #include "rays/numbers.h"
 
-#include "io/text/number.h"
-
 bool parse_real(span digits, double *value)
 {
     return rpb_parse_real(digits.begin, digits.end, '.', value) == digits.end;

@@ -54,6 +54,15 @@ typedef enum rpb_format {
 /// @param name The file's name, or NULL.
 RPB_API rpb_format rpb_format_detect(const void *data, size_t size, const char *name);
 
+/// The compressions of glTF, each of which needs a library.
+typedef enum rpb_codec {
+    RPB_CODEC_DRACO = 0,
+    RPB_CODEC_MESHOPT = 1,
+} rpb_codec;
+
+/// Whether this build can read one.
+RPB_API bool rpb_codec_is_available(rpb_codec codec);
+
 /// Reads a model of any format, with the buffers that it names.
 /// @param options NULL for the defaults.
 /// @param model Gets the model, for rpb_model_destroy; or NULL on failure.

@@ -10,8 +10,9 @@
 #define RAYPROBE_SCENE_H
 
 #include "io.h"
+#include "sweep.h"
+#include "text.h"
 #include "trace.h"
-#include "world.h"
 
 typedef struct rpb_scene rpb_scene;
 
@@ -83,6 +84,21 @@ RPB_API const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t
 /// @return an empty string if there is none, or NULL if the scene has no such collider.
 RPB_API const char *rpb_scene_material(const rpb_scene *scene, uint64_t id, uint32_t part,
                                        uint32_t triangle);
+
+/// What a scene file calls a type of shape, such as "corner_wedge"; NULL if it cannot hold one.
+RPB_API const char *rpb_shape_type_name(rpb_shape_type type);
+
+/// Hears of a key that a shape has and its type has not, with the read options' `context`.
+typedef void rpb_key_visitor(void *context, const char *key);
+
+/// Makes a probe from a solid that is written as a scene file's collider is, such as
+/// `{"type": "box", "size": [1, 2, 1], "position": [0, 1, 0]}`.
+/// @param json UTF-8. On success the object is taken off its start, and what follows is left.
+/// @param probe The caller releases its shape, which is NULL on failure.
+/// @param unknown_key, error May be NULL.
+RPB_API rpb_status rpb_probe_parse(rpb_span *json, const rpb_read_options *options,
+                                   rpb_key_visitor *unknown_key, rpb_probe *probe,
+                                   rpb_error *error);
 
 /// Makes a tracer of the scene's colliders and materials, or sets `*tracer` to NULL. Its occluders
 /// are in the file's order, with a model's parts by number, but for those that are hidden. It may

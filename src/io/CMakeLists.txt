@@ -15,11 +15,11 @@ add_library(rayprobe-io
   model/gltf/accessor.c model/gltf/animation.c model/gltf/buffer.c model/gltf/census.c
   model/gltf/document.c model/gltf/draco.c model/gltf/extensions.c model/gltf/fields.c
   model/gltf/form.c model/gltf/mesh.c model/gltf/meshopt.c model/gltf/node.c model/gltf/skin.c
-  model/gltf/tree.c model/gltf/triangles.c model/gltf/uri.c
+  model/gltf/tree.c model/gltf/triangles.c model/gltf/uri.c model/gltf/view.c
   model/obj/obj.c model/obj/statements.c
   model/ply/header.c model/ply/ply.c
   model/stl/stl.c
-  scene/fields.c scene/file.c scene/look.c scene/model.c scene/read.c scene/scene.c
+  scene/fields.c scene/file.c scene/look.c scene/model.c scene/probe.c scene/read.c scene/scene.c
   scene/shape_types.c scene/shot.c scene/skin.c scene/tracer.c scene/world.c
   text/decoder.c text/file.c text/json.c text/json_outline.c text/names.c text/reader.c text/text.c
   text/utf8.c)
@@ -52,6 +52,7 @@ macro(rayprobe_add_shim name source include)
     CXX_STANDARD 17 VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(rayprobe-${name}-shim PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(rayprobe-${name}-shim SYSTEM PRIVATE ${include})
+  target_compile_definitions(rayprobe-${name}-shim PRIVATE RPB_BUILDING_SHARED)
   if(RAYPROBE_SANITIZE)
     # This check's run-time library is linked only into C++ programs.
     target_compile_options(rayprobe-${name}-shim PRIVATE -fno-sanitize=vptr)

@@ -1,8 +1,8 @@
 // The reach of a mesh in any direction, against a look at every corner.
 #include "support/support.h"
 
+#include "base/vec.h"
 #include "commands/extremes.h"
-#include "core/base/vector.h"
 
 enum { CORNERS = 1500 };
 
@@ -27,11 +27,11 @@ static void the_reach_is_that_of_the_farthest_corner(void **state)
             rpb_shape_mesh(&(rpb_mesh_desc){.vertices = corners, .vertex_count = CORNERS}, &shape));
         extremes *tree = extremes_create(shape, 1000);
         for (int round = 0; round < 3000; round++) {
-            rpb_dvec along = rpb_widen(random_corner(&random, round % 3));
-            if (rpb_largest(along) == 0) continue;
+            rpb_dvec along = widen(random_corner(&random, round % 3));
+            if (vec_largest(along) == 0) continue;
             double farthest = -INFINITY;
             for (size_t i = 0; i < CORNERS; i++)
-                farthest = rpb_max(farthest, rpb_dot(rpb_widen(corners[i]), along));
+                farthest = greater(farthest, vec_dot(widen(corners[i]), along));
             assert_near(extremes_reach(tree, along), farthest, 1e-12);
         }
         extremes_destroy(tree);

@@ -1,7 +1,7 @@
 // The program's printing and parsing of numbers, against the C library's.
 #include "support/support.h"
 
-#include "io/text/number.h"
+#include "rayprobe/text.h"
 #include "rays/numbers.h"
 
 #include <float.h>

@@ -10,7 +10,7 @@ list(FILTER decoders INCLUDE REGEX "^RPB_HAS_")
 target_compile_definitions(rayprobe-test-models PUBLIC ${decoders})
 
 foreach(topic damage files gltf_clips gltf_encoded gltf_meshes gltf_nodes numbers obj polygons
-              real_models stl_ply)
+              real_models stl_ply text)
   string(REPLACE _ - name io-${topic})
   rayprobe_add_test(${name} SOURCES test_${topic}.c LIBRARIES rayprobe-test-models)
 endforeach()

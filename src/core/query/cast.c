@@ -1,7 +1,6 @@
 // The public casts: they check their arguments and go to the world's kernel.
-#include "core/query/kernel.h"
-
 #include "core/base/isa.h"
+#include "core/query/kernel.h"
 #include "core/query/search.h"
 #include "core/world/world.h"
 

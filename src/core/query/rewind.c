@@ -1,7 +1,6 @@
 // The queries of a history: each finds the world at its ray's time, and asks that.
-#include "core/query/kernel.h"
-
 #include "core/history/history.h"
+#include "core/query/kernel.h"
 #include "core/query/search.h"
 
 // Writes a miss, and on success a world that is good while the history stands.

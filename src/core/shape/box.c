@@ -1,7 +1,6 @@
 // The box.
-#include "core/shape/clip.h"
-
 #include "core/base/compiler.h"
+#include "core/shape/clip.h"
 
 // Gives what clipping to the three slabs in turn does, with no branch on which faces are crossed.
 // Returns false, with the chord untouched, for a line that is along a face or does not plainly hit.

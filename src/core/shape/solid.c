@@ -1,7 +1,6 @@
 // Takes a ray into a solid's own space, and applies the rules for starting inside.
-#include "core/shape/crossing.h"
-
 #include "core/base/compiler.h"
+#include "core/shape/crossing.h"
 
 // The cofactors of a transform, scaled by a power of two so that `*scale` lies in [1, 2).
 RPB_INLINE rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)

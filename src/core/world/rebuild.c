@@ -1,9 +1,8 @@
 // Rebuilds a tree, or a patch of it. A patch is a branch opened up, largest boxes first, into a
 // bounded number of subtrees, so its cost is small wherever in the tree it is.
-#include "core/world/tree.h"
-
 #include "core/base/memory.h"
 #include "core/bvh/build.h"
+#include "core/world/tree.h"
 
 enum {
     WEAR_A_SUBTREE = 32, // The wear that rebuilding a patch takes away, for each subtree in it.

@@ -5,7 +5,7 @@
 #include "io/decentraland/path.h"
 #include "io/model/detect.h"
 #include "io/model/read.h"
-#include "io/text/decoder.h"
+#include "io/text/text.h"
 
 struct rpb_dcl_folder {
     rpb_reader reader; // Of the folder itself, with no error. Each file is read with a copy.
@@ -104,7 +104,9 @@ static rpb_status create_folder(const rpb_reader *reader, rpb_dcl_folder **made)
     *folder = (rpb_dcl_folder){.reader = *reader};
     memcpy(folder->path, reader->path, length);
     if (folder->path[length - 1] != '/') folder->path[length] = '/';
-    folder->reader.path = folder->reader.scene_folder = folder->path;
+    folder->reader.path = folder->reader.root = folder->path;
+    folder->reader.find_file = rpb_dcl_path_find;
+    folder->reader.keeps_meshes_as_stored = true; // As Decentraland's clients make colliders.
     folder->reader.options.allocator = &folder->reader.allocator;
     folder->reader.options.encoding = NULL; // A scene's files are UTF-8.
     folder->reader.error = NULL;

@@ -2,9 +2,10 @@
 #ifndef RPB_IO_DECENTRALAND_LAND_H
 #define RPB_IO_DECENTRALAND_LAND_H
 
+#include "rayprobe/dcl.h"
+
 #include "io/text/file.h"
 #include "io/text/list.h"
-#include "rayprobe/dcl.h"
 
 typedef struct rpb_dcl_land {
     rpb_dcl_parcel base;

@@ -91,7 +91,7 @@ static rpb_status descend(search *self, size_t end, const char *rest)
         struct stat about;
         if (stat(self->path, &about) != 0) continue;
         bool outside = false;
-        RPB_TRY(rpb_path_links_out(self->reader, self->reader->scene_folder, self->path, &outside));
+        RPB_TRY(rpb_path_links_out(self->reader, self->reader->root, self->path, &outside));
         if (outside) return fail_outside(self);
         if (!rest[length + 1]) return RPB_OK;
 
@@ -102,14 +102,14 @@ static rpb_status descend(search *self, size_t end, const char *rest)
     return RPB_ERROR_NOT_FOUND;
 }
 
-rpb_status rpb_dcl_path_find(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
+rpb_status rpb_dcl_path_find(const rpb_reader *reader, const char *name, char *path)
 {
     search self = {.reader = reader, .name = name, .path = path};
     if (rpb_path_is_absolute(name)) return fail_outside(&self);
     RPB_TRY(rpb_path_join(reader, name, path));
 
     // What matches is no longer than what was joined, so it fits in its place.
-    size_t start = strlen(reader->scene_folder);
+    size_t start = strlen(reader->root);
     char simple[RPB_PATH_SIZE + 1];
     if (!simplify(path + start, simple)) return fail_outside(&self);
     rpb_status status = simple[0] ? descend(&self, start, simple) : RPB_ERROR_NOT_FOUND;

@@ -4,8 +4,8 @@
 
 #include "io/text/file.h"
 
-// As rpb_path_confine, for a reader whose path begins with its `scene_folder`: `name` may lead
+// As rpb_path_confine, for a reader whose path begins with its `root`: `name` may lead
 // anywhere within that folder. Gives RPB_ERROR_NOT_FOUND if nothing matches.
-rpb_status rpb_dcl_path_find(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE]);
+rpb_status rpb_dcl_path_find(const rpb_reader *reader, const char *name, char *path);
 
 #endif

@@ -1,8 +1,9 @@
 // Tells a file's format from its content, or else from its extension.
 #include "io/model/detect.h"
 
-#include "io/model/formats.h"
-#include "io/text/decoder.h"
+#include "io/model/gltf/document.h"
+#include "io/model/obj/statements.h"
+#include "io/model/stl/stl.h"
 #include "io/text/json_outline.h"
 
 // OBJ has no signature. It shows by a vertex that follows mostly statements of its own.
@@ -11,9 +12,10 @@ static bool looks_like_obj(rpb_span text)
     for (int unknown = 0; !rpb_span_is_empty(text) && unknown < 8;) {
         rpb_span line = rpb_span_take_line(&text), word = rpb_span_take_word(&line);
         rpb_span_skip_spaces(&line);
-        if (rpb_span_is(word, "v") && !rpb_span_is_empty(line) && strchr("0123456789+-.", *line.at))
+        if (rpb_span_is(word, "v") && !rpb_span_is_empty(line) &&
+            strchr("0123456789+-.", *line.begin))
             return true;
-        unknown += !rpb_span_is_empty(word) && *word.at != '#' && !rpb_obj_is_keyword(word);
+        unknown += !rpb_span_is_empty(word) && *word.begin != '#' && !rpb_obj_is_keyword(word);
     }
     return false;
 }

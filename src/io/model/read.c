@@ -2,8 +2,11 @@
 #include "io/model/read.h"
 
 #include "io/model/detect.h"
-#include "io/model/formats.h"
-#include "io/text/decoder.h"
+#include "io/model/gltf/document.h"
+#include "io/model/obj/obj.h"
+#include "io/model/ply/ply.h"
+#include "io/model/stl/stl.h"
+#include "io/text/text.h"
 
 static rpb_status read_any_format(rpb_builder *builder, rpb_bytes file, rpb_format format)
 {

@@ -1,8 +1,9 @@
 // Reads the typed fields of a scene file's objects.
 #include "io/scene/fields.h"
 
+#include "rayprobe/text.h"
+
 #include "io/model/common/precise.h"
-#include "io/text/number.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -172,9 +172,9 @@ static rpb_status place_models(const parser *state)
     return RPB_OK;
 }
 
-static rpb_status count_shape(parser *state, const rpb_scene_type *type, const json_t *object)
+static rpb_status count_shape(parser *state, const rpb_scene_shape_type *type, const json_t *object)
 {
-    bool is_mesh = rpb_key_is_listed("triangles", type->keys);
+    bool is_mesh = type->family == RPB_FAMILY_SURFACE;
     size_t triangles = is_mesh ? json_array_size(json_object_get(object, "triangles")) : 0;
     RPB_TRY(rpb_reader_check_triangles(state->reader, triangles));
     state->reader->earlier_triangles += triangles;
@@ -185,8 +185,8 @@ static rpb_status read_collider(parser *state, json_t *object)
 {
     rpb_reader *reader = state->reader;
     if (!json_is_object(object)) return rpb_fail_format(reader, "a collider must be an object");
-    const rpb_scene_type *type;
-    RPB_TRY(rpb_scene_type_find(reader, object, &type));
+    const rpb_scene_shape_type *type;
+    RPB_TRY(rpb_scene_find_shape_type(reader, object, &type));
     rpb_fields_warn_unknown(reader, object, collider_keys, type->keys);
 
     rpb_scene_entry entry;

@@ -2,9 +2,10 @@
 #ifndef RPB_IO_SCENE_SCENE_H
 #define RPB_IO_SCENE_SCENE_H
 
+#include "rayprobe/scene.h"
+
 #include "io/text/list.h"
 #include "io/text/names.h"
-#include "rayprobe/scene.h"
 
 typedef struct rpb_scene_entry {
     rpb_collider_desc collider;

@@ -1,4 +1,4 @@
-// Makes a shape from a collider's type and fields.
+// The table of shape types: each one's name, its fields, and how it is made from them.
 #include "io/scene/shape_types.h"
 
 #include "core/base/memory.h"
@@ -103,7 +103,7 @@ static rpb_dvec origin_of_points(const json_t *list)
     return rpb_samples_origin(&samples);
 }
 
-rpb_dvec rpb_scene_shape_origin(const rpb_scene_type *type, const json_t *object)
+rpb_dvec rpb_scene_shape_origin(const rpb_scene_shape_type *type, const json_t *object)
 {
     const char *key = rpb_key_is_listed("points", type->keys) ? "points" : "vertices";
     return origin_of_points(rpb_key_is_listed(key, type->keys) ? json_object_get(object, key)
@@ -186,32 +186,44 @@ static rpb_status read_mesh(const rpb_reader *reader, const json_t *object, rpb_
     return status;
 }
 
-static const rpb_scene_type types[] = {
-    {"box", {"size"}, read_box},
-    {"sphere", {"radius"}, read_sphere},
-    {"capsule", {"radius", "height"}, read_capsule},
-    {"cylinder", {"radius", "radius_top", "radius_bottom", "height"}, read_cylinder},
-    {"cone", {"radius", "height"}, read_cone},
-    {"wedge", {"size"}, read_wedge},
-    {"corner_wedge", {"size"}, read_corner_wedge},
-    {"hull", {"points"}, read_hull},
-    {"mesh", {"vertices", "triangles"}, read_mesh},
-    {"model", {"file"}, NULL},
+static const rpb_scene_shape_type types[] = {
+    {"box", RPB_SHAPE_BOX, RPB_FAMILY_SOLID, {"size"}, read_box},
+    {"sphere", RPB_SHAPE_SPHERE, RPB_FAMILY_SOLID, {"radius"}, read_sphere},
+    {"capsule", RPB_SHAPE_CAPSULE, RPB_FAMILY_SOLID, {"radius", "height"}, read_capsule},
+    {"cylinder",
+     RPB_SHAPE_CYLINDER,
+     RPB_FAMILY_SOLID,
+     {"radius", "radius_top", "radius_bottom", "height"},
+     read_cylinder},
+    {"cone", RPB_SHAPE_CONE, RPB_FAMILY_SOLID, {"radius", "height"}, read_cone},
+    {"wedge", RPB_SHAPE_WEDGE, RPB_FAMILY_SOLID, {"size"}, read_wedge},
+    {"corner_wedge", RPB_SHAPE_CORNER_WEDGE, RPB_FAMILY_SOLID, {"size"}, read_corner_wedge},
+    {"hull", RPB_SHAPE_HULL, RPB_FAMILY_SOLID, {"points"}, read_hull},
+    {"mesh", RPB_SHAPE_MESH, RPB_FAMILY_SURFACE, {"vertices", "triangles"}, read_mesh},
+    {"model", RPB_SHAPE_MESH, RPB_FAMILY_SURFACE, {"file"}, NULL},
 };
 
-rpb_status rpb_scene_type_find(const rpb_reader *reader, const json_t *object,
-                               const rpb_scene_type **type)
+enum { TYPE_COUNT = sizeof types / sizeof *types };
+
+const char *rpb_shape_type_name(rpb_shape_type type)
 {
-    const size_t count = sizeof types / sizeof *types;
+    for (size_t i = 0; i < TYPE_COUNT; i++)
+        if (types[i].type == type) return types[i].name;
+    return NULL;
+}
+
+rpb_status rpb_scene_find_shape_type(const rpb_reader *reader, const json_t *object,
+                                     const rpb_scene_shape_type **type)
+{
     const char *name = "";
     RPB_TRY(rpb_field_require(reader, object, "type"));
     RPB_TRY(rpb_field_string(reader, object, "type", &name));
-    for (*type = types; *type < types + count; ++*type)
+    for (*type = types; *type < types + TYPE_COUNT; ++*type)
         if (strcmp(name, (*type)->name) == 0) return RPB_OK;
 
     char known[256];
     size_t used = 0;
-    for (size_t i = 0; i < count && used < sizeof known; i++)
+    for (size_t i = 0; i < TYPE_COUNT && used < sizeof known; i++)
         used += (size_t)snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "",
                                  types[i].name);
     return rpb_fail_format(reader, "unknown type \"%.100s\"; the types are %s", name, known);

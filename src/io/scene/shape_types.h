@@ -2,22 +2,25 @@
 #ifndef RPB_IO_SCENE_SHAPE_TYPES_H
 #define RPB_IO_SCENE_SHAPE_TYPES_H
 
-#include "io/scene/fields.h"
-#include "rayprobe/shape.h"
+#include "rayprobe/scene.h"
 
-typedef struct rpb_scene_type {
+#include "io/scene/fields.h"
+
+typedef struct rpb_scene_shape_type {
     const char *name;
+    rpb_shape_type type; // For "model", that of its parts.
+    rpb_shape_family family;
     const char *keys[5]; // Its own fields, ending with NULL.
     // Gives the caller one reference. NULL for "model", which is not one shape.
     rpb_status (*read)(const rpb_reader *reader, const json_t *object, rpb_shape **shape);
-} rpb_scene_type;
+} rpb_scene_shape_type;
 
 // Finds the type that an object's "type" names.
-rpb_status rpb_scene_type_find(const rpb_reader *reader, const json_t *object,
-                               const rpb_scene_type **type);
+rpb_status rpb_scene_find_shape_type(const rpb_reader *reader, const json_t *object,
+                                     const rpb_scene_shape_type **type);
 
 // The point that `read` puts at its shape's zero. It is not zero for points that lie far out.
-rpb_dvec rpb_scene_shape_origin(const rpb_scene_type *type, const json_t *object);
+rpb_dvec rpb_scene_shape_origin(const rpb_scene_shape_type *type, const json_t *object);
 
 // Reports a status from the core, if it is a failure, and returns it.
 rpb_status rpb_scene_relay(const rpb_reader *reader, rpb_status status);

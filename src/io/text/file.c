@@ -215,6 +215,7 @@ rpb_status rpb_path_check_folder(const rpb_reader *reader)
 
 rpb_status rpb_path_confine(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
 {
+    if (reader->find_file) return reader->find_file(reader, name, path);
     if (reader->from_memory)
         return rpb_fail(reader, RPB_ERROR_FILE,
                         "\"%.300s\" is another file, and this one was read from memory", name);

@@ -1,7 +1,6 @@
 // Prepares text for jansson, and words its errors.
 #include "io/text/json.h"
 
-#include "io/text/decoder.h"
 #include "io/text/json_outline.h"
 #include "io/text/utf8.h"
 
@@ -14,8 +13,9 @@
 #include <xlocale.h>
 #endif
 
-static rpb_place line_at(rpb_bytes text, size_t offset)
+static rpb_place line_at(const rpb_reader *reader, rpb_bytes text, size_t offset)
 {
+    if (reader->is_fragment) return reader->place;
     rpb_place place = {"line", 1};
     for (size_t i = 0; i + 1 < offset && i + 1 < text.size; i++)
         place.number += text.data[i] == '\n' || (text.data[i] == '\r' && text.data[i + 1] != '\n');
@@ -77,7 +77,7 @@ static rpb_status parse(rpb_reader *reader, rpb_bytes *text, size_t flags, json_
     uint32_t limit = reader->options.max_json_depth;
     rpb_json_outline outline = rpb_json_outline_of(rpb_span_of_bytes(*text), limit);
     if (outline.too_deep) {
-        reader->place = line_at(*text, (size_t)(outline.too_deep - text->data) + 1);
+        reader->place = line_at(reader, *text, (size_t)(outline.too_deep - text->data) + 1);
         return rpb_fail(reader, RPB_ERROR_LIMIT, "JSON nested more than %" PRIu32 " deep", limit);
     }
     RPB_TRY(rpb_reader_count_cost(reader, outline.cost));
@@ -92,7 +92,7 @@ static rpb_status parse(rpb_reader *reader, rpb_bytes *text, size_t flags, json_
     // Most of jansson's failed allocations leave no message at all, or one about the syntax.
     if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
         return rpb_fail_memory(reader);
-    reader->place = line_at(*text, (size_t)error.position);
+    reader->place = line_at(reader, *text, (size_t)error.position);
     return rpb_fail_format(reader, "not valid JSON: %s", error.text);
 }
 

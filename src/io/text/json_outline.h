@@ -6,6 +6,7 @@
 #include "io/text/text.h"
 
 typedef struct rpb_json_outline {
+    const char *end;                  // Of the value.
     const char *too_deep;             // The bracket that passes the limit; or NULL.
     uint64_t cost;                    // A bound on the memory that jansson will take.
     size_t long_integers;             // How many are past 63 bits.

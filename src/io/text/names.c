@@ -2,7 +2,7 @@
 #include "io/text/names.h"
 
 #include "core/base/memory.h"
-#include "io/text/decoder.h"
+#include "io/text/text.h"
 #include "io/text/utf8.h"
 
 enum { LEAST_ROOM = 1000 };
@@ -28,12 +28,12 @@ rpb_status rpb_names_keep(rpb_reader *reader, rpb_names *names, rpb_span name, c
 {
     *kept = "";
     if (rpb_span_is_empty(name)) return RPB_OK;
-    const char *nul = memchr(name.at, '\0', rpb_span_size(name));
+    const char *nul = memchr(name.begin, '\0', rpb_span_size(name));
     if (nul) name.end = nul;
-    size_t size = rpb_utf8_repair(name.at, rpb_span_size(name), NULL);
+    size_t size = rpb_utf8_repair(name.begin, rpb_span_size(name), NULL);
     RPB_TRY(make_room(reader, names, size + 1));
     char *copy = names->newest->free;
-    copy[rpb_utf8_repair(name.at, rpb_span_size(name), copy)] = '\0';
+    copy[rpb_utf8_repair(name.begin, rpb_span_size(name), copy)] = '\0';
     names->newest->free += size + 1;
     *kept = copy;
 

@@ -1,5 +1,5 @@
 // Calls fast_float and <charconv>, which have only C++ APIs.
-#include "io/text/number.h"
+#include "rayprobe/text.h"
 
 #include <fast_float/fast_float.h>
 

@@ -2,7 +2,6 @@
 #include "io/text/reader.h"
 
 #include "core/base/memory.h"
-#include "io/text/decoder.h"
 #include "io/text/utf8.h"
 
 #include <inttypes.h>

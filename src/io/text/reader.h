@@ -34,9 +34,12 @@ typedef struct rpb_reader {
     uint64_t data_bytes;        // Those of them that are this file's data, read or unpacked.
     uint64_t earlier_triangles; // In the meshes of a scene that were read before this one.
     uint32_t warnings;
-    // For a file of a Decentraland scene: the start of `path` that is the scene's folder, with its
-    // slash. The files that this one names are then found by that scene's rules.
-    const char *scene_folder;
+    bool is_fragment;            // Of someone else's file, so that messages cannot name its lines.
+    bool keeps_meshes_as_stored; // No skin or morph weights of a node bend a glTF mesh.
+
+    // If set, finds the files that this one names, in place of rpb_path_confine's rules.
+    rpb_status (*find_file)(const struct rpb_reader *reader, const char *name, char *path);
+    const char *root; // For that: the start of `path` that holds them all, with its slash.
 } rpb_reader;
 
 // Checks the options and clears `error`. A reader owns nothing, so it needs no ending.

@@ -1,7 +1,8 @@
-// Splits text into lines and words.
+// Decodes a whole file's text, and splits it into lines and words.
 #include "io/text/text.h"
 
 #include "core/base/compiler.h"
+#include "core/base/memory.h"
 #include "io/text/binary.h"
 
 #include <inttypes.h>
@@ -24,37 +25,78 @@ static inline const char *find_low(const char *at, const char *end, unsigned cha
 
 rpb_span rpb_span_take_line(rpb_span *part)
 {
-    const char *at = find_low(part->at, part->end, '\r');
+    const char *at = find_low(part->begin, part->end, '\r');
     while (at < part->end && *at != '\n' && *at != '\r')
         at = find_low(at + 1, part->end, '\r');
-    rpb_span line = {part->at, at};
+    rpb_span line = {part->begin, at};
     if (at < part->end && *at == '\r') at++;
     if (at < part->end && *at == '\n') at++;
-    part->at = at;
+    part->begin = at;
     return line;
 }
 
 rpb_span rpb_span_take_word(rpb_span *part)
 {
     rpb_span_skip_spaces(part);
-    rpb_span word = {part->at, find_low(part->at, part->end, ' ')};
-    part->at = word.end;
+    rpb_span word = {part->begin, find_low(part->begin, part->end, ' ')};
+    part->begin = word.end;
     return word;
 }
 
 rpb_span rpb_span_trim(rpb_span part)
 {
     rpb_span_skip_spaces(&part);
-    while (part.at < part.end && rpb_is_space(part.end[-1]))
+    while (part.begin < part.end && rpb_is_space(part.end[-1]))
         part.end--;
     return part;
+}
+
+// The caller releases `utf8`, after a failure too.
+static rpb_status convert(const rpb_reader *reader, const rpb_decoder *decoder, rpb_span bytes,
+                          rpb_bytes *utf8)
+{
+    enum { STEP = 1 << 16 };
+    for (size_t size = 1; size > 0; utf8->size += size) {
+        size_t needed = utf8->size + rpb_span_size(bytes) / decoder->unit_size + STEP;
+        char *block = rpb_grow(&reader->allocator, utf8->block, &utf8->capacity, needed, 1);
+        if (!block) return rpb_fail_memory(reader);
+        utf8->data = utf8->block = block;
+        size = rpb_decode(decoder, &bytes, block + utf8->size, utf8->capacity - utf8->size);
+    }
+    if (rpb_span_is_empty(bytes)) return RPB_OK;
+    return rpb_fail_format(reader, "the text ends inside a character");
+}
+
+rpb_status rpb_text_decode(rpb_reader *reader, rpb_bytes *text)
+{
+    rpb_decoder decoder;
+    if (text->size == 0) return RPB_OK;
+    rpb_span bytes = rpb_span_of_bytes(*text);
+    if (!rpb_decoder_open(&decoder, &bytes, reader->options.encoding))
+        return rpb_fail(reader, RPB_ERROR_UNSUPPORTED, "iconv cannot convert its encoding");
+    text->data = bytes.begin;
+    text->size = rpb_span_size(bytes);
+    if (!decoder.converter) return RPB_OK;
+
+    rpb_bytes utf8 = {0};
+    rpb_status status = convert(reader, &decoder, bytes, &utf8);
+    rpb_decoder_close(&decoder);
+    rpb_bytes_release(reader, text);
+    *text = utf8;
+    return status;
+}
+
+rpb_status rpb_text_check_decoded(const rpb_reader *reader, rpb_bytes text)
+{
+    if (text.size < 2 || (text.data[0] && text.data[1])) return RPB_OK;
+    return rpb_fail_format(reader, "not UTF-8 text; if it is UTF-16 or UTF-32, " RPB_ENCODING_HINT);
 }
 
 rpb_status rpb_text_check_lines(rpb_reader *reader, rpb_span text)
 {
     // Only the last line end within reach matters, so ordinary text is hardly looked at.
     uint64_t limit = reader->options.max_line_bytes;
-    for (const char *start = text.at; (uint64_t)(text.end - start) > limit;) {
+    for (const char *start = text.begin; (uint64_t)(text.end - start) > limit;) {
         const char *next = start + limit + 1;
         while (next > start && next[-1] != '\n' && next[-1] != '\r')
             next--;

@@ -2,19 +2,19 @@
 #ifndef RPB_IO_TEXT_TEXT_H
 #define RPB_IO_TEXT_TEXT_H
 
+#include "rayprobe/text.h"
+
 #include "io/text/file.h"
 
 #include <string.h>
 
-// The characters from `at` up to `end`.
-typedef struct rpb_span {
-    const char *at, *end;
-} rpb_span;
+// Ends each message about text that is not UTF-8.
+#define RPB_ENCODING_HINT "name the file's encoding with --encoding, or the read option encoding"
 
 #define RPB_BYTE_ORDER_MARK "\xEF\xBB\xBF" // In UTF-8.
 
 // The arguments that "%.*s" needs to show the start of a span.
-#define RPB_SHOW(part) (int)(rpb_span_size(part) < 40 ? rpb_span_size(part) : 40), (part).at
+#define RPB_SHOW(part) (int)(rpb_span_size(part) < 40 ? rpb_span_size(part) : 40), (part).begin
 
 // Text in progress: what remains of the current line, and the lines after it. Taking a line
 // moves the reader's place to it.
@@ -25,7 +25,7 @@ typedef struct rpb_text {
 
 static inline size_t rpb_span_size(rpb_span part)
 {
-    return (size_t)(part.end - part.at);
+    return (size_t)(part.end - part.begin);
 }
 
 static inline rpb_span rpb_span_of(const char *string)
@@ -40,7 +40,7 @@ static inline rpb_span rpb_span_of_bytes(rpb_bytes bytes)
 
 static inline bool rpb_span_is_empty(rpb_span part)
 {
-    return part.at == part.end;
+    return part.begin == part.end;
 }
 
 // Control characters count, which covers the NULs and Ctrl-Z that pad some files.
@@ -51,10 +51,10 @@ static inline bool rpb_is_space(char c)
 
 static inline void rpb_span_skip_spaces(rpb_span *part)
 {
-    const char *at = part->at;
+    const char *at = part->begin;
     while (at < part->end && rpb_is_space(*at))
         at++;
-    part->at = at;
+    part->begin = at;
 }
 
 // Whether a span is `word`, given in lower case, in any letter case.
@@ -62,9 +62,10 @@ static inline bool rpb_span_is(rpb_span part, const char *word)
 {
     size_t size = strlen(word);
     if (rpb_span_size(part) != size) return false;
-    if (size == 0 || memcmp(part.at, word, size) == 0) return true;
-    for (; *word; part.at++, word++)
-        if ((*part.at >= 'A' && *part.at <= 'Z' ? *part.at + 32 : *part.at) != *word) return false;
+    if (size == 0 || memcmp(part.begin, word, size) == 0) return true;
+    for (; *word; part.begin++, word++)
+        if ((*part.begin >= 'A' && *part.begin <= 'Z' ? *part.begin + 32 : *part.begin) != *word)
+            return false;
     return true;
 }
 
@@ -72,7 +73,8 @@ static inline bool rpb_span_is(rpb_span part, const char *word)
 static inline bool rpb_span_opens_with(rpb_span part, const char *word)
 {
     size_t size = strlen(word);
-    return rpb_span_size(part) >= size && rpb_span_is((rpb_span){part.at, part.at + size}, word);
+    return rpb_span_size(part) >= size &&
+           rpb_span_is((rpb_span){part.begin, part.begin + size}, word);
 }
 
 // Each takes from the front of a span, and gives an empty span if nothing is there.
@@ -81,6 +83,12 @@ rpb_span rpb_span_take_line(rpb_span *part);
 rpb_span rpb_span_take_word(rpb_span *part);
 
 rpb_span rpb_span_trim(rpb_span part);
+
+// Replaces a whole file's bytes with its text, by the reader's options.
+rpb_status rpb_text_decode(rpb_reader *reader, rpb_bytes *text);
+
+// Refuses UTF-16 or UTF-32 that was not decoded, whose zero bytes would pass for spaces.
+rpb_status rpb_text_check_decoded(const rpb_reader *reader, rpb_bytes text);
 
 // Refuses text, given from its first line, that has a line longer than max_line_bytes.
 rpb_status rpb_text_check_lines(rpb_reader *reader, rpb_span text);

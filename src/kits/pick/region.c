@@ -1,8 +1,9 @@
 // Finds a region's corners, and probes the world with their hull in double precision.
 #include "kits/pick/region.h"
 
-#include "core/base/memory.h"
 #include "rayprobe/sweep.h"
+
+#include "core/base/memory.h"
 
 // One for every three planes, since a corner where more than three meet is found more than once.
 enum {

@@ -5,8 +5,9 @@
 #ifndef RPB_KITS_PICK_VIEW_H
 #define RPB_KITS_PICK_VIEW_H
 
-#include "core/base/vector.h"
 #include "rayprobe/pick.h"
+
+#include "core/base/vector.h"
 
 // The points at which rpb_plane_value is 0 or more. With no normal, that is all of them or none.
 typedef struct rpb_plane {

@@ -1,7 +1,7 @@
 // Reads coordinates, and holds a file to one decimal mark.
 #include "io/model/common/coordinates.h"
 
-#include "io/text/number.h"
+#include "rayprobe/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,16 +9,16 @@
 // Takes a word that is all one number.
 static bool take_number(rpb_span *line, char symbol, double *value)
 {
-    const char *stop = rpb_parse_real(line->at, line->end, symbol, value);
+    const char *stop = rpb_parse_real(line->begin, line->end, symbol, value);
     if (!stop || (stop < line->end && !rpb_is_space(*stop)) || stop[-1] == ',') return false;
-    line->at = stop;
+    line->begin = stop;
     return true;
 }
 
 // C libraries have other spellings of what is not finite: "-nan(ind)", "1.#INF", "-1,#IND".
 static bool spells_no_finite_number(rpb_span word)
 {
-    if (*word.at == '-' || *word.at == '+') word.at++;
+    if (*word.begin == '-' || *word.begin == '+') word.begin++;
     return rpb_span_opens_with(word, "nan") || rpb_span_opens_with(word, "1.#") ||
            rpb_span_opens_with(word, "1,#");
 }
@@ -35,7 +35,7 @@ static rpb_status take_odd_word(rpb_text *text, const rpb_decimal_mark *mark, do
                                RPB_SHOW(word), RPB_SHOW(mark->first), mark->place.number);
     *value = NAN;
     if (spells_no_finite_number(word)) return RPB_OK;
-    bool has_comma = memchr(word.at, ',', rpb_span_size(word)) != NULL;
+    bool has_comma = memchr(word.begin, ',', rpb_span_size(word)) != NULL;
     return rpb_fail_format(reader, "the coordinate \"%.*s\" is not a number%s", RPB_SHOW(word),
                            has_comma ? "; put spaces between numbers, and no mark for thousands"
                                      : "");
@@ -43,18 +43,18 @@ static rpb_status take_odd_word(rpb_text *text, const rpb_decimal_mark *mark, do
 
 static void note_mark(rpb_decimal_mark *mark, rpb_span number, char symbol, rpb_place place)
 {
-    const char *found = memchr(number.at, symbol, rpb_span_size(number));
+    const char *found = memchr(number.begin, symbol, rpb_span_size(number));
     mark->has_whole |= !found;
     if (!found) return;
     if (!mark->symbol) *mark = (rpb_decimal_mark){symbol, false, mark->has_whole, number, place};
-    mark->is_certain = symbol == '.' || !rpb_could_group_thousands(number.at, found, number.end);
+    mark->is_certain = symbol == '.' || !rpb_could_group_thousands(number.begin, found, number.end);
 }
 
 rpb_status rpb_take_coordinate(rpb_text *text, rpb_decimal_mark *mark, double *value)
 {
     rpb_span *line = &text->line;
     rpb_span_skip_spaces(line);
-    const char *start = line->at;
+    const char *start = line->begin;
     char symbol = mark->symbol == ',' ? ',' : '.';
     if (!take_number(line, symbol, value)) {
         symbol = ',';
@@ -62,7 +62,7 @@ rpb_status rpb_take_coordinate(rpb_text *text, rpb_decimal_mark *mark, double *v
             return take_odd_word(text, mark, value);
     }
     if (!mark->is_certain)
-        note_mark(mark, (rpb_span){start, line->at}, symbol, text->reader->place);
+        note_mark(mark, (rpb_span){start, line->begin}, symbol, text->reader->place);
     return RPB_OK;
 }
 

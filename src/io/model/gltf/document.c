@@ -1,10 +1,12 @@
 // Opens a glTF or GLB file, and owns what reading it needs.
-#include "io/model/formats.h"
+#include "io/model/gltf/document.h"
+
+#include "rayprobe/text.h"
+
 #include "io/model/gltf/gltf.h"
 #include "io/model/gltf/uri.h"
 #include "io/text/binary.h"
 #include "io/text/json.h"
-#include "io/text/number.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 // Unpacks primitives that Draco compressed.
-#include "io/model/gltf/primitive.h"
+#include "io/model/gltf/draco.h"
 
 #include <inttypes.h>
 
@@ -7,7 +7,7 @@ static const char extension_name[] = "KHR_draco_mesh_compression";
 
 #ifdef RPB_HAS_DRACO
 // Makes an accessor of `count` elements of 32-bit components, for the caller to fill.
-static rpb_status make_accessor(rpb_gltf *gltf, rpb_primitive *primitive, size_t count,
+static rpb_status make_accessor(rpb_gltf *gltf, rpb_gltf_primitive *primitive, size_t count,
                                 rpb_accessor *accessor, char **block)
 {
     rpb_reader *reader = gltf->reader;
@@ -35,7 +35,7 @@ static rpb_status decode(rpb_gltf *gltf, rpb_bytes packed, rpb_draco_mesh *mesh)
     return rpb_fail(reader, status, "its Draco data is broken: %s", mesh->cause);
 }
 
-static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_primitive *primitive)
+static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_gltf_primitive *primitive)
 {
     uint64_t id, stride;
     rpb_bytes packed;
@@ -63,7 +63,7 @@ static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_primitive 
     return RPB_OK;
 }
 
-static rpb_status unpack_attribute(rpb_gltf *gltf, rpb_primitive *primitive, const json_t *ids,
+static rpb_status unpack_attribute(rpb_gltf *gltf, rpb_gltf_primitive *primitive, const json_t *ids,
                                    const char *name, rpb_accessor *accessor)
 {
     uint64_t id;
@@ -79,7 +79,7 @@ static rpb_status unpack_attribute(rpb_gltf *gltf, rpb_primitive *primitive, con
     return RPB_OK;
 }
 #else
-static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_primitive *primitive)
+static rpb_status unpack(rpb_gltf *gltf, const json_t *extension, rpb_gltf_primitive *primitive)
 {
     (void)extension;
     (void)primitive;
@@ -97,7 +97,7 @@ static bool has_plain_positions(const rpb_gltf *gltf, const json_t *primitive)
         "bufferView");
 }
 
-rpb_status rpb_primitive_unpack(rpb_gltf *gltf, rpb_primitive *primitive)
+rpb_status rpb_primitive_unpack(rpb_gltf *gltf, rpb_gltf_primitive *primitive)
 {
     const json_t *extension = rpb_gltf_extension(primitive->object, extension_name);
     if (!extension) return RPB_OK;
@@ -110,22 +110,23 @@ rpb_status rpb_primitive_unpack(rpb_gltf *gltf, rpb_primitive *primitive)
     return RPB_OK;
 }
 
-rpb_status rpb_primitive_unpack_attribute(rpb_gltf *gltf, rpb_primitive *primitive,
-                                          const char *name, size_t width, rpb_accessor *accessor)
+rpb_status rpb_primitive_open(rpb_gltf *gltf, rpb_gltf_primitive *primitive, const char *name,
+                              size_t width, rpb_accessor *accessor)
 {
-    *accessor = (rpb_accessor){0};
+    const json_t *attributes = json_object_get(primitive->object, "attributes");
     const json_t *ids =
         json_object_get(rpb_gltf_extension(primitive->object, extension_name), "attributes");
-    if (!primitive->draco.decoded || !json_object_get(ids, name)) return RPB_OK;
-    RPB_TRY(rpb_accessor_describe(gltf, json_object_get(primitive->object, "attributes"), name,
-                                  width, accessor));
+    *accessor = (rpb_accessor){0};
+    if (!primitive->draco.decoded || !json_object_get(ids, name))
+        return rpb_accessor_open(gltf, attributes, name, width, accessor);
+    RPB_TRY(rpb_accessor_describe(gltf, attributes, name, width, accessor));
 #ifdef RPB_HAS_DRACO
     RPB_TRY(unpack_attribute(gltf, primitive, ids, name, accessor));
 #endif
     return RPB_OK;
 }
 
-void rpb_primitive_release(const rpb_gltf *gltf, rpb_primitive *primitive)
+void rpb_primitive_release(const rpb_gltf *gltf, rpb_gltf_primitive *primitive)
 {
 #ifdef RPB_HAS_DRACO
     rpb_draco_release(&primitive->draco);

@@ -57,3 +57,15 @@ rpb_status rpb_gltf_check_extensions(const rpb_gltf *gltf, const json_t *object)
     }
     return RPB_OK;
 }
+
+bool rpb_codec_is_available(rpb_codec codec)
+{
+    uint32_t available = 0;
+#ifdef RPB_HAS_DRACO
+    available |= 1u << RPB_CODEC_DRACO;
+#endif
+#ifdef RPB_HAS_MESHOPT
+    available |= 1u << RPB_CODEC_MESHOPT;
+#endif
+    return (uint32_t)codec < 32 && (available >> codec & 1);
+}

@@ -1,6 +1,7 @@
 // Finds out which meshes have the same geometry, by a key made of all that it is read from.
-#include "io/model/gltf/primitive.h"
-#include "io/text/number.h"
+#include "rayprobe/text.h"
+
+#include "io/model/gltf/skin.h"
 
 double rpb_gltf_morph_weight(const rpb_gltf_form *form, size_t target)
 {
@@ -87,8 +88,8 @@ rpb_status rpb_gltf_find_form(rpb_gltf *gltf, const json_t *node, rpb_gltf_form 
     RPB_TRY(
         rpb_gltf_index(gltf, json_object_get(node, "mesh"), "mesh", RPB_GLTF_MESH, &form->index));
     form->mesh = json_array_get(json_object_get(gltf->root, "meshes"), form->index);
-    // Decentraland's clients make a collider of the mesh as it is stored. Instances are rigid too.
-    if (!gltf->reader->scene_folder) {
+    if (!gltf->reader->keeps_meshes_as_stored) {
+        // Instances are rigid.
         form->own_weights = json_object_get(node, "weights");
         form->is_skinned =
             json_object_get(node, "skin") && !rpb_gltf_extension(node, "EXT_mesh_gpu_instancing");

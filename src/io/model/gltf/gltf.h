@@ -108,7 +108,7 @@ rpb_status rpb_gltf_check_extensions(const rpb_gltf *gltf, const json_t *object)
 // Notes the required extensions, and warns of the unknown ones.
 rpb_status rpb_gltf_read_extensions(rpb_gltf *gltf);
 
-// buffer.c and meshopt.c
+// buffer.c, view.c and meshopt.c
 
 // The bytes of a buffer that `object` names by buffer, byteOffset and byteLength; borrowed.
 rpb_status rpb_gltf_buffer_range(rpb_gltf *gltf, const json_t *object, rpb_bytes *bytes);
@@ -151,7 +151,10 @@ rpb_status rpb_gltf_count_node(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *
 // Refuses animations whose keys come to more than the bytes that are left.
 rpb_status rpb_gltf_check_keys(rpb_gltf *gltf);
 
-// mesh.c, skin.c, node.c and tree.c
+// triangles.c, mesh.c, skin.c, node.c and tree.c
+
+// Appends a primitive's vertices, triangles and influences to the mesh in progress.
+rpb_status rpb_gltf_add_primitive(rpb_gltf *gltf, const rpb_gltf_form *form, const json_t *object);
 
 // Adds a form to the model the first time that it is asked for, and gives its mesh's index there.
 rpb_status rpb_gltf_add_mesh(rpb_gltf *gltf, const rpb_gltf_form *form, uint32_t *in_model);

@@ -1,5 +1,5 @@
 // Turns a glTF mesh into one list of triangles, with a surface for each primitive.
-#include "io/model/gltf/primitive.h"
+#include "io/model/gltf/skin.h"
 
 #include <math.h>
 

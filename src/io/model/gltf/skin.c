@@ -1,6 +1,8 @@
 // Reads glTF skins, and the joints and weights of vertices.
+#include "io/model/gltf/skin.h"
+
 #include "core/base/vector.h"
-#include "io/model/gltf/primitive.h"
+#include "io/model/gltf/draco.h"
 
 #include <inttypes.h>
 
@@ -21,7 +23,7 @@ size_t rpb_count_influence_sets(const json_t *primitive)
 }
 
 // Fills four of every `stride` influences. A joint with no weight may be any number, and becomes 0.
-static rpb_status read_set(rpb_gltf *gltf, rpb_primitive *primitive, size_t set, size_t stride,
+static rpb_status read_set(rpb_gltf *gltf, rpb_gltf_primitive *primitive, size_t set, size_t stride,
                            rpb_model_influence *influences)
 {
     const struct rpb_influence_name *names = &rpb_influence_names[set];
@@ -63,7 +65,7 @@ static void normalize(rpb_model_influence *influences, size_t count, uint32_t *j
     }
 }
 
-rpb_status rpb_primitive_add_influences(rpb_gltf *gltf, rpb_primitive *primitive,
+rpb_status rpb_primitive_add_influences(rpb_gltf *gltf, rpb_gltf_primitive *primitive,
                                         rpb_gltf_geometry *geometry)
 {
     rpb_model_storage *storage = &gltf->builder->storage;

@@ -1,7 +1,7 @@
 // Reads a glTF primitive's triangles and vertices.
-#include "io/model/gltf/primitive.h"
-
 #include "core/base/vector.h"
+#include "io/model/gltf/draco.h"
+#include "io/model/gltf/skin.h"
 
 #include <inttypes.h>
 
@@ -13,7 +13,7 @@ static size_t position_of_corner(uint64_t mode, size_t triangle, size_t corner)
     return triangle + (triangle % 2 && corner ? 3 - corner : corner);
 }
 
-static rpb_status count_triangles(const rpb_gltf *gltf, const rpb_primitive *primitive,
+static rpb_status count_triangles(const rpb_gltf *gltf, const rpb_gltf_primitive *primitive,
                                   size_t *triangles)
 {
     size_t count = primitive->indices.width ? primitive->indices.count : primitive->positions.count;
@@ -25,7 +25,7 @@ static rpb_status count_triangles(const rpb_gltf *gltf, const rpb_primitive *pri
 }
 
 // Appends the triangles with the accessor's indices, for add_vertices to change.
-static rpb_status add_corners(rpb_gltf *gltf, rpb_primitive *primitive, size_t triangles)
+static rpb_status add_corners(rpb_gltf *gltf, rpb_gltf_primitive *primitive, size_t triangles)
 {
     rpb_model_storage *storage = &gltf->builder->storage;
     RPB_TRY(rpb_builder_reserve_triangles(gltf->builder, triangles));
@@ -51,7 +51,8 @@ static rpb_status add_corners(rpb_gltf *gltf, rpb_primitive *primitive, size_t t
     return RPB_OK;
 }
 
-static rpb_vec3 read_vertex(const rpb_accessor *accessor, const rpb_primitive *primitive, size_t i)
+static rpb_vec3 read_vertex(const rpb_accessor *accessor, const rpb_gltf_primitive *primitive,
+                            size_t i)
 {
     float xyz[3] = {0};
     rpb_accessor_floats(accessor, rpb_primitive_element(primitive, i), xyz);
@@ -59,8 +60,8 @@ static rpb_vec3 read_vertex(const rpb_accessor *accessor, const rpb_primitive *p
 }
 
 // Moves the vertices by the morph targets, at their weights at rest.
-static rpb_status morph(rpb_gltf *gltf, const rpb_gltf_form *form, const rpb_primitive *primitive,
-                        rpb_vec3 *vertices)
+static rpb_status morph(rpb_gltf *gltf, const rpb_gltf_form *form,
+                        const rpb_gltf_primitive *primitive, rpb_vec3 *vertices)
 {
     const json_t *targets = json_object_get(primitive->object, "targets");
     for (size_t t = 0; t < json_array_size(targets); t++) {
@@ -80,13 +81,13 @@ static rpb_status morph(rpb_gltf *gltf, const rpb_gltf_form *form, const rpb_pri
     return RPB_OK;
 }
 
-static size_t vertex_of_corner(const rpb_primitive *primitive, size_t corner)
+static size_t vertex_of_corner(const rpb_gltf_primitive *primitive, size_t corner)
 {
     return primitive->by_corner ? corner : primitive->corners[corner] - primitive->first;
 }
 
 // A vertex that is not finite does no harm unless a triangle uses it, and becomes zero.
-static rpb_status check_finite(const rpb_reader *reader, const rpb_primitive *primitive,
+static rpb_status check_finite(const rpb_reader *reader, const rpb_gltf_primitive *primitive,
                                rpb_vec3 *vertices)
 {
     size_t first = 0;
@@ -103,7 +104,8 @@ static rpb_status check_finite(const rpb_reader *reader, const rpb_primitive *pr
     return RPB_OK;
 }
 
-static rpb_status add_vertices(rpb_gltf *gltf, const rpb_gltf_form *form, rpb_primitive *primitive)
+static rpb_status add_vertices(rpb_gltf *gltf, const rpb_gltf_form *form,
+                               rpb_gltf_primitive *primitive)
 {
     rpb_builder *builder = gltf->builder;
     RPB_TRY(rpb_builder_reserve_vertices(builder, primitive->count));
@@ -123,16 +125,7 @@ static rpb_status add_vertices(rpb_gltf *gltf, const rpb_gltf_form *form, rpb_pr
     return RPB_OK;
 }
 
-rpb_status rpb_primitive_open(rpb_gltf *gltf, rpb_primitive *primitive, const char *name,
-                              size_t width, rpb_accessor *accessor)
-{
-    RPB_TRY(rpb_primitive_unpack_attribute(gltf, primitive, name, width, accessor));
-    if (accessor->width) return RPB_OK;
-    return rpb_accessor_open(gltf, json_object_get(primitive->object, "attributes"), name, width,
-                             accessor);
-}
-
-static rpb_status open_geometry(rpb_gltf *gltf, rpb_primitive *primitive)
+static rpb_status open_geometry(rpb_gltf *gltf, rpb_gltf_primitive *primitive)
 {
     const json_t *object = primitive->object;
     RPB_TRY(rpb_primitive_unpack(gltf, primitive));
@@ -146,7 +139,7 @@ static rpb_status open_geometry(rpb_gltf *gltf, rpb_primitive *primitive)
 }
 
 static rpb_status read_primitive(rpb_gltf *gltf, const rpb_gltf_form *form,
-                                 rpb_primitive *primitive)
+                                 rpb_gltf_primitive *primitive)
 {
     const json_t *object = primitive->object, *attributes = json_object_get(object, "attributes");
     RPB_TRY(rpb_gltf_optional_size(gltf, object, "mode", &primitive->mode));
@@ -170,7 +163,7 @@ static rpb_status read_primitive(rpb_gltf *gltf, const rpb_gltf_form *form,
 
 rpb_status rpb_gltf_add_primitive(rpb_gltf *gltf, const rpb_gltf_form *form, const json_t *object)
 {
-    rpb_primitive primitive = {.object = object, .mode = RPB_MODE_TRIANGLES};
+    rpb_gltf_primitive primitive = {.object = object, .mode = RPB_MODE_TRIANGLES};
     rpb_status status = read_primitive(gltf, form, &primitive);
     rpb_primitive_release(gltf, &primitive);
     return status;

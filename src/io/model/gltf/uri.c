@@ -1,7 +1,6 @@
 // Reads data: URIs (RFC 2397) and relative ones (RFC 3986).
 #include "io/model/gltf/uri.h"
 
-#include "io/decentraland/path.h"
 #include "io/text/text.h"
 
 #include <string.h>
@@ -68,12 +67,6 @@ static rpb_status read_data(const rpb_reader *reader, const char *uri, rpb_bytes
     return RPB_OK;
 }
 
-static rpb_status find_file(const rpb_reader *reader, const char *name, char path[RPB_PATH_SIZE])
-{
-    return reader->scene_folder ? rpb_dcl_path_find(reader, name, path)
-                                : rpb_path_confine(reader, name, path);
-}
-
 static rpb_status unescape(const rpb_reader *reader, const char *uri, char name[RPB_PATH_SIZE])
 {
     size_t length = 0;
@@ -92,9 +85,9 @@ static rpb_status read_file(rpb_reader *reader, const char *uri, rpb_bytes *byte
     // Exporters that escape nothing may mean "a%20b.bin" as it stands.
     rpb_reader quiet = *reader;
     quiet.error = NULL;
-    bool is_literal = strcmp(name, uri) != 0 && find_file(&quiet, name, path) != RPB_OK &&
-                      find_file(&quiet, uri, path) == RPB_OK;
-    if (!is_literal) RPB_TRY(find_file(reader, name, path));
+    bool is_literal = strcmp(name, uri) != 0 && rpb_path_confine(&quiet, name, path) != RPB_OK &&
+                      rpb_path_confine(&quiet, uri, path) == RPB_OK;
+    if (!is_literal) RPB_TRY(rpb_path_confine(reader, name, path));
     return rpb_file_read(reader, path, bytes);
 }
 
@@ -118,6 +111,6 @@ void rpb_uri_note(const rpb_reader *reader, const char *uri)
     rpb_reader quiet = *reader;
     quiet.error = NULL;
     char name[RPB_PATH_SIZE], path[RPB_PATH_SIZE];
-    if (unescape(&quiet, uri, name) == RPB_OK && find_file(&quiet, name, path) == RPB_OK)
+    if (unescape(&quiet, uri, name) == RPB_OK && rpb_path_confine(&quiet, name, path) == RPB_OK)
         options->note_file(options->context, path);
 }

@@ -1,9 +1,11 @@
 // Reads Wavefront OBJ: vertices and faces, in parts that follow its objects and groups.
+#include "io/model/obj/obj.h"
+
+#include "rayprobe/text.h"
+
 #include "io/model/common/coordinates.h"
 #include "io/model/common/faces.h"
-#include "io/model/formats.h"
 #include "io/model/obj/statements.h"
-#include "io/text/number.h"
 
 #include <inttypes.h>
 
@@ -21,23 +23,10 @@ typedef struct obj {
     rpb_place highest_place;
 } obj;
 
-bool rpb_obj_is_keyword(rpb_span word)
-{
-    static const char *const keywords[] = {
-        "vt",     "vn",     "usemtl",   "s",        "mtllib",     "v",        "f",      "fo",
-        "o",      "g",      "l",        "p",        "vp",         "mg",       "cstype", "deg",
-        "bmat",   "step",   "curv",     "curv2",    "surf",       "parm",     "trim",   "hole",
-        "scrv",   "sp",     "end",      "con",      "bevel",      "lod",      "ctech",  "stech",
-        "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
-    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
-        if (rpb_span_is(word, keywords[i])) return true;
-    return false;
-}
-
 // The "#" of "1.#INF" opens no comment, since that would leave a number.
 static void cut_comment(rpb_span *line)
 {
-    const char *mark = memchr(line->at, '#', rpb_span_size(*line));
+    const char *mark = memchr(line->begin, '#', rpb_span_size(*line));
     if (mark && mark[-1] != '.' && mark[-1] != ',') line->end = mark;
 }
 
@@ -54,9 +43,9 @@ static rpb_status read_corner(obj *file)
 {
     rpb_span *line = &file->text.line;
     int64_t index, count = (int64_t)file->faces.vertices.count;
-    const char *stop = rpb_parse_integer(line->at, line->end, &index);
+    const char *stop = rpb_parse_integer(line->begin, line->end, &index);
     if (stop && (stop == line->end || rpb_is_space(*stop))) {
-        line->at = stop;
+        line->begin = stop;
     } else {
         rpb_span word = rpb_span_take_word(line);
         if (!stop || *stop != '/')
@@ -97,7 +86,7 @@ static rpb_span name_in(rpb_span line)
 {
     for (rpb_span rest = line; !rpb_span_is_empty(rest) && line.end == rest.end;) {
         rpb_span word = rpb_span_take_word(&rest);
-        if (rpb_span_is(word, "#")) line.end = word.at;
+        if (rpb_span_is(word, "#")) line.end = word.begin;
     }
     return rpb_span_trim(line);
 }
@@ -119,7 +108,7 @@ static rpb_status read_material(obj *file)
 {
     rpb_span name = name_in(file->text.line);
     size_t size = rpb_span_size(name);
-    if (!memchr(name.at, 0, size) && strncmp(file->material, name.at, size) == 0 &&
+    if (!memchr(name.begin, 0, size) && strncmp(file->material, name.begin, size) == 0 &&
         !file->material[size])
         return RPB_OK;
     RPB_TRY(end_run(file));
@@ -131,8 +120,8 @@ static rpb_status read_statement(obj *file)
     rpb_span *line = &file->text.line;
     rpb_span word = rpb_span_take_word(line);
     // Files that were joined end to end can have a byte-order mark on any line.
-    if (rpb_span_opens_with(word, RPB_BYTE_ORDER_MARK)) word.at += 3;
-    if (rpb_span_is_empty(word) || *word.at == '#') return RPB_OK;
+    if (rpb_span_opens_with(word, RPB_BYTE_ORDER_MARK)) word.begin += 3;
+    if (rpb_span_is_empty(word) || *word.begin == '#') return RPB_OK;
 
     if (rpb_span_is(word, "o") || rpb_span_is(word, "g"))
         return read_name(file, rpb_span_is(word, "o"));
@@ -159,7 +148,7 @@ static int compare_groups(const rpb_face_run *a, const rpb_face_run *b)
     if (a->part != b->part) return compare_sizes(a->part, b->part);
     size_t size = rpb_span_size(a->name);
     int order = compare_sizes(size, rpb_span_size(b->name));
-    return order ? order : memcmp(a->name.at, b->name.at, size);
+    return order ? order : memcmp(a->name.begin, b->name.begin, size);
 }
 
 static int by_group(const void *left, const void *right)

@@ -1,8 +1,11 @@
-// The lines of an OBJ file that a backslash continues.
+// Where the statements of an OBJ file start and end.
 #ifndef RPB_IO_MODEL_OBJ_STATEMENTS_H
 #define RPB_IO_MODEL_OBJ_STATEMENTS_H
 
-#include "io/text/file.h"
+#include "io/text/text.h"
+
+// Whether a word opens a statement that OBJ defines.
+bool rpb_obj_is_keyword(rpb_span word);
 
 // Replaces borrowed text, if need be, with a copy in which each statement is one line. Blank lines
 // keep the others' numbers. The caller releases the text.

@@ -1,6 +1,7 @@
 // Reads a PLY header, and finds the properties that hold geometry.
 #include "io/model/ply/header.h"
-#include "io/text/number.h"
+
+#include "rayprobe/text.h"
 
 #include <inttypes.h>
 
@@ -45,7 +46,7 @@ static rpb_status read_element(rpb_text *text, rpb_ply_header *header)
                                .place = text->reader->place};
     rpb_span word = rpb_span_take_word(&text->line);
     int64_t count = 0;
-    if (rpb_parse_integer(word.at, word.end, &count) != word.end || count < 0)
+    if (rpb_parse_integer(word.begin, word.end, &count) != word.end || count < 0)
         return rpb_fail_format(text->reader, "an element needs a name and a count");
     element.count = (uint64_t)count;
     RPB_APPEND(text->reader, header->elements, element);
@@ -97,15 +98,15 @@ static rpb_status read_lines(rpb_text *text, rpb_ply_header *header)
     if (!rpb_text_find_word(text) || !rpb_span_is(rpb_span_take_word(&text->line), "ply"))
         return rpb_fail_format(reader, "not a PLY model: it does not open with \"ply\"");
     const char *first_line_end = text->line.end;
-    bool lines_end_in_cr = text->rest.at == first_line_end + 1 && *first_line_end == '\r';
+    bool lines_end_in_cr = text->rest.begin == first_line_end + 1 && *first_line_end == '\r';
 
     while (rpb_text_next_line(text)) {
         rpb_span word = rpb_span_take_word(&text->line);
         if (rpb_span_is(word, "end_header")) {
             // After a bare CR, an LF is the first byte of the data.
-            if (lines_end_in_cr && text->rest.at > text->line.end)
-                text->rest.at = text->line.end + 1;
-            text->line.at = text->line.end;
+            if (lines_end_in_cr && text->rest.begin > text->line.end)
+                text->rest.begin = text->line.end + 1;
+            text->line.begin = text->line.end;
             return RPB_OK;
         }
         if (rpb_span_is(word, "format"))

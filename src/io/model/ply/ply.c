@@ -1,11 +1,12 @@
 // Reads the data of a PLY file, as text or in either byte order, into one part.
-#include "io/model/ply/header.h"
+#include "io/model/ply/ply.h"
+
+#include "rayprobe/text.h"
 
 #include "io/model/common/coordinates.h"
 #include "io/model/common/faces.h"
-#include "io/model/formats.h"
+#include "io/model/ply/header.h"
 #include "io/text/binary.h"
-#include "io/text/number.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,10 +35,10 @@ static rpb_status fail_short(const ply *file)
 static rpb_status take_bytes(ply *file, uint64_t count, size_t size, const char **at)
 {
     rpb_span *rest = &file->text.rest;
-    file->reader->place = (rpb_place){"byte", (uint64_t)(rest->at - file->start)};
+    file->reader->place = (rpb_place){"byte", (uint64_t)(rest->begin - file->start)};
     if (count > UINT32_MAX || count * size > rpb_span_size(*rest)) return fail_short(file);
-    *at = rest->at;
-    rest->at += count * size;
+    *at = rest->begin;
+    rest->begin += count * size;
     return RPB_OK;
 }
 
@@ -86,16 +87,16 @@ static rpb_status take_text_integer(ply *file, int64_t *integer)
 {
     RPB_TRY(find_value(file));
     rpb_span *line = &file->text.line;
-    const char *stop = rpb_parse_integer(line->at, line->end, integer);
+    const char *stop = rpb_parse_integer(line->begin, line->end, integer);
     if (stop && (stop == line->end || rpb_is_space(*stop))) {
-        line->at = stop;
+        line->begin = stop;
         return RPB_OK;
     }
     // Scripts that keep everything in one array of floats write 3.0 or 3.000e+00.
     rpb_span word = rpb_span_take_word(line);
     double value;
     char mark = file->mark.symbol == ',' ? ',' : '.';
-    if (rpb_parse_real(word.at, word.end, mark, &value) != word.end || !is_whole(value))
+    if (rpb_parse_real(word.begin, word.end, mark, &value) != word.end || !is_whole(value))
         return rpb_fail_format(file->reader, "\"%.*s\" is not a whole number", RPB_SHOW(word));
     *integer = (int64_t)value;
     return RPB_OK;
@@ -198,7 +199,7 @@ static rpb_status check_line_end(ply *file, bool is_face)
     if (!file->has_warned_of_extras)
         rpb_warn(file->reader, "skipped values after a face that the header does not declare");
     file->has_warned_of_extras = true;
-    file->text.line.at = file->text.line.end;
+    file->text.line.begin = file->text.line.end;
     return RPB_OK;
 }
 
@@ -220,7 +221,7 @@ static rpb_status read_file(ply *file)
     rpb_builder *builder = file->builder;
     rpb_span lines = file->text.rest;
     RPB_TRY(rpb_ply_read_header(&file->text, &file->header));
-    if (!is_text(file)) lines.end = file->text.rest.at;
+    if (!is_text(file)) lines.end = file->text.rest.begin;
     RPB_TRY(rpb_text_check_lines(file->reader, lines));
     RPB_TRY(rpb_builder_reserve_vertices(builder, file->header.vertex_count));
     RPB_RESERVE(file->reader, file->faces.vertices, (size_t)file->header.vertex_count);

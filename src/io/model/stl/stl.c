@@ -1,10 +1,12 @@
 // Reads STL, as text or binary. Its normals are ignored: the order of the vertices gives the side.
+#include "io/model/stl/stl.h"
+
 #include "core/base/vector.h"
 #include "io/model/common/coordinates.h"
 #include "io/model/common/faces.h"
-#include "io/model/formats.h"
+#include "io/model/gltf/document.h"
 #include "io/text/binary.h"
-#include "io/text/decoder.h"
+#include "io/text/text.h"
 
 #include <inttypes.h>
 
@@ -34,7 +36,7 @@ static bool is_text(rpb_bytes file)
     size_t size = file.size - COUNT_OFFSET;
     rpb_span start = {file.data + COUNT_OFFSET,
                       file.data + COUNT_OFFSET + (size < SEARCHED ? size : SEARCHED)};
-    if (!memchr(start.at, 0, size < 4 + FACET_SIZE ? size : 4 + FACET_SIZE)) return true;
+    if (!memchr(start.begin, 0, size < 4 + FACET_SIZE ? size : 4 + FACET_SIZE)) return true;
     while (!rpb_span_is_empty(start))
         if (rpb_span_is(rpb_span_take_word(&start), "vertex")) return true;
     return false;
@@ -119,7 +121,7 @@ static bool take_facet_end(rpb_span word, rpb_span *line)
 static rpb_status read_facet(stl_text *file)
 {
     size_t first = file->faces.vertices.count;
-    const char *start = file->text.line.at;
+    const char *start = file->text.line.begin;
     RPB_TRY(rpb_faces_begin(&file->faces));
     for (;;) {
         if (!rpb_text_find_word(&file->text))
@@ -132,7 +134,7 @@ static rpb_status read_facet(stl_text *file)
         else if (rpb_span_is(word, "facet") || rpb_span_opens_with(word, "endsolid"))
             return rpb_fail_format(file->reader, "the facet before this has no \"endfacet\"");
     }
-    if (memchr(start, 0, (size_t)(file->text.line.at - start)))
+    if (memchr(start, 0, (size_t)(file->text.line.begin - start)))
         return rpb_fail_format(file->reader,
                                "the text of this facet is damaged: it has zero bytes");
     // No exporter writes a line as a facet, so a vertex has been lost, and would leave a hole.
@@ -148,12 +150,12 @@ static rpb_span take_name(rpb_span *line)
     for (rpb_span rest = *line, word = rpb_span_take_word(&rest); !rpb_span_is_empty(word);) {
         rpb_span next = rpb_span_take_word(&rest);
         if (rpb_span_is(word, "facet") && rpb_span_is(next, "normal")) {
-            name.end = word.at;
+            name.end = word.begin;
             break;
         }
         word = next;
     }
-    line->at = name.end;
+    line->begin = name.end;
     return rpb_span_trim(name);
 }
 
@@ -176,7 +178,7 @@ static rpb_status read_statement(stl_text *file)
 
     // Some exporters leave no space before the name.
     bool opens_solid = rpb_span_opens_with(word, "solid");
-    if (opens_solid) file->text.line.at = word.at + strlen("solid");
+    if (opens_solid) file->text.line.begin = word.begin + strlen("solid");
     rpb_span name = take_name(&file->text.line);
     if (rpb_span_opens_with(word, "endsolid") || rpb_span_is(word, "end")) return end_solid(file);
     if (opens_solid) {
