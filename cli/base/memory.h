@@ -1,6 +1,5 @@
 // Allocation that never returns NULL.
-#ifndef CLI_BASE_MEMORY_H
-#define CLI_BASE_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -9,5 +8,3 @@ _Noreturn void run_out_of_memory(void);
 
 // Resizes a block, or makes one from NULL. Ends the program if memory has run out.
 void *resize(void *block, size_t count, size_t item_size);
-
-#endif

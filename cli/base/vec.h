@@ -1,6 +1,5 @@
 // Arithmetic on the library's vectors, which its headers leave to their users.
-#ifndef CLI_BASE_VEC_H
-#define CLI_BASE_VEC_H
+#pragma once
 
 #include "rayprobe/transform.h"
 
@@ -87,5 +86,3 @@ static inline bool is_far(rpb_dvec position)
 {
     return vec_largest(position) >= 8192;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Casts a batch of rays, and holds the answers until they are written.
-#ifndef CLI_COMMANDS_ANSWERS_H
-#define CLI_COMMANDS_ANSWERS_H
+#pragma once
 
 #include "rayprobe/sweep.h"
 
@@ -45,5 +44,3 @@ void answers_free(answers *batch);
 
 // Prints the answer to one valid ray, and returns the exit status.
 int answer_one_ray(const query *asked, const given_ray *ray);
-
-#endif

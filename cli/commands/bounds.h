@@ -1,6 +1,5 @@
 // Boxes around a scene's colliders, along the axes of its file.
-#ifndef CLI_COMMANDS_BOUNDS_H
-#define CLI_COMMANDS_BOUNDS_H
+#pragma once
 
 #include "rayprobe/scene.h"
 
@@ -17,5 +16,3 @@ precise_bounds loose_bounds(const rpb_scene *scene, size_t index);
 
 // The smallest box of each collider, for the caller to free.
 precise_bounds *tight_bounds(const rpb_scene *scene);
-
-#endif

@@ -1,7 +1,6 @@
 // A command as a table: its arguments, its options and its help. To add one, define a `command`
 // in a file of its own and list it in main.c.
-#ifndef CLI_COMMANDS_COMMAND_H
-#define CLI_COMMANDS_COMMAND_H
+#pragma once
 
 #include "output/report.h"
 
@@ -82,5 +81,3 @@ option_parser option_bytes;    // uint64_t, 1 or more
 option_parser option_seconds;  // double, finite and 0 or more
 option_parser option_threads;  // unsigned
 option_parser option_ids;      // id_list, which grows each time
-
-#endif

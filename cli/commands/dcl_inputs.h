@@ -1,6 +1,5 @@
 // The frames that set what a renderer knows: the player, camera, canvas, pointer and avatars.
-#ifndef CLI_COMMANDS_DCL_INPUTS_H
-#define CLI_COMMANDS_DCL_INPUTS_H
+#pragma once
 
 #include "commands/dcl_scene.h"
 #include "rays/fields.h"
@@ -23,5 +22,3 @@ void dcl_inputs_destroy(dcl_inputs *inputs);
 
 // Passes the JSON of a frame that is not a batch on to the host. A bad one changes nothing.
 bool dcl_inputs_apply(dcl_inputs *inputs, frame_kind kind, const text *payload, ray_fault *fault);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads a JSON object over a struct, by a table of its members.
-#ifndef CLI_COMMANDS_DCL_JSON_H
-#define CLI_COMMANDS_DCL_JSON_H
+#pragma once
 
 #include "rays/fields.h"
 
@@ -28,5 +27,3 @@ member_reader member_size;     // float, 0 or more
 member_reader member_position; // rpb_dcl_pose, but for its rotation
 member_reader member_vec3;     // rpb_vec3
 member_reader member_quat;     // rpb_quat
-
-#endif

@@ -1,6 +1,5 @@
 // A host with one Decentraland scene, opened from its folder, for the dcl commands.
-#ifndef CLI_COMMANDS_DCL_SCENE_H
-#define CLI_COMMANDS_DCL_SCENE_H
+#pragma once
 
 #include "rayprobe/dcl_folder.h"
 
@@ -53,5 +52,3 @@ int dcl_scene_open(const dcl_settings *settings, dcl_scene *opened);
 bool dcl_scene_tick(const dcl_scene *opened, double seconds);
 
 void dcl_scene_close(dcl_scene *opened);
-
-#endif

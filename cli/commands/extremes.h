@@ -1,6 +1,5 @@
 // How far a set of points reaches in any direction, for a mesh that is placed many times.
-#ifndef CLI_COMMANDS_EXTREMES_H
-#define CLI_COMMANDS_EXTREMES_H
+#pragma once
 
 #include "rayprobe/shape.h"
 
@@ -15,5 +14,3 @@ void extremes_destroy(extremes *self);
 
 // The largest dot product of a corner with `along`, which is not zero.
 double extremes_reach(extremes *self, rpb_dvec along);
-
-#endif

@@ -1,6 +1,5 @@
 // Opens the scene that a command is given.
-#ifndef CLI_COMMANDS_LOAD_H
-#define CLI_COMMANDS_LOAD_H
+#pragma once
 
 #include "rayprobe/scene.h"
 
@@ -62,5 +61,3 @@ int create_world(rpb_world **world);
 int choose_isa(rpb_isa *isa);
 
 int read_scene(const scene_settings *settings, rpb_scene **scene);
-
-#endif

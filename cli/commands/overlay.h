@@ -1,10 +1,7 @@
 // Draws rays and their hits over a picture.
-#ifndef CLI_COMMANDS_OVERLAY_H
-#define CLI_COMMANDS_OVERLAY_H
+#pragma once
 
 #include "commands/ray_tracks.h"
 
 // `rgb` is the whole picture of the stage's frame.
 void draw_tracks(const stage *scene, const ray_tracks *tracks, uint8_t *rgb);
-
-#endif

@@ -1,6 +1,5 @@
 // Where the rays of a file go in a scene, for drawing.
-#ifndef CLI_COMMANDS_RAY_TRACKS_H
-#define CLI_COMMANDS_RAY_TRACKS_H
+#pragma once
 
 #include "commands/stage.h"
 #include "rays/lines.h"
@@ -22,5 +21,3 @@ typedef struct ray_tracks {
 // Casts or sweeps each ray of a file, to its nearest hit. Reports a failure, and returns an exit
 // status.
 int track_rays(const stage *scene, const line_source *source, ray_tracks *tracks);
-
-#endif

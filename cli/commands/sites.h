@@ -1,8 +1,7 @@
 // A scene made ready for rays. A world's coordinates are floats, so each place that lies far from
 // the rest has a world about an origin of its own, and a ray is cast in the nearest. Every world
 // holds the whole scene.
-#ifndef CLI_COMMANDS_SITES_H
-#define CLI_COMMANDS_SITES_H
+#pragma once
 
 #include "commands/bounds.h"
 #include "commands/load.h"
@@ -45,5 +44,3 @@ void unload_scene(loaded_scene *loaded);
 
 // Gives a site with its world, on any thread. Ends the program if memory has run out.
 const site *open_site(loaded_scene *loaded, size_t index);
-
-#endif

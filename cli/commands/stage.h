@@ -1,6 +1,5 @@
 // A scene made ready for tracing, with its camera and lights, for render and pack.
-#ifndef CLI_COMMANDS_STAGE_H
-#define CLI_COMMANDS_STAGE_H
+#pragma once
 
 #include "commands/dcl_scene.h"
 #include "commands/sites.h"
@@ -65,5 +64,3 @@ int stage_open_dcl(stage *self, const scene_settings *settings);
 int stage_aim(stage *self, const shot_settings *shot);
 
 void stage_close(stage *self);
-
-#endif

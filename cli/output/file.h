@@ -1,6 +1,5 @@
 // Writes a command's output files, whole or not at all.
-#ifndef CLI_OUTPUT_FILE_H
-#define CLI_OUTPUT_FILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,5 +23,3 @@ bool are_one_file(const char *first, const char *second);
 // None is replaced until all have been written. A pipe or a device is written to.
 // No other thread may be running, since it could take a signal that has to wait.
 bool write_output_files(const output_file *files, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 // Keeps a command from writing over a file that it reads.
-#ifndef CLI_OUTPUT_GUARD_H
-#define CLI_OUTPUT_GUARD_H
+#pragma once
 
 #include "output/file.h"
 
@@ -16,5 +15,3 @@ void guard_input(void *context, const char *path);
 
 // Whether a file of rays, or standard input for "-", is none of the outputs. Reports it if not.
 bool spares_rays(output_guard guard, const char *path);
-
-#endif

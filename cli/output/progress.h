@@ -1,6 +1,5 @@
 // A progress bar on standard error, shown only on a terminal and only once a run proves long.
-#ifndef CLI_OUTPUT_PROGRESS_H
-#define CLI_OUTPUT_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ progress progress_start(const char *unit, bool writes_results);
 // Draws the bar as the status line of report.h, which the caller hides at the end.
 // @param fraction of the work that is done, or a negative number if the total is unknown.
 void progress_update(progress *bar, uint64_t count, double fraction);
-
-#endif

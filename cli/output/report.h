@@ -1,7 +1,6 @@
 // How the program talks to its user: messages on standard error, results on standard output.
 // Only one thread at a time may use these functions, but for the last two.
-#ifndef CLI_OUTPUT_REPORT_H
-#define CLI_OUTPUT_REPORT_H
+#pragma once
 
 #include "base/exit.h"
 #include "base/memory.h"
@@ -20,5 +19,3 @@ bool write_results(text *results);
 
 // Writes results, frees them and returns the exit status.
 int finish_with(text *results);
-
-#endif

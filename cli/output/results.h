@@ -1,6 +1,5 @@
 // The answer to one query, as a line of JSON or as a table.
-#ifndef CLI_OUTPUT_RESULTS_H
-#define CLI_OUTPUT_RESULTS_H
+#pragma once
 
 #include "rayprobe/cast.h"
 #include "rayprobe/scene.h"
@@ -22,5 +21,3 @@ void add_json_name(text *out, const rpb_scene *scene, uint64_t id, uint32_t part
 
 // Adds what lies between the braces of a hit. `name` is left out if it is empty.
 void add_json_hit_members(text *out, rpb_dvec origin, const rpb_hit *hit, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 // A growing buffer of output, and spans of input.
-#ifndef CLI_OUTPUT_TEXT_H
-#define CLI_OUTPUT_TEXT_H
+#pragma once
 
 #include "rayprobe/text.h"
 #include "rayprobe/transform.h"
@@ -76,5 +75,3 @@ void text_add_visible(text *out, const char *string);
 
 // The same, as a JSON string.
 void text_add_quoted(text *out, const char *string);
-
-#endif

@@ -1,6 +1,5 @@
 // A ray as a row of a table, in the dialects that spreadsheets and scripts write.
-#ifndef CLI_RAYS_CSV_H
-#define CLI_RAYS_CSV_H
+#pragma once
 
 #include "rays/csv_header.h"
 
@@ -18,5 +17,3 @@ decimal_mark find_decimal_mark(span line, const csv_layout *layout);
 // Refuses a row with the other mark than an earlier row's, if either could be grouping thousands.
 bool check_decimal_mark(span line, const csv_layout *layout, decimal_mark earlier,
                         ray_fault *fault);
-
-#endif

@@ -1,6 +1,5 @@
 // The cells of one line of a table.
-#ifndef CLI_RAYS_CSV_CELLS_H
-#define CLI_RAYS_CSV_CELLS_H
+#pragma once
 
 #include "output/text.h"
 
@@ -33,5 +32,3 @@ span respell_number(span cell, char buffer[NUMBER_CELL_SIZE]);
 
 // Reads a number in either spelling.
 bool parse_cell(span cell, double *value);
-
-#endif

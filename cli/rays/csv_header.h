@@ -1,6 +1,5 @@
 // Works out a table's separator and columns from its first lines.
-#ifndef CLI_RAYS_CSV_HEADER_H
-#define CLI_RAYS_CSV_HEADER_H
+#pragma once
 
 #include "rays/csv_cells.h"
 #include "rays/fields.h"
@@ -30,5 +29,3 @@ csv_line judge_comment(span comment, span row, csv_layout *layout, ray_fault *fa
 
 void visit_unknown_columns(span header, const csv_layout *layout, column_visitor *unknown,
                            void *context);
-
-#endif

@@ -1,6 +1,5 @@
 // What the JSON and CSV forms of a ray share: its fields, and how a line is refused.
-#ifndef CLI_RAYS_FIELDS_H
-#define CLI_RAYS_FIELDS_H
+#pragma once
 
 #include "rayprobe/cast.h"
 
@@ -49,5 +48,3 @@ bool refuse_value(ray_fault *fault, const char *label, ray_field field, span val
 
 // As rpb_ray_check, in words that name the field.
 bool check_ray(const rpb_ray *ray, ray_fault *fault);
-
-#endif

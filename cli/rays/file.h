@@ -1,6 +1,5 @@
 // A file of rays: tells its format from its first lines, and reads the rest a run at a time.
-#ifndef CLI_RAYS_FILE_H
-#define CLI_RAYS_FILE_H
+#pragma once
 
 #include "rays/csv.h"
 #include "rays/json.h"
@@ -60,5 +59,3 @@ void ray_file_parse(const ray_file *file, ray_run *run);
 
 // Gives a run's warnings and its error, and returns false if it had one. Call it in order.
 bool ray_file_report(ray_file *file, const ray_run *run);
-
-#endif

@@ -1,6 +1,5 @@
 // A ray as one line of JSON.
-#ifndef CLI_RAYS_JSON_H
-#define CLI_RAYS_JSON_H
+#pragma once
 
 #include "rayprobe/scene.h"
 
@@ -33,5 +32,3 @@ void ray_shapes_clear(ray_shapes *shapes);
 // Reads a trimmed line over `ray`, which holds the defaults. It adds at most one shape.
 bool parse_json_ray(span line, uint64_t line_number, given_ray *ray, ray_shapes *shapes,
                     unknown_keys *unknown, ray_fault *fault);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads a text file or a pipe as it arrives, in blocks of whole lines and bounded memory.
-#ifndef CLI_RAYS_LINES_H
-#define CLI_RAYS_LINES_H
+#pragma once
 
 #include "output/text.h"
 
@@ -50,5 +49,3 @@ static inline span take_line(span *block)
     block->begin = line.end + 1;
     return line;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Numbers as people type them, in options and in files of rays.
-#ifndef CLI_RAYS_NUMBERS_H
-#define CLI_RAYS_NUMBERS_H
+#pragma once
 
 #include "output/text.h"
 
@@ -16,5 +15,3 @@ bool is_rounded(span digits);
 
 // As parse_whole, for an id or a mask, whose every digit counts.
 bool parse_exact(span digits, uint64_t most, uint64_t *value);
-
-#endif

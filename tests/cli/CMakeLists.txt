@@ -1,6 +1,6 @@
 # Tests of the rayprobe program, run as a user runs it.
 
-add_library(rayprobe-test-program STATIC program.c)
+add_library(rayprobe-test-program STATIC program.c dcl_frames.c ../dcl/codec.c)
 rayprobe_configure(rayprobe-test-program)
 target_compile_definitions(rayprobe-test-program
   PUBLIC _XOPEN_SOURCE=700 PRIVATE PROGRAM_PATH="$<TARGET_FILE:rayprobe-cli>")
@@ -12,7 +12,7 @@ foreach(topic cases commands data far output_files pick ray_files streams sweeps
   set_tests_properties(cli-${topic} PROPERTIES TIMEOUT 300)
 endforeach()
 rayprobe_add_test(cli-render
-  SOURCES test_render.c dcl_frames.c LIBRARIES rayprobe-test-program PkgConfig::LIBPNG)
+  SOURCES test_render.c LIBRARIES rayprobe-test-program PkgConfig::LIBPNG)
 rayprobe_add_test(cli-limits SOURCES test_limits.c LIBRARIES rayprobe-test-program)
 set_tests_properties(cli-limits PROPERTIES TIMEOUT 300)
 rayprobe_add_test(cli-pack SOURCES test_pack.c LIBRARIES rayprobe-test-program)
@@ -21,6 +21,6 @@ rayprobe_add_test(cli-numbers SOURCES test_numbers.c LIBRARIES rayprobe-commands
 
 foreach(topic cast serve)
   rayprobe_add_test(cli-dcl-${topic}
-    SOURCES test_dcl_${topic}.c dcl_frames.c LIBRARIES rayprobe-test-program)
+    SOURCES test_dcl_${topic}.c LIBRARIES rayprobe-test-program)
   set_tests_properties(cli-dcl-${topic} PROPERTIES TIMEOUT 300)
 endforeach()

@@ -3,54 +3,44 @@
 #define TESTS_DCL_FRAMES_H
 
 #include "cli/program.h"
+#include "dcl/codec.h"
 
 enum { TRANSFORM = 1, MESH_COLLIDER = 1019, GLTF_CONTAINER = 1041, ENGINE_INFO = 1048 };
 
 // Start one as {0}.
-typedef struct buffer {
+typedef struct packet {
     uint8_t bytes[1 << 14];
     size_t size;
-} buffer;
+} packet;
 
 // A string literal as the bytes of a component.
 #define LITERAL(text) text, sizeof(text) - 1
 
-void add_u32(buffer *out, uint32_t value);
-void add_put(buffer *batch, uint32_t entity, uint32_t component, const void *data, size_t size);
-void add_position(buffer *batch, uint32_t entity, float x, float y, float z);
+void add_u32(packet *out, uint32_t value);
+void add_put(packet *batch, uint32_t entity, uint32_t component, const void *data, size_t size);
+void add_position(packet *batch, uint32_t entity, float x, float y, float z);
 
 // A unit box on these layers, which must be below 128.
-void add_box(buffer *batch, uint32_t entity, float x, float y, float z, uint8_t layers);
+void add_box(packet *batch, uint32_t entity, float x, float y, float z, uint8_t layers);
 
-void add_frame(buffer *frames, uint32_t kind, const void *payload, size_t size);
+void add_frame(packet *frames, uint32_t kind, const void *payload, size_t size);
 
 // Its payload is with_quotes(json).
-void add_json_frame(buffer *frames, uint32_t kind, const char *json);
-
-// Some bytes of the last run's output; `data` is NULL for none.
-typedef struct slice {
-    const uint8_t *data;
-    size_t size;
-} slice;
+void add_json_frame(packet *frames, uint32_t kind, const char *json);
 
 typedef struct session {
     int status;
     const char *err;
-    slice replies[16];
+    view replies[16];
     size_t reply_count;
 } session;
 
 // Runs the program on these frames. Its output must be whole frames of kind 0.
-session serve(const char *arguments, const buffer *frames);
+session serve(const char *arguments, const packet *frames);
 
-// The data of the last PUT or APPEND of a component in a batch.
-slice find_component(slice batch, uint32_t entity, uint32_t component);
+// The data of the last PUT or APPEND of a component in a batch; `data` is NULL for none.
+view find_component(view batch, uint32_t entity, uint32_t component);
 
-// A field of a protobuf message, which is zero or empty if absent.
-slice message_field(slice message, uint32_t number);
-uint32_t whole_field(slice message, uint32_t number);
-float float_field(slice message, uint32_t number);
-
-rpb_vec3 position_of(slice transform);
+rpb_vec3 position_of(view transform);
 
 #endif

@@ -22,7 +22,7 @@ static int make_scenes(void **state)
                "'accessors': [{'bufferView': 0, 'componentType': 5120, 'type': 'VEC3',"
                "'count': 3}], 'bufferViews': [{'buffer': 0, 'byteLength': 9}], 'buffers':"
                "[{'byteLength': 9, 'uri': 'data:,%FF%FF%00%01%FF%00%00%01%00'}]}");
-    buffer yard = {0}, row = {0};
+    packet yard = {0}, row = {0};
     add_box(&yard, 512, 0, 0, 0, 3);
     add_box(&yard, 513, 0, 0, 2, 4);
     add_position(&yard, 514, 0, 0, 4);
@@ -134,7 +134,7 @@ static void a_model_outside_the_folder_is_a_warning_and_is_not_hit(void **state)
 {
     (void)state;
     assert_true(mkdir("nosy", 0700) == 0 && symlink("../yard", "nosy/link") == 0);
-    buffer saved = {0};
+    packet saved = {0};
     add_put(&saved, 512, GLTF_CONTAINER, LITERAL("\x0A\x11../yard/Wall.gltf"));
     add_put(&saved, 513, GLTF_CONTAINER, LITERAL("\x0A\x0Elink/Wall.gltf"));
     write_bytes("nosy/main.crdt", saved.bytes, saved.size);
@@ -159,13 +159,13 @@ static void real_scenes_load_with_their_models(void **state)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char arguments[256];
         snprintf(arguments, sizeof arguments, "dcl serve scenes/%s", names[i]);
-        session ended = serve(arguments, &(buffer){0});
+        session ended = serve(arguments, &(packet){0});
         assert_true(ended.status == 0 && ended.reply_count == 1);
         size_t placed = 0, loaded = 0;
         for (uint32_t entity = 512; entity < 2048; entity++) {
-            slice loading = find_component(ended.replies[0], entity, LOADING_STATE);
+            view loading = find_component(ended.replies[0], entity, LOADING_STATE);
             placed += find_component(ended.replies[0], entity, TRANSFORM).data != NULL;
-            loaded += loading.data && whole_field(loading, 1) == FINISHED;
+            loaded += loading.data && number_of(loading, 1) == FINISHED;
         }
         assert_true(placed > 0);
         assert_int_equal(loaded > 0, i < 2); // The last has no models.

@@ -18,23 +18,23 @@ static int make_scenes(void **state)
 {
     if (enter_scratch(state) || mkdir("empty", 0700) || mkdir("far", 0700)) return 1;
     write_text("far/scene.json", "{'scene': {'base': '74,-2', 'parcels': ['74,-2']}}");
-    buffer saved = {0};
+    packet saved = {0};
     add_box(&saved, 512, 0, 0, 4, 3);
     write_bytes("far/main.crdt", saved.bytes, saved.size);
     return 0;
 }
 
-static void add_batch(buffer *frames, const buffer *batch)
+static void add_batch(packet *frames, const packet *batch)
 {
     add_frame(frames, 0, batch->bytes, batch->size);
 }
 
-static void add_tick(buffer *frames)
+static void add_tick(packet *frames)
 {
     add_frame(frames, 0, "", 0);
 }
 
-static session serve_quietly(const char *arguments, const buffer *frames, size_t reply_count)
+static session serve_quietly(const char *arguments, const packet *frames, size_t reply_count)
 {
     session ended = serve(arguments, frames);
     assert_string_equal(ended.err, "");
@@ -43,15 +43,15 @@ static session serve_quietly(const char *arguments, const buffer *frames, size_t
     return ended;
 }
 
-static slice first_hit(slice reply)
+static view first_hit(view reply)
 {
-    return message_field(find_component(reply, CASTER, RAYCAST_RESULT), HITS);
+    return field_of(find_component(reply, CASTER, RAYCAST_RESULT), HITS).bytes;
 }
 
 static void ticks_start_at_time_zero_and_are_dt_apart(void **state)
 {
     (void)state;
-    buffer frames = {0};
+    packet frames = {0};
     serve_quietly("dcl serve empty", &frames, 1);
     add_tick(&frames);
     add_tick(&frames);
@@ -60,9 +60,9 @@ static void ticks_start_at_time_zero_and_are_dt_apart(void **state)
     for (size_t i = 0; i < 2; i++) {
         session ended = serve_quietly(commands[i], &frames, 3);
         for (uint32_t tick = 0; tick < 3; tick++) {
-            slice info = find_component(ended.replies[tick], 0, ENGINE_INFO);
-            assert_int_equal(whole_field(info, 3), tick);
-            assert_near(float_field(info, 2), tick * steps[i], 1e-7);
+            view info = find_component(ended.replies[tick], 0, ENGINE_INFO);
+            assert_int_equal(number_of(info, 3), tick);
+            assert_near(real_of(info, 2), tick * steps[i], 1e-7);
         }
     }
 }
@@ -70,13 +70,13 @@ static void ticks_start_at_time_zero_and_are_dt_apart(void **state)
 static void the_saved_state_comes_first_and_can_be_hit(void **state)
 {
     (void)state;
-    buffer batch = {0}, frames = {0};
+    packet batch = {0}, frames = {0};
     add_put(&batch, CASTER, RAYCAST, LITERAL(RAY));
     add_batch(&frames, &batch);
     session ended = serve_quietly("dcl serve far", &frames, 2);
     assert_vec3_near(position_of(find_component(ended.replies[0], 512, TRANSFORM)), 0, 0, 4, 0);
-    assert_int_equal(whole_field(first_hit(ended.replies[1]), HIT_ENTITY), 512);
-    assert_near(float_field(first_hit(ended.replies[1]), HIT_LENGTH), 3.5, 0);
+    assert_int_equal(number_of(first_hit(ended.replies[1]), HIT_ENTITY), 512);
+    assert_near(real_of(first_hit(ended.replies[1]), HIT_LENGTH), 3.5, 0);
 }
 
 static void each_reply_comes_before_more_input(void **state)
@@ -101,7 +101,7 @@ static void each_reply_comes_before_more_input(void **state)
 static void malformed_and_oversized_batches_still_get_their_ticks(void **state)
 {
     (void)state;
-    buffer batch = {0}, frames = {0};
+    packet batch = {0}, frames = {0};
     add_frame(&frames, 0, LITERAL("\xFF\xFF\xFF\x7F\1\0\0\0"));
     add_put(&batch, CASTER, RAYCAST, LITERAL(RAY));
     add_position(&batch, CASTER, 0, 0, 0);
@@ -112,14 +112,14 @@ static void malformed_and_oversized_batches_still_get_their_ticks(void **state)
     assert_int_equal(count_lines(ended.err), 2);
     assert_contains(ended.err, "frame 2: skipped a batch of 106 bytes, over the limit of 100");
     assert_null(find_component(ended.replies[2], CASTER, RAYCAST_RESULT).data);
-    assert_int_equal(whole_field(find_component(ended.replies[3], 0, ENGINE_INFO), 3), 3);
+    assert_int_equal(number_of(find_component(ended.replies[3], 0, ENGINE_INFO), 3), 3);
 }
 
 static void input_that_ends_inside_a_frame_is_an_error(void **state)
 {
     (void)state;
     for (uint32_t kind = 0; kind < 8; kind += 3) {
-        buffer frames = {0};
+        packet frames = {0};
         add_tick(&frames);
         add_u32(&frames, kind ? 5 : UINT32_MAX);
         add_u32(&frames, kind);
@@ -153,7 +153,7 @@ static void a_bad_frame_is_a_warning_and_changes_nothing(void **state)
         {5, "{'avatars': [{}, {'id': 1}]}", "id must"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        buffer frames = {0};
+        packet frames = {0};
         add_json_frame(&frames, cases[i].kind, cases[i].payload);
         add_json_frame(&frames, 1, "{'rotation': [0, 1, 0, 0]}");
         add_tick(&frames);
@@ -167,27 +167,27 @@ static void a_bad_frame_is_a_warning_and_changes_nothing(void **state)
 static void the_camera_and_canvas_keep_what_a_frame_leaves_out(void **state)
 {
     (void)state;
-    buffer frames = {0};
+    packet frames = {0};
     add_json_frame(&frames, 2, "{'position': [1.25, 2, 3], 'mode': 2}");
     add_json_frame(&frames, 2, "{'pointer_locked': true, 'window_idle': true, 'mode': null}");
     add_json_frame(&frames, 3, "{'width': 640, 'interactable_area': {'top': 10}}");
     add_json_frame(&frames, 3, "{'height': 480, 'interactable_area': {'left': 20}}");
     add_tick(&frames);
-    slice reply = serve_quietly("dcl serve far --window-idle 1999", &frames, 2).replies[1];
+    view reply = serve_quietly("dcl serve far --window-idle 1999", &frames, 2).replies[1];
     assert_vec3_near(position_of(find_component(reply, 2, TRANSFORM)), 1.25, 2, 3, 0);
-    assert_int_equal(whole_field(find_component(reply, 2, CAMERA_MODE), 1), 2);
-    assert_int_equal(whole_field(find_component(reply, 2, POINTER_LOCK), 1), 1);
+    assert_int_equal(number_of(find_component(reply, 2, CAMERA_MODE), 1), 2);
+    assert_int_equal(number_of(find_component(reply, 2, POINTER_LOCK), 1), 1);
     assert_true(find_component(reply, 0, 1999).data || find_component(reply, 2, 1999).data);
-    slice canvas = find_component(reply, 0, CANVAS);
-    assert_true(whole_field(canvas, 2) == 640 && whole_field(canvas, 3) == 480);
-    assert_near(float_field(message_field(canvas, 4), 1), 10, 0);
-    assert_near(float_field(message_field(canvas, 4), 2), 20, 0);
+    view canvas = find_component(reply, 0, CANVAS);
+    assert_true(number_of(canvas, 2) == 640 && number_of(canvas, 3) == 480);
+    assert_near(real_of(field_of(canvas, 4).bytes, 1), 10, 0);
+    assert_near(real_of(field_of(canvas, 4).bytes, 2), 20, 0);
 }
 
 static void an_anchor_carries_what_is_attached_until_it_is_null(void **state)
 {
     (void)state;
-    buffer batch = {0}, frames = {0};
+    packet batch = {0}, frames = {0};
     add_put(&batch, CASTER, AVATAR_ATTACH, LITERAL("\x10\x01"));
     add_put(&batch, CASTER, RAYCAST, LITERAL(RAY));
     add_json_frame(&frames, 1, "{'anchors': [null, {'position': [0, 0, 2]}]}");
@@ -197,14 +197,14 @@ static void an_anchor_carries_what_is_attached_until_it_is_null(void **state)
     add_tick(&frames);
     session ended = serve_quietly("dcl serve far", &frames, 3);
     assert_vec3_near(position_of(find_component(ended.replies[1], 1, TRANSFORM)), 0, 0, 1, 0);
-    assert_near(float_field(first_hit(ended.replies[1]), HIT_LENGTH), 1.5, 0);
-    assert_near(float_field(first_hit(ended.replies[2]), HIT_LENGTH), 2.5, 0);
+    assert_near(real_of(first_hit(ended.replies[1]), HIT_LENGTH), 1.5, 0);
+    assert_near(real_of(first_hit(ended.replies[2]), HIT_LENGTH), 2.5, 0);
 }
 
 static void other_avatars_stop_rays_that_see_their_layer(void **state)
 {
     (void)state;
-    buffer batch = {0}, frames = {0};
+    packet batch = {0}, frames = {0};
     add_put(&batch, CASTER, RAYCAST, LITERAL(RAY));
     add_json_frame(&frames, 5, "{'avatars': [{'id': 'a', 'position': [0, -0.8, 2]}]}");
     add_batch(&frames, &batch);
@@ -215,15 +215,15 @@ static void other_avatars_stop_rays_that_see_their_layer(void **state)
     session ended = serve_quietly("dcl serve far --default-mask-all", &frames, 4);
     const double distances[] = {1.7, 1.5, 3.5};
     for (size_t i = 0; i < 3; i++)
-        assert_near(float_field(first_hit(ended.replies[i + 1]), HIT_LENGTH), distances[i], 1e-6);
+        assert_near(real_of(first_hit(ended.replies[i + 1]), HIT_LENGTH), distances[i], 1e-6);
     ended = serve_quietly("dcl serve far", &frames, 4);
-    assert_near(float_field(first_hit(ended.replies[1]), HIT_LENGTH), 3.5, 0);
+    assert_near(real_of(first_hit(ended.replies[1]), HIT_LENGTH), 3.5, 0);
 }
 
 static void a_button_is_pressed_where_its_frame_points(void **state)
 {
     (void)state;
-    buffer batch = {0}, frames = {0};
+    packet batch = {0}, frames = {0};
     add_put(&batch, 512, POINTER_EVENTS, LITERAL("\x0A\x06\x08\x01\x12\x02\x08\x01"));
     add_batch(&frames, &batch);
     add_json_frame(&frames, 4,
@@ -232,9 +232,9 @@ static void a_button_is_pressed_where_its_frame_points(void **state)
     add_json_frame(&frames, 4, "{'origin': [0, 0, 2]}");
     add_tick(&frames);
     session ended = serve_quietly("dcl serve far", &frames, 4);
-    slice pressed = find_component(ended.replies[2], 512, POINTER_RESULT);
-    assert_true(whole_field(pressed, 1) == 1 && whole_field(pressed, 4) == 1);
-    assert_near(float_field(message_field(pressed, 2), HIT_LENGTH), 2.5, 0);
+    view pressed = find_component(ended.replies[2], 512, POINTER_RESULT);
+    assert_true(number_of(pressed, 1) == 1 && number_of(pressed, 4) == 1);
+    assert_near(real_of(field_of(pressed, 2).bytes, HIT_LENGTH), 2.5, 0);
     assert_null(find_component(ended.replies[3], 512, POINTER_RESULT).data);
 }
 
@@ -243,7 +243,7 @@ static void bad_usage_and_a_missing_folder_write_no_frame(void **state)
     (void)state;
     const char *misuses[] = {"dcl serve", "dcl serve empty --dt -1", "dcl serve empty --dt nan",
                              "dcl serve empty --max-entities 0", "dcl"};
-    const buffer none = {0};
+    const packet none = {0};
     for (size_t i = 0; i < COUNT_OF(misuses); i++) {
         session ended = serve(misuses[i], &none);
         assert_true(ended.status == 2 && ended.reply_count == 0);

@@ -157,7 +157,7 @@ static void a_decentraland_scene_is_not_mirrored(void **state)
     (void)state;
     assert_int_equal(mkdir("yard", 0700), 0);
     write_text("yard/scene.json", "{'scene': {'base': '3,4'}}");
-    buffer saved = {0};
+    packet saved = {0};
     add_box(&saved, 512, 2, 0, 4, 1);
     add_box(&saved, 513, -2, 0, 4, 0);
     write_bytes("yard/main.crdt", saved.bytes, saved.size);

@@ -27,5 +27,13 @@ if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/ps_AF)
   set_tests_properties(io-numbers PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/scene.cmake OPTIONAL)
-include(${CMAKE_CURRENT_SOURCE_DIR}/dcl.cmake)
+add_library(rayprobe-test-scratch STATIC scene_scratch.c)
+rayprobe_configure(rayprobe-test-scratch)
+target_compile_definitions(rayprobe-test-scratch PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(rayprobe-test-scratch PUBLIC rayprobe-test-support)
+
+foreach(topic dcl_folder scene scene_gltf scene_look scene_memory scene_placing scene_variants)
+  string(REPLACE _ - name io-${topic})
+  rayprobe_add_test(${name}
+    SOURCES test_${topic}.c LIBRARIES rayprobe-io rayprobe-test-scratch PkgConfig::JANSSON)
+endforeach()

@@ -1,6 +1,5 @@
 // Reference counts that threads share: the library's only use of atomics.
-#ifndef RPB_CORE_BASE_ATOMIC_H
-#define RPB_CORE_BASE_ATOMIC_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -32,5 +31,3 @@ static inline bool rpb_references_drop(rpb_references *references)
 {
     return atomic_fetch_sub_explicit(&references->count, 1, memory_order_acq_rel) == 1;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The few things that compilers spell differently.
-#ifndef RPB_CORE_BASE_COMPILER_H
-#define RPB_CORE_BASE_COMPILER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -79,5 +78,3 @@ static inline uint32_t rpb_lowest_bit(uint64_t bits)
     return position;
 #endif
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Vectors with no rounding at all, for the cases that doubles cannot decide. A value may be any
 // polynomial in finite floats up to the fourth degree, and a dot product up to the sixth.
-#ifndef RPB_CORE_BASE_EXACT_H
-#define RPB_CORE_BASE_EXACT_H
+#pragma once
 
 #include "core/base/vector.h"
 
@@ -34,5 +33,3 @@ int rpb_orientation(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c, rpb_vec3 d);
 // to 40 bits, and the second, which is slower, to the last two.
 rpb_dvec rpb_triangle_normal(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c);
 rpb_dvec rpb_triangle_normal_exactly(rpb_vec3 a, rpb_vec3 b, rpb_vec3 c);
-
-#endif

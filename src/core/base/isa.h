@@ -1,6 +1,5 @@
 // Which instruction sets this build has kernels for, and which of them this processor can run.
-#ifndef RPB_CORE_BASE_ISA_H
-#define RPB_CORE_BASE_ISA_H
+#pragma once
 
 #include "rayprobe/world.h"
 
@@ -24,5 +23,3 @@
 
 // Resolves RPB_ISA_BEST, or checks that the one wanted can be used.
 rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen);
-
-#endif

@@ -1,6 +1,5 @@
 // Lower case for UTF-8 text, by rules of our own so that no locale can change them.
-#ifndef RPB_CORE_BASE_LETTER_CASE_H
-#define RPB_CORE_BASE_LETTER_CASE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -51,5 +50,3 @@ static inline void rpb_lower_text(char *text, size_t size)
         bytes[i] = (uint8_t)((bytes[i] & ~lead_bits) | letter);
     }
 }
-
-#endif

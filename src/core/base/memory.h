@@ -1,7 +1,6 @@
 // Allocation through the caller's allocator. Header-only, so that librayprobe-io can share it
 // without the core exporting it.
-#ifndef RPB_CORE_BASE_MEMORY_H
-#define RPB_CORE_BASE_MEMORY_H
+#pragma once
 
 #include "rayprobe/base.h"
 
@@ -78,5 +77,3 @@ static inline void *rpb_grow(const rpb_allocator *allocator, void *items, size_t
     *capacity = larger;
     return moved;
 }
-
-#endif

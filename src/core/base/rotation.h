@@ -1,6 +1,5 @@
 // Rotations in double precision.
-#ifndef RPB_CORE_BASE_ROTATION_H
-#define RPB_CORE_BASE_ROTATION_H
+#pragma once
 
 #include "core/base/vector.h"
 
@@ -56,5 +55,3 @@ static inline rpb_dmat rpb_rotation_matrix(rpb_dquat q, rpb_dvec scale)
                       rpb_scale(rpb_divide(m.y, norm), scale.y),
                       rpb_scale(rpb_divide(m.z, norm), scale.z)};
 }
-
-#endif

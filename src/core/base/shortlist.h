@@ -1,8 +1,7 @@
 // Keeps the first few of a stream of items, by some order, in an array of the caller's. Once that
 // overflows it is a heap with the last item on top. So n offers cost n log n at worst, or n if they
 // fit and come in order, and nothing is allocated.
-#ifndef RPB_CORE_BASE_SHORTLIST_H
-#define RPB_CORE_BASE_SHORTLIST_H
+#pragma once
 
 #include "rayprobe/base.h"
 
@@ -24,5 +23,3 @@ void rpb_shortlist_offer(rpb_shortlist *list, const void *item);
 
 // Puts the kept items in order, which ends the list, and returns how many were offered.
 size_t rpb_shortlist_finish(rpb_shortlist *list);
-
-#endif

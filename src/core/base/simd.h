@@ -8,8 +8,7 @@
 //
 // To add an instruction set, write its rpb_f4 after simd4_scalar.h, which states each contract.
 // The other types then follow, unless the set has better ones of its own.
-#ifndef RPB_CORE_BASE_SIMD_H
-#define RPB_CORE_BASE_SIMD_H
+#pragma once
 
 #include "core/base/isa.h"
 
@@ -78,5 +77,3 @@ RPB_INLINE rpb_f8 rpb_f8_min3(rpb_f8 a, rpb_f8 b, rpb_f8 c)
 {
     return rpb_f8_min(rpb_f8_min(a, b), c);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Three doubles in AVX2, by the same operations in the same order as simd3_scalar.h.
-#ifndef RPB_CORE_BASE_SIMD3_AVX2_H
-#define RPB_CORE_BASE_SIMD3_AVX2_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -74,5 +73,3 @@ RPB_INLINE rpb_d3 rpb_d3_combine(const rpb_d3 columns[3], rpb_d3 weights)
     rpb_d3 z = _mm256_mul_pd(columns[2], _mm256_permute4x64_pd(weights, 0xAA));
     return _mm256_add_pd(_mm256_add_pd(x, y), z);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Three doubles in plain C: the twin that every other rpb_d3 must match to the bit.
-#ifndef RPB_CORE_BASE_SIMD3_SCALAR_H
-#define RPB_CORE_BASE_SIMD3_SCALAR_H
+#pragma once
 
 #include "core/base/compiler.h"
 #include "core/base/vector.h"
@@ -72,5 +71,3 @@ RPB_INLINE rpb_d3 rpb_d3_combine(const rpb_d3 columns[3], rpb_d3 weights)
 {
     return rpb_apply(&(rpb_dmat){columns[0], columns[1], columns[2]}, weights);
 }
-
-#endif

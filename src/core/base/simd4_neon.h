@@ -1,6 +1,5 @@
 // Four floats in the NEON of little-endian ARM64. The contracts are in simd4_scalar.h.
-#ifndef RPB_CORE_BASE_SIMD4_NEON_H
-#define RPB_CORE_BASE_SIMD4_NEON_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -165,5 +164,3 @@ RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
 {
     return rpb_neon_bits(vtstq_u32(vreinterpretq_u32_f32(v), vdupq_n_u32(mask)));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Four floats in plain C: the twin that every other rpb_f4 must match.
-#ifndef RPB_CORE_BASE_SIMD4_SCALAR_H
-#define RPB_CORE_BASE_SIMD4_SCALAR_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -197,5 +196,3 @@ RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
         bits |= (uint32_t)((words[i] & mask) != 0) << i;
     return bits;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Four floats in SSE2. The contracts are in simd4_scalar.h.
-#ifndef RPB_CORE_BASE_SIMD4_SSE2_H
-#define RPB_CORE_BASE_SIMD4_SSE2_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -165,5 +164,3 @@ RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
     __m128i none = _mm_cmpeq_epi32(common, _mm_setzero_si128());
     return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(none)) ^ 0xF;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Four floats in WebAssembly's SIMD128. The contracts are in simd4_scalar.h.
-#ifndef RPB_CORE_BASE_SIMD4_WASM_H
-#define RPB_CORE_BASE_SIMD4_WASM_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -165,5 +164,3 @@ RPB_INLINE uint32_t rpb_f4_has_any(rpb_f4 v, uint32_t mask)
     v128_t common = wasm_v128_and(v, wasm_i32x4_splat((int32_t)mask));
     return (uint32_t)wasm_i32x4_bitmask(wasm_i32x4_ne(common, wasm_i32x4_splat(0)));
 }
-
-#endif

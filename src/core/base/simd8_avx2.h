@@ -1,7 +1,6 @@
 // Eight floats in AVX2 with FMA, and AVX-512 where it has a shorter way. The contracts are in
 // simd8_pair.h and simd4_scalar.h.
-#ifndef RPB_CORE_BASE_SIMD8_AVX2_H
-#define RPB_CORE_BASE_SIMD8_AVX2_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -118,5 +117,3 @@ RPB_INLINE uint32_t rpb_f8_has_any(rpb_f8 v, uint32_t mask)
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(none)) ^ 0xFF;
 #endif
 }
-
-#endif

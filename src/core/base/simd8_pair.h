@@ -1,6 +1,5 @@
 // Eight floats as two rpb_f4, for instruction sets that are four wide.
-#ifndef RPB_CORE_BASE_SIMD8_PAIR_H
-#define RPB_CORE_BASE_SIMD8_PAIR_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -101,5 +100,3 @@ RPB_INLINE uint32_t rpb_f8_has_any(rpb_f8 v, uint32_t mask)
 {
     return rpb_f4_has_any(v.low, mask) | rpb_f4_has_any(v.high, mask) << 4;
 }
-
-#endif

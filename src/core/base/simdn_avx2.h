@@ -1,6 +1,5 @@
 // A double for each of four rays, in AVX2. The contracts are in simdn_scalar.h.
-#ifndef RPB_CORE_BASE_SIMDN_AVX2_H
-#define RPB_CORE_BASE_SIMDN_AVX2_H
+#pragma once
 
 #include "core/base/compiler.h"
 
@@ -86,5 +85,3 @@ RPB_INLINE rpb_dn rpb_dn_choose(uint32_t lanes, rpb_dn set, rpb_dn clear)
         _mm256_sllv_epi64(_mm256_set1_epi64x(lanes), _mm256_setr_epi64x(63, 62, 61, 60));
     return _mm256_blendv_pd(clear, set, _mm256_castsi256_pd(signs));
 }
-
-#endif

@@ -1,7 +1,6 @@
 // A double for each of RPB_DN_LANES rays, in plain C: the twin that every other rpb_dn must match
 // to the bit in each lane.
-#ifndef RPB_CORE_BASE_SIMDN_SCALAR_H
-#define RPB_CORE_BASE_SIMDN_SCALAR_H
+#pragma once
 
 #include "core/base/compiler.h"
 #include "core/base/vector.h"
@@ -88,5 +87,3 @@ RPB_INLINE rpb_dn rpb_dn_choose(uint32_t lanes, rpb_dn set, rpb_dn clear)
 {
     return lanes & 1 ? set : clear;
 }
-
-#endif

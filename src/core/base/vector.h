@@ -1,6 +1,5 @@
 // Double-precision vectors, in which everything that reaches a result is worked out.
-#ifndef RPB_CORE_BASE_VECTOR_H
-#define RPB_CORE_BASE_VECTOR_H
+#pragma once
 
 #include "rayprobe/transform.h"
 
@@ -250,5 +249,3 @@ static inline void rpb_bounds_include(rpb_bounds *bounds, rpb_vec3 p)
     bounds->max =
         (rpb_vec3){p.x > max.x ? p.x : max.x, p.y > max.y ? p.y : max.y, p.z > max.z ? p.z : max.z};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Axis-aligned boxes in vector registers. The fourth lanes are never looked at.
-#ifndef RPB_CORE_BVH_BOX_H
-#define RPB_CORE_BVH_BOX_H
+#pragma once
 
 #include "core/base/simd.h"
 
@@ -52,5 +51,3 @@ RPB_INLINE rpb_box rpb_box_pad(rpb_box box)
     return (rpb_box){rpb_f4_max(rpb_f4_sub(box.min, pad), rpb_f4_splat(-FLT_MAX)),
                      rpb_f4_min(rpb_f4_add(box.max, pad), rpb_f4_splat(FLT_MAX))};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Plans a tree over some boxes. The caller lays the plan out in storage of its own.
-#ifndef RPB_CORE_BVH_BUILD_H
-#define RPB_CORE_BVH_BUILD_H
+#pragma once
 
 #include "rayprobe/base.h"
 
@@ -46,5 +45,3 @@ static inline uint32_t rpb_plan_leaf_size(uint32_t child)
 
 rpb_status rpb_plan_tree(const rpb_build_input *input, rpb_plan *plan);
 void rpb_plan_release(rpb_plan *plan, const rpb_allocator *allocator);
-
-#endif

@@ -1,6 +1,5 @@
 // The node of every tree: eight children, whose boxes one vector test covers.
-#ifndef RPB_CORE_BVH_NODE_H
-#define RPB_CORE_BVH_NODE_H
+#pragma once
 
 #include "core/bvh/box.h"
 
@@ -75,5 +74,3 @@ RPB_INLINE rpb_box rpb_node_bounds(const rpb_node *node)
 
 // Works out `order` from the children's boxes. It affects only speed.
 void rpb_node_sort(rpb_node *node);
-
-#endif

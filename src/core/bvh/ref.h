@@ -1,7 +1,6 @@
 // A ref names an item of a world's store or of a mesh's data, and says what a ray does there.
 // It is the item's offset in units of four bytes, which leaves three low bits for the step.
-#ifndef RPB_CORE_BVH_REF_H
-#define RPB_CORE_BVH_REF_H
+#pragma once
 
 #include "core/bvh/node.h"
 
@@ -44,5 +43,3 @@ static inline size_t rpb_ref_offset(rpb_ref ref)
 {
     return (size_t)(ref & ~7u) * 4;
 }
-
-#endif

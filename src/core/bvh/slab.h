@@ -1,7 +1,6 @@
 // The slab test of a ray against a node's eight boxes, in floats. It bounds its own rounding, and
 // so may let through what the ray misses but never the reverse.
-#ifndef RPB_CORE_BVH_SLAB_H
-#define RPB_CORE_BVH_SLAB_H
+#pragma once
 
 #include "core/bvh/node.h"
 
@@ -85,5 +84,3 @@ RPB_INLINE box_spans cross_boxes(const void *planes, const box_aim *aim, float m
     }
     return spans;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Divides a run of boxes in two, as the builder does at each level.
-#ifndef RPB_CORE_BVH_SPLIT_H
-#define RPB_CORE_BVH_SPLIT_H
+#pragma once
 
 #include "core/bvh/box.h"
 
@@ -40,5 +39,3 @@ uint32_t rpb_split_midway(rpb_box *items, uint32_t count);
 
 // A split that halves the number of leaves needed.
 uint32_t rpb_split_evenly(rpb_box *items, uint32_t count, uint32_t leaf_shift);
-
-#endif

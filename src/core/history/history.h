@@ -1,6 +1,5 @@
 // What a history is made of, and where a time falls in it.
-#ifndef RPB_CORE_HISTORY_HISTORY_H
-#define RPB_CORE_HISTORY_HISTORY_H
+#pragma once
 
 #include "rayprobe/history.h"
 
@@ -50,5 +49,3 @@ static inline const rpb_world *rpb_history_find(const rpb_history *history, doub
     *share = time == period->end ? 1 : time == period->start ? 0 : passed;
     return period->world;
 }
-
-#endif

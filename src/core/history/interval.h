@@ -1,7 +1,6 @@
 // The world from one recorded tick to the next, both included: a snapshot of the later, in which
 // each collider that differs between the two has been made a passage.
-#ifndef RPB_CORE_HISTORY_INTERVAL_H
-#define RPB_CORE_HISTORY_INTERVAL_H
+#pragma once
 
 #include "core/world/world.h"
 
@@ -13,5 +12,3 @@ rpb_status rpb_interval_make(rpb_world *snapshot, const rpb_world *world, const 
 typedef void rpb_shape_visitor(void *context, const rpb_shape *shape);
 void rpb_interval_visit_given_up(const rpb_world *interval, rpb_shape_visitor *visit,
                                  void *context);
-
-#endif

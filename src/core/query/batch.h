@@ -4,8 +4,7 @@
 // groups the rays by their next step, and runs each group in a tight loop that has no branch on the
 // data, while the memory for each ray's following step is fetched. The loops are short, so that the
 // processor can overlap several rays.
-#ifndef RPB_CORE_QUERY_BATCH_H
-#define RPB_CORE_QUERY_BATCH_H
+#pragma once
 
 #include "core/history/history.h"
 #include "core/query/kernel.h"
@@ -330,5 +329,3 @@ static size_t cast_any_batch(rpb_ray_batch *batch)
 {
     return meets_passages(batch) ? fly_among_passages(batch, true) : fly_any(batch, NULL);
 }
-
-#endif

@@ -1,7 +1,6 @@
 // The quick tests for many rays from one origin. Like those of cull.h, each bounds its own rounding
 // and may let through what a ray misses, but never the reverse.
-#ifndef RPB_CORE_QUERY_BEAM_H
-#define RPB_CORE_QUERY_BEAM_H
+#pragma once
 
 #include "core/query/cull.h"
 
@@ -258,5 +257,3 @@ RPB_INLINE uint32_t rays_at_triangle(const leaf_view *view, size_t lane, const b
     }
     return ~missed;
 }
-
-#endif

@@ -1,8 +1,7 @@
 // Takes a ray into a collider's space, and tests it there against a leaf's triangles or a solid's
 // own box. The tests are in floats and bound their own rounding, so they may let through what the
 // ray misses but never the reverse.
-#ifndef RPB_CORE_QUERY_CULL_H
-#define RPB_CORE_QUERY_CULL_H
+#pragma once
 
 #include "core/bvh/slab.h"
 #include "core/shape/leaf.h"
@@ -146,5 +145,3 @@ RPB_INLINE leaf_verdict judge_leaf(const rpb_leaf *leaf, const leaf_aim *aim, fl
     return (leaf_verdict){(rpb_f8_less(error_bound, outside) | idle) ^ 0xFF,
                           rpb_f8_less(rpb_f8_add(outside, error_bound), rpb_f8_splat(0))};
 }
-
-#endif

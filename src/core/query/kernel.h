@@ -1,6 +1,5 @@
 // The casts, as compiled for one instruction set. Their pointers have been checked.
-#ifndef RPB_CORE_QUERY_KERNEL_H
-#define RPB_CORE_QUERY_KERNEL_H
+#pragma once
 
 #include "rayprobe/history.h"
 
@@ -36,5 +35,3 @@ extern const rpb_kernel rpb_kernel_scalar, rpb_kernel_sse2, rpb_kernel_avx2, rpb
 // A world's kernel. A NULL world becomes an empty one, and so does any under options that make no
 // sense; NULL options become the defaults.
 const rpb_kernel *rpb_kernel_for(const rpb_world **world, const rpb_cast_options **options);
-
-#endif

@@ -1,6 +1,5 @@
 // Casts one ray at a time.
-#ifndef RPB_CORE_QUERY_LONE_H
-#define RPB_CORE_QUERY_LONE_H
+#pragma once
 
 #include "core/base/shortlist.h"
 #include "core/query/walk.h"
@@ -128,5 +127,3 @@ static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
         w->max = w->search.line.max = max;
     }
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Casts a packet: rays that leave one point nearly together, as a camera's or a lidar's do. They go
 // down the trees as one beam, and part only at the triangles and solids that it meets.
-#ifndef RPB_CORE_QUERY_PACKET_H
-#define RPB_CORE_QUERY_PACKET_H
+#pragma once
 
 #include "core/query/kernel.h"
 #include "core/query/packet_search.h"
@@ -192,5 +191,3 @@ RPB_NOINLINE size_t cast_packets(const rpb_ray_batch *batch, size_t *next)
     }
     return hit_count;
 }
-
-#endif

@@ -2,8 +2,7 @@
 // test against a triangle, and the rest is done for several at once: by the operations of
 // shape/triangle.h, in their order, and so with the same bits. A ray whose result is within the
 // error bound, or is a tie, goes through search.h alone.
-#ifndef RPB_CORE_QUERY_PACKET_SEARCH_H
-#define RPB_CORE_QUERY_PACKET_SEARCH_H
+#pragma once
 
 #include "core/query/beam.h"
 #include "core/query/search.h"
@@ -269,5 +268,3 @@ RPB_INLINE size_t report_packet_search(const packet_search *s, rpb_hit *restrict
     }
     return hit_count;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The convex pieces of a world, and the hit that a contact with one makes.
-#ifndef RPB_CORE_QUERY_PIECE_H
-#define RPB_CORE_QUERY_PIECE_H
+#pragma once
 
 #include "core/query/visit.h"
 #include "core/shape/gjk.h"
@@ -35,5 +34,3 @@ static inline bool rpb_triangle_piece(const rpb_facet *facet, rpb_dvec origin, r
 
 // All but the distance and the depth.
 rpb_hit rpb_contact_hit(const rpb_piece *piece, const rpb_contact *contact, rpb_dvec origin);
-
-#endif

@@ -1,7 +1,6 @@
 // One ray's search for its nearest hit: which colliders take part, and the best hit so far. This is
 // the part of a query that decides its answer, and it is the same for every instruction set.
-#ifndef RPB_CORE_QUERY_SEARCH_H
-#define RPB_CORE_QUERY_SEARCH_H
+#pragma once
 
 #include "core/shape/triangle.h"
 #include "core/world/record.h"
@@ -176,5 +175,3 @@ RPB_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
     rpb_report_crossing(&search->line, &search->crossing, search->line.max,
                         (rpb_key){search->best->id, search->best->part}, search->triangle, hit);
 }
-
-#endif

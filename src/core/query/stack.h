@@ -2,8 +2,7 @@
 //
 // Pushing a node's children is three stores, however many the ray met, and popping one is a bit
 // scan. Neither has a branch, nor needs more of the vector unit than a comparison.
-#ifndef RPB_CORE_QUERY_STACK_H
-#define RPB_CORE_QUERY_STACK_H
+#pragma once
 
 #include "core/shape/mesh.h"
 #include "core/world/tree.h"
@@ -80,5 +79,3 @@ RPB_INLINE group *prune(group *floor, const group *top, float distance)
     }
     return kept;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The one traversal. A kernel's file includes this, and is compiled for its instruction set.
-#ifndef RPB_CORE_QUERY_TRAVERSAL_H
-#define RPB_CORE_QUERY_TRAVERSAL_H
+#pragma once
 
 #include "core/query/batch.h"
 #include "core/query/kernel.h"
@@ -32,5 +31,3 @@ static size_t cast_closest_batch(rpb_ray_batch *batch)
 }
 
 #define RPB_KERNEL_FUNCTIONS cast_closest, cast_any, cast_all, cast_closest_batch, cast_any_batch
-
-#endif

@@ -1,8 +1,7 @@
 // Visits the colliders and triangles near a ray, a probe carried by it, or a point, from near to
 // far. Like the ray kernels it only picks candidates. It serves the queries whose time goes on each
 // candidate and not on the trees.
-#ifndef RPB_CORE_QUERY_VISIT_H
-#define RPB_CORE_QUERY_VISIT_H
+#pragma once
 
 #include "core/query/search.h"
 #include "core/shape/convex.h"
@@ -52,5 +51,3 @@ static inline rpb_ray rpb_ray_at(rpb_vec3 point, uint32_t mask)
 {
     return (rpb_ray){.origin = point, .direction = {0, 1, 0}, .mask = mask};
 }
-
-#endif

@@ -3,8 +3,7 @@
 //
 // `any` is always a constant, so that each kind of cast is compiled apart. With it, a walk ends as
 // soon as its search has a best hit.
-#ifndef RPB_CORE_QUERY_WALK_H
-#define RPB_CORE_QUERY_WALK_H
+#pragma once
 
 #include "core/query/cull.h"
 #include "core/query/search.h"
@@ -209,5 +208,3 @@ RPB_INLINE rpb_ref meet_passage(walker *w, const rpb_record *passage, bool any)
     if (rpb_shape_step(record->shape) == RPB_STEP_MESH) return enter_mesh(w, record);
     return screen_solid(w, record) && cross_solid(w, record, any) ? RPB_NO_REF : RPB_NO_CHILD;
 }
-
-#endif

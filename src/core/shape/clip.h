@@ -1,6 +1,5 @@
 // The pieces that solids are cut from: half-spaces, slabs and balls.
-#ifndef RPB_CORE_SHAPE_CLIP_H
-#define RPB_CORE_SHAPE_CLIP_H
+#pragma once
 
 #include "core/shape/shape.h"
 
@@ -81,5 +80,3 @@ static inline bool rpb_cross_ball(rpb_dvec origin, rpb_dvec direction, double ra
                          rpb_along(nearest, direction, half_chord)};
     return true;
 }
-
-#endif

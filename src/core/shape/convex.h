@@ -1,8 +1,7 @@
 // Any convex thing in the one form that GJK works on: a core given by its support points, grown by
 // a radius. A round shape is a point or a segment with a radius, which is exact and converges at
 // once.
-#ifndef RPB_CORE_SHAPE_CONVEX_H
-#define RPB_CORE_SHAPE_CONVEX_H
+#pragma once
 
 #include "core/shape/leaf.h"
 
@@ -52,5 +51,3 @@ static inline rpb_dvec rpb_convex_support(const rpb_convex *convex, rpb_dvec dir
     }
     return convex->points[best];
 }
-
-#endif

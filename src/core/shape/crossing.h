@@ -1,7 +1,6 @@
 // Where a ray meets one solid or one triangle. Those two tests define every answer: they work in
 // double precision, and see nothing of the trees that led to them.
-#ifndef RPB_CORE_SHAPE_CROSSING_H
-#define RPB_CORE_SHAPE_CROSSING_H
+#pragma once
 
 #include "rayprobe/cast.h"
 
@@ -32,5 +31,3 @@ bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, con
 // range has RPB_HIT_INSIDE, and a true exit RPB_HIT_EXIT.
 bool rpb_clip_to_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                        rpb_crossing ends[2]);
-
-#endif

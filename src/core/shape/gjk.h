@@ -1,7 +1,6 @@
 // How two convex things stand to each other: how far apart, how deep in, or how far one can move.
 // Each is bounded in steps, and uses only arithmetic that is the same on every processor.
-#ifndef RPB_CORE_SHAPE_GJK_H
-#define RPB_CORE_SHAPE_GJK_H
+#pragma once
 
 #include "core/shape/convex.h"
 
@@ -61,5 +60,3 @@ static inline rpb_dvec rpb_pair_support(const rpb_pair *pair, rpb_dvec direction
     *witness = rpb_witness_is_mover(pair) ? on_mover : on_fixed;
     return rpb_sub(on_fixed, on_mover);
 }
-
-#endif

@@ -1,7 +1,6 @@
 // A hull's data: a plane for each triangle of its surface, then its vertices, then three indices of
 // those for each triangle. A large hull also has a tree over its vertices, and one over its planes.
-#ifndef RPB_CORE_SHAPE_HULL_QUERY_H
-#define RPB_CORE_SHAPE_HULL_QUERY_H
+#pragma once
 
 #include "core/shape/point_tree.h"
 
@@ -37,5 +36,3 @@ static inline char *rpb_hull_plane_tree(const rpb_shape *shape)
 
 bool rpb_clip_hull(const rpb_shape *shape, const rpb_local_ray *ray, rpb_chord *chord);
 rpb_dvec rpb_support_hull(const rpb_shape *shape, rpb_dvec direction);
-
-#endif

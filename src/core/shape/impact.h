@@ -3,8 +3,7 @@
 // Floats cannot place a shape exactly on a surface, so a probe has a skin. What reaches no deeper
 // than the skin is only touched: a probe slides along it and over its seams. What reaches deeper is
 // hit, at the distance where the true surfaces first meet.
-#ifndef RPB_CORE_SHAPE_IMPACT_H
-#define RPB_CORE_SHAPE_IMPACT_H
+#pragma once
 
 #include "core/shape/gjk.h"
 
@@ -32,5 +31,3 @@ bool rpb_overlap_piece(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec
 // Makes an overlap's penetration normal that of the triangle's plane, on the nearer side.
 void rpb_leave_by_face(const rpb_mover *mover, const rpb_convex *triangle, rpb_dvec front,
                        rpb_impact *impact);
-
-#endif

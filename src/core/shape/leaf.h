@@ -1,6 +1,5 @@
 // Triangles in leaves of eight, and how they are read from a caller's mesh.
-#ifndef RPB_CORE_SHAPE_LEAF_H
-#define RPB_CORE_SHAPE_LEAF_H
+#pragma once
 
 #include "core/base/simd.h"
 #include "core/shape/shape.h"
@@ -62,5 +61,3 @@ static inline rpb_vec3 rpb_mesh_corner(const rpb_mesh_desc *desc, size_t triangl
 // Stores these triangles in a leaf, judging afresh which are idle. False if one is not finite.
 bool rpb_leaf_fill(rpb_leaf *restrict leaf, const rpb_mesh_desc *desc,
                    const uint32_t triangles[RPB_LEAF_SIZE]);
-
-#endif

@@ -1,7 +1,6 @@
 // A mesh's data is its leaves, followed by the nodes of a tree over them. Only the mesh's own
 // files, the merged tree and the ray kernels know that; other queries go through surface.h.
-#ifndef RPB_CORE_SHAPE_MESH_H
-#define RPB_CORE_SHAPE_MESH_H
+#pragma once
 
 #include "core/bvh/box.h"
 #include "core/bvh/ref.h"
@@ -29,5 +28,3 @@ rpb_status rpb_mesh_build(rpb_box *items, uint32_t count, rpb_leaf_filler *fill,
 
 // Gives a mesh whose tree is complete the tight box around its triangles, and finds its reach.
 void rpb_mesh_set_bounds(rpb_shape *shape, rpb_box bounds);
-
-#endif

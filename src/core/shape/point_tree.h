@@ -1,7 +1,6 @@
 // A fixed tree over some points, which spares a large hull's queries most of its vertices and
 // faces.
-#ifndef RPB_CORE_SHAPE_POINT_TREE_H
-#define RPB_CORE_SHAPE_POINT_TREE_H
+#pragma once
 
 #include "core/shape/shape.h"
 
@@ -28,5 +27,3 @@ static inline double rpb_farthest_along(const rpb_bounds *box, rpb_dvec d)
            rpb_max(box->min.y * d.y, box->max.y * d.y) +
            rpb_max(box->min.z * d.z, box->max.z * d.z);
 }
-
-#endif

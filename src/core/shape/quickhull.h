@@ -1,6 +1,5 @@
 // The surface of the convex hull of some points.
-#ifndef RPB_CORE_SHAPE_QUICKHULL_H
-#define RPB_CORE_SHAPE_QUICKHULL_H
+#pragma once
 
 #include "rayprobe/transform.h"
 
@@ -9,5 +8,3 @@
 // `*triangle_count`.
 rpb_status rpb_quickhull(const rpb_vec3 *points, uint32_t count, const rpb_allocator *allocator,
                          uint32_t **corners, uint32_t *triangle_count);
-
-#endif

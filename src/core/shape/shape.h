@@ -1,7 +1,6 @@
 // What every shape holds, and the contract that each type of shape fills in. Queries are written
 // against the two families, solids and surfaces, and never against a type.
-#ifndef RPB_CORE_SHAPE_SHAPE_H
-#define RPB_CORE_SHAPE_SHAPE_H
+#pragma once
 
 #include "rayprobe/shape.h"
 
@@ -123,5 +122,3 @@ static inline rpb_dvec rpb_bounds_centre(const rpb_bounds *bounds)
 {
     return rpb_scale(rpb_add(rpb_widen(bounds->min), rpb_widen(bounds->max)), 0.5);
 }
-
-#endif

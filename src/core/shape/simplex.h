@@ -1,6 +1,5 @@
 // The simplex of GJK: up to four points, and the nearest point to a target of all that they chord.
-#ifndef RPB_CORE_SHAPE_SIMPLEX_H
-#define RPB_CORE_SHAPE_SIMPLEX_H
+#pragma once
 
 #include "core/base/vector.h"
 
@@ -23,5 +22,3 @@ static inline rpb_dvec rpb_simplex_witness(const rpb_simplex *simplex)
         sum = rpb_along(sum, rpb_sub(simplex->witnesses[i], first), simplex->weights[i]);
     return sum;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // What a query asks of a surface: the triangles near a ray, a swept volume or a point. The same
 // test of boxes takes it down the trees of a world.
-#ifndef RPB_CORE_SHAPE_SURFACE_H
-#define RPB_CORE_SHAPE_SURFACE_H
+#pragma once
 
 #include "core/bvh/slab.h"
 #include "core/shape/crossing.h"
@@ -72,5 +71,3 @@ static inline bool rpb_take_nearest_box(const rpb_reach *reach, rpb_near_boxes *
     *lane = nearest;
     return boxes->distances[nearest] <= reach->line->max;
 }
-
-#endif

@@ -4,8 +4,7 @@
 // t d = a + u e1 + v e2 gives each unknown as a volume over the same `slope`. The volumes' signs
 // are always the true ones. So no ray passes between triangles that meet, even at a T-junction,
 // and a triangle with no area, or seen edge-on, has a slope of exactly zero.
-#ifndef RPB_CORE_SHAPE_TRIANGLE_H
-#define RPB_CORE_SHAPE_TRIANGLE_H
+#pragma once
 
 #include "core/base/simd.h"
 #include "core/shape/crossing.h"
@@ -116,5 +115,3 @@ RPB_INLINE bool rpb_cross_triangle(const rpb_leaf *leaf, size_t lane,
     crossing->flags = slope > 0 ? RPB_HIT_BACK_FACE : 0;
     return crossing->t >= 0 && crossing->distance >= line->min && crossing->distance <= line->max;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // A transform in float vectors. Nearly every collider is only turned and scaled, and for those a
 // few of these are enough to bound it and to invert it.
-#ifndef RPB_CORE_WORLD_AXES_H
-#define RPB_CORE_WORLD_AXES_H
+#pragma once
 
 #include "core/base/simd.h"
 #include "core/shape/shape.h"
@@ -47,5 +46,3 @@ RPB_INLINE rpb_f4 rpb_shape_extent(const rpb_shape *shape)
     return rpb_f4_max(rpb_f4_abs(rpb_f4_load(&shape->bounds.min)),
                       rpb_f4_abs(rpb_f4_load(&shape->bounds.max)));
 }
-
-#endif

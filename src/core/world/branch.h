@@ -1,6 +1,5 @@
 // A branch is a node of a world's tree. Its children are other branches, or colliders' records.
-#ifndef RPB_CORE_WORLD_BRANCH_H
-#define RPB_CORE_WORLD_BRANCH_H
+#pragma once
 
 #include "core/world/place.h"
 
@@ -114,5 +113,3 @@ static inline rpb_subtree rpb_branch_subtree(const rpb_store *store, rpb_ref bra
     return (rpb_subtree){rpb_node_bounds(&read->node), branch, rpb_branch_height(read),
                          rpb_branch_layers(read)};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Finds a collider's record from its id and part, and an id's parts from the id.
-#ifndef RPB_CORE_WORLD_ID_MAP_H
-#define RPB_CORE_WORLD_ID_MAP_H
+#pragma once
 
 #include "rayprobe/world.h"
 
@@ -37,5 +36,3 @@ void rpb_id_map_set(rpb_id_map *map, rpb_key key, rpb_ref record);
 
 // The key must be present.
 void rpb_id_map_remove(rpb_id_map *map, rpb_key key);
-
-#endif

@@ -1,6 +1,5 @@
 // Gives a world a merged tree, and keeps account of its members as they leave or change layers.
-#ifndef RPB_CORE_WORLD_MERGE_H
-#define RPB_CORE_WORLD_MERGE_H
+#pragma once
 
 #include "core/world/world.h"
 
@@ -24,5 +23,3 @@ void rpb_merge_leave(rpb_world *world, rpb_ref member);
 // Lets go of the merged tree. The second does so only if what is left of it no longer pays.
 void rpb_merge_drop(rpb_merge *merge);
 void rpb_merge_upkeep(rpb_world *world);
-
-#endif

@@ -1,6 +1,5 @@
 // Chooses the meshes that a merged tree is worth its memory for. The choice affects no answer.
-#ifndef RPB_CORE_WORLD_MERGE_PLAN_H
-#define RPB_CORE_WORLD_MERGE_PLAN_H
+#pragma once
 
 #include "core/world/mesh_list.h"
 
@@ -11,5 +10,3 @@ bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space);
 // The triangles of some colliders' meshes, with each shape counted once; fewer if memory runs out.
 uint64_t rpb_count_distinct_triangles(const rpb_store *store, const rpb_ref *colliders,
                                       size_t count);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // Its members are just the colliders of the RPB_MERGED tree. A query for the nearest hit, or for
 // any, walks the merged tree in that one's place. A query for each collider's hit never does.
-#ifndef RPB_CORE_WORLD_MERGE_WEIGHTS_H
-#define RPB_CORE_WORLD_MERGE_WEIGHTS_H
+#pragma once
 
 #include "core/world/merged_tree.h"
 
@@ -32,5 +31,3 @@ RPB_INLINE const rpb_merged_tree *rpb_merged_tree_for(const rpb_merge *merge, ui
         weight += merge->layer_weights[rpb_lowest_bit(seen)];
     return weight >= RPB_PAYING_WEIGHT ? merge->tree : NULL;
 }
-
-#endif

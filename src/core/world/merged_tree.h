@@ -4,8 +4,7 @@
 // It is a mesh like any other, except that each lane's number names a member's triangle. Its
 // corners may be rounded, and only pick candidates: answers come from the member's vertices and
 // transform. It never changes, so snapshots share it, and a member that has left is passed over.
-#ifndef RPB_CORE_WORLD_MERGED_TREE_H
-#define RPB_CORE_WORLD_MERGED_TREE_H
+#pragma once
 
 #include "core/world/record.h"
 
@@ -64,5 +63,3 @@ rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *me
 void rpb_merged_tree_retain(rpb_merged_tree *tree);
 void rpb_merged_tree_release(rpb_merged_tree *tree);
 size_t rpb_merged_tree_bytes(const rpb_merged_tree *tree);
-
-#endif

@@ -1,6 +1,5 @@
 // The mesh colliders of some trees, while it is being decided which of them to merge.
-#ifndef RPB_CORE_WORLD_MESH_LIST_H
-#define RPB_CORE_WORLD_MESH_LIST_H
+#pragma once
 
 #include "core/world/tree.h"
 
@@ -45,5 +44,3 @@ enum { RPB_MEMBER_SAMPLES = 256 };
 
 // Picks indices of members, each as often as its share of the triangles.
 void rpb_sample_members(const rpb_mesh_list *list, uint32_t samples[RPB_MEMBER_SAMPLES]);
-
-#endif

@@ -1,7 +1,6 @@
 // A passage is the record of a collider that changes within an interval of a history. It holds both
 // ends' transforms, and a query makes a plain record of it for its own time.
-#ifndef RPB_CORE_WORLD_PASSAGE_H
-#define RPB_CORE_WORLD_PASSAGE_H
+#pragma once
 
 #include "core/world/record.h"
 
@@ -14,5 +13,3 @@ float rpb_swing_between(const rpb_transform *from, const rpb_transform *to);
 
 // A padded box around all the way from `before` to `transform`, given the box at the end.
 rpb_box rpb_passage_box(const rpb_record *passage, float swing, rpb_box end);
-
-#endif

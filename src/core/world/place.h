@@ -1,8 +1,7 @@
 // Works out what queries need from a collider's transform: its box, and the inverse that takes a
 // ray into its space. Nearly every collider is only turned and scaled. That case is most of the
 // work of a move, so it is inline here, in float vectors.
-#ifndef RPB_CORE_WORLD_PLACE_H
-#define RPB_CORE_WORLD_PLACE_H
+#pragma once
 
 #include "core/world/axes.h"
 #include "core/world/record.h"
@@ -75,5 +74,3 @@ RPB_INLINE bool rpb_place_square(rpb_record *record, const rpb_transform *transf
     rpb_set_square_inverse(record, axes, extent, step);
     return true;
 }
-
-#endif

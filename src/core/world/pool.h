@@ -1,7 +1,6 @@
 // Hands out items of one size from blocks of its own, so that items which change together lie
 // together. A store may hold several pools.
-#ifndef RPB_CORE_WORLD_POOL_H
-#define RPB_CORE_WORLD_POOL_H
+#pragma once
 
 #include "core/world/store.h"
 
@@ -20,5 +19,3 @@ rpb_ref rpb_pool_take(rpb_store *store, rpb_pool *pool, rpb_step step);
 
 // The item must be writable.
 void rpb_pool_give_back(rpb_store *store, rpb_pool *pool, rpb_ref item);
-
-#endif

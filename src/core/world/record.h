@@ -1,6 +1,5 @@
 // What a world keeps about one collider.
-#ifndef RPB_CORE_WORLD_RECORD_H
-#define RPB_CORE_WORLD_RECORD_H
+#pragma once
 
 #include "core/shape/leaf.h"
 #include "core/world/store.h"
@@ -105,5 +104,3 @@ static inline bool rpb_same_transform(const rpb_record *record, const rpb_transf
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
     return memcmp(&record->transform, transform, sizeof *transform) == 0;
 }
-
-#endif

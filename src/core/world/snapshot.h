@@ -1,10 +1,7 @@
 // A snapshot is a world that shares another's blocks, copy-on-write.
-#ifndef RPB_CORE_WORLD_SNAPSHOT_H
-#define RPB_CORE_WORLD_SNAPSHOT_H
+#pragma once
 
 #include "core/world/world.h"
 
 // Makes a snapshot, or sets it to NULL. If `world` is itself one, it is only read.
 rpb_status rpb_world_share(rpb_world *world, rpb_world **snapshot);
-
-#endif

@@ -3,8 +3,7 @@
 // Nothing in a store points at anything else in it, so stores can share their table, pages and
 // blocks. An edit first makes writable each block that it will write, which copies a shared one and
 // so may fail. Only then does it change anything. A copy invalidates pointers into its block.
-#ifndef RPB_CORE_WORLD_STORE_H
-#define RPB_CORE_WORLD_STORE_H
+#pragma once
 
 #include "rayprobe/base.h"
 
@@ -115,5 +114,3 @@ uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, ui
 
 // The bytes that a store holds and `other` does not share.
 size_t rpb_store_bytes_apart(const rpb_store *store, const rpb_store *other);
-
-#endif

@@ -1,6 +1,5 @@
 // A tree of colliders that stays valid through every edit, and good through a little upkeep.
-#ifndef RPB_CORE_WORLD_TREE_H
-#define RPB_CORE_WORLD_TREE_H
+#pragma once
 
 #include "core/world/branch.h"
 #include "core/world/pool.h"
@@ -74,5 +73,3 @@ void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_subtre
 // Ends an edit of a branch: brings its ancestors' boxes, heights and layers, and the tree's entry,
 // up to date.
 void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch);
-
-#endif

@@ -1,6 +1,5 @@
 // Keeps a world's trees quick as it is edited.
-#ifndef RPB_CORE_WORLD_UPKEEP_H
-#define RPB_CORE_WORLD_UPKEEP_H
+#pragma once
 
 #include "core/world/world.h"
 
@@ -9,5 +8,3 @@ rpb_status rpb_world_rebuild(rpb_world *world);
 
 // Ends an edit, also one that was undone.
 void rpb_world_upkeep(rpb_world *world);
-
-#endif

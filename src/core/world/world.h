@@ -1,6 +1,5 @@
 // What a world is made of. A snapshot is one too, and shares its storage.
-#ifndef RPB_CORE_WORLD_WORLD_H
-#define RPB_CORE_WORLD_WORLD_H
+#pragma once
 
 #include "rayprobe/world.h"
 
@@ -68,5 +67,3 @@ void rpb_world_find_entries(rpb_world *world);
 
 // Drops a world's or a snapshot's hold on all that it shares.
 void rpb_world_let_go(rpb_world *world);
-
-#endif

@@ -1,9 +1,6 @@
 // The life of a host's scenes, and their queues of batches.
-#ifndef RPB_DECENTRALAND_HOST_SCENES_H
-#define RPB_DECENTRALAND_HOST_SCENES_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
 void rpb_message_batch_free(const rpb_dcl_scene *scene, rpb_message_batch *batch);
-
-#endif

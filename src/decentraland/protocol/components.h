@@ -1,6 +1,5 @@
 // The components that the host knows, and how those that scenes write are read.
-#ifndef RPB_DECENTRALAND_PROTOCOL_COMPONENTS_H
-#define RPB_DECENTRALAND_PROTOCOL_COMPONENTS_H
+#pragma once
 
 #include "decentraland/protocol/tween_fields.h"
 
@@ -144,5 +143,3 @@ typedef struct rpb_pointer_entry {
 
 // Moves on to the next entry of a component; false after the last.
 bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry);
-
-#endif

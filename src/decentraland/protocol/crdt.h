@@ -1,6 +1,5 @@
 // The messages of a batch, and the last-write-wins rule that merges them (ADR-117).
-#ifndef RPB_DECENTRALAND_PROTOCOL_CRDT_H
-#define RPB_DECENTRALAND_PROTOCOL_CRDT_H
+#pragma once
 
 #include "decentraland/protocol/wire.h"
 
@@ -48,5 +47,3 @@ size_t rpb_crdt_encode(const rpb_crdt_message *message, uint8_t *to);
 
 // Positive if a write beats what is kept, negative if it loses, and 0 if it is the same.
 int rpb_crdt_compare(const rpb_crdt_value *kept, rpb_crdt_write write);
-
-#endif

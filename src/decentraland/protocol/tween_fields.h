@@ -1,6 +1,5 @@
 // The Tween component, decoded.
-#ifndef RPB_DECENTRALAND_PROTOCOL_TWEEN_FIELDS_H
-#define RPB_DECENTRALAND_PROTOCOL_TWEEN_FIELDS_H
+#pragma once
 
 #include "decentraland/protocol/wire.h"
 
@@ -47,5 +46,3 @@ const char *rpb_tween_decode(rpb_slice bytes, rpb_tween_fields *tween);
 
 // NULL, or what is wrong with a component's bytes.
 const char *rpb_tween_check(rpb_slice tween);
-
-#endif

@@ -1,6 +1,5 @@
 // The protobuf wire format, as much of it as the components need.
-#ifndef RPB_DECENTRALAND_PROTOCOL_WIRE_H
-#define RPB_DECENTRALAND_PROTOCOL_WIRE_H
+#pragma once
 
 #include "rayprobe/transform.h"
 
@@ -77,5 +76,3 @@ uint8_t *rpb_put_bytes(uint8_t *to, uint32_t number, rpb_slice bytes);
 // that place and its end. The two take up to RPB_MOST_SCALAR_BYTES.
 uint8_t *rpb_open_message(uint8_t *to, uint32_t number);
 uint8_t *rpb_close_message(uint8_t *start, const uint8_t *end);
-
-#endif

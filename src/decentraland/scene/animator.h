@@ -1,6 +1,5 @@
 // The Animator component: plays a model's clips on its nodes, for one placement of it.
-#ifndef RPB_DECENTRALAND_SCENE_ANIMATOR_H
-#define RPB_DECENTRALAND_SCENE_ANIMATOR_H
+#pragma once
 
 #include "rayprobe/model.h"
 
@@ -23,5 +22,3 @@ const rpb_transform *rpb_animator_pose(const rpb_animator *animator);
 
 // Whether the last step changed that.
 bool rpb_animator_moved(const rpb_animator *animator, size_t node);
-
-#endif

@@ -1,6 +1,5 @@
 // The models that a scene has asked for, each loaded once and kept as shapes.
-#ifndef RPB_DECENTRALAND_SCENE_ASSETS_H
-#define RPB_DECENTRALAND_SCENE_ASSETS_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
@@ -44,5 +43,3 @@ void rpb_assets_free(rpb_dcl_scene *scene);
 
 // Lets go of an entity's asset and animator. Its colliders are the caller's to remove.
 void rpb_drop_model(rpb_dcl_scene *scene, rpb_entity *entity);
-
-#endif

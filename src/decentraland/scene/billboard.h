@@ -1,6 +1,5 @@
 // The Billboard component: the rotation that faces a target.
-#ifndef RPB_DECENTRALAND_SCENE_BILLBOARD_H
-#define RPB_DECENTRALAND_SCENE_BILLBOARD_H
+#pragma once
 
 #include "core/base/rotation.h"
 
@@ -9,5 +8,3 @@
 // It turns its -Z side to the target. As in ADR-198, modes other than 0, Y and X | Y mean all axes.
 rpb_dquat rpb_billboard_rotation(uint32_t mode, rpb_dvec position, rpb_dquat own, rpb_dvec target,
                                  rpb_dquat target_rotation);
-
-#endif

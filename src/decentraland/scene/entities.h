@@ -1,6 +1,5 @@
 // A scene's entities: finding them by id, making them and retiring them.
-#ifndef RPB_DECENTRALAND_SCENE_ENTITIES_H
-#define RPB_DECENTRALAND_SCENE_ENTITIES_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
@@ -18,5 +17,3 @@ void rpb_entities_free(rpb_dcl_scene *scene);
 
 // `parent` may be NULL.
 void rpb_entity_set_parent(rpb_dcl_scene *scene, rpb_entity *entity, rpb_entity *parent);
-
-#endif

@@ -1,6 +1,5 @@
 // An entity, and the lists by which a tick visits only those that need it.
-#ifndef RPB_DECENTRALAND_SCENE_ENTITY_H
-#define RPB_DECENTRALAND_SCENE_ENTITY_H
+#pragma once
 
 #include "core/base/rotation.h"
 #include "decentraland/protocol/components.h"
@@ -123,5 +122,3 @@ static inline rpb_transform_component rpb_no_transform(void)
 {
     return (rpb_transform_component){{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}, RPB_ROOT};
 }
-
-#endif

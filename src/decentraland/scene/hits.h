@@ -1,6 +1,5 @@
 // Says what a hit in a scene's world is on, and writes it as a RaycastHit.
-#ifndef RPB_DECENTRALAND_SCENE_HITS_H
-#define RPB_DECENTRALAND_SCENE_HITS_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
@@ -30,5 +29,3 @@ static inline rpb_slice rpb_scratch_end(rpb_dcl_scene *scene, const uint8_t *end
 // Appends a hit to the scratch buffer as field `number`. The ray's direction must be unit.
 rpb_status rpb_scratch_hit(rpb_dcl_scene *scene, uint32_t number, const rpb_ray *ray,
                            const rpb_hit *hit);
-
-#endif

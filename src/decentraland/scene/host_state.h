@@ -1,6 +1,5 @@
 // What a host holds. Its scenes read this, and only the files of host/ write it.
-#ifndef RPB_DECENTRALAND_SCENE_HOST_STATE_H
-#define RPB_DECENTRALAND_SCENE_HOST_STATE_H
+#pragma once
 
 #include "rayprobe/dcl.h"
 
@@ -37,5 +36,3 @@ struct rpb_dcl_host {
     rpb_press presses[RPB_KEPT_PRESSES]; // The latest ones, in a ring.
     uint64_t press_count;
 };
-
-#endif

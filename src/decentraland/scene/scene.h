@@ -1,6 +1,5 @@
 // What a Decentraland scene is made of.
-#ifndef RPB_DECENTRALAND_SCENE_SCENE_H
-#define RPB_DECENTRALAND_SCENE_SCENE_H
+#pragma once
 
 #include "core/base/memory.h"
 #include "decentraland/scene/entity.h"
@@ -135,5 +134,3 @@ static inline bool rpb_quota_is_left(const rpb_dcl_scene *scene)
 // Reports "tick T: entity E: subject: cause".
 void rpb_dcl_warn(const rpb_dcl_scene *scene, const uint32_t *entity, const char *subject,
                   const char *cause);
-
-#endif

@@ -1,7 +1,6 @@
 // Optimises a scene's world once enough of it is new or has come to rest, which merges its models'
 // meshes. That takes time in proportion to the whole scene, so it must not happen often.
-#ifndef RPB_DECENTRALAND_SCENE_SETTLE_H
-#define RPB_DECENTRALAND_SCENE_SETTLE_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
@@ -13,5 +12,3 @@ void rpb_unsettle(rpb_dcl_scene *scene, rpb_entity *entity);
 
 // A stage of each tick.
 rpb_status rpb_settle_world(rpb_dcl_scene *scene);
-
-#endif

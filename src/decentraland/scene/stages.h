@@ -2,8 +2,7 @@
 //
 // Each does one small step, adds its cost to the scene's `work`, and can be taken again if it runs
 // out of memory. That is what lets a tick stop anywhere and go on in a later frame.
-#ifndef RPB_DECENTRALAND_SCENE_STAGES_H
-#define RPB_DECENTRALAND_SCENE_STAGES_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
@@ -29,5 +28,3 @@ rpb_status rpb_cast_rays(rpb_dcl_scene *scene);
 
 // Turns the pointer's presses and hovering into results.
 rpb_status rpb_update_pointer(rpb_dcl_scene *scene);
-
-#endif

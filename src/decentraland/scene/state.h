@@ -1,7 +1,6 @@
 // The last-write-wins state that a scene and the host share (ADR-117), and the host's writes to it.
 // After a failure, nothing has changed and nothing has been sent.
-#ifndef RPB_DECENTRALAND_SCENE_STATE_H
-#define RPB_DECENTRALAND_SCENE_STATE_H
+#pragma once
 
 #include "decentraland/scene/scene.h"
 
@@ -29,5 +28,3 @@ rpb_status rpb_state_append(rpb_dcl_scene *scene, uint32_t entity, uint32_t comp
 
 // Frees all of an entity's values.
 void rpb_state_drop(rpb_dcl_scene *scene, rpb_entity *entity);
-
-#endif

@@ -1,6 +1,5 @@
 // The Tween component: what it asks for, and where that puts an entity.
-#ifndef RPB_DECENTRALAND_SCENE_TWEEN_H
-#define RPB_DECENTRALAND_SCENE_TWEEN_H
+#pragma once
 
 #include "decentraland/protocol/tween_fields.h"
 
@@ -34,5 +33,3 @@ typedef struct rpb_tween_report {
 // No time passes on a new tick, and it never reports completion, which the SDK would miss.
 rpb_tween_report rpb_tween_step(rpb_slice tween, bool is_new, double seconds,
                                 rpb_tween_progress *progress, rpb_trs *transform);
-
-#endif

@@ -1,6 +1,5 @@
 // The parcels that a Decentraland scene stands on.
-#ifndef RPB_IO_DECENTRALAND_LAND_H
-#define RPB_IO_DECENTRALAND_LAND_H
+#pragma once
 
 #include "rayprobe/dcl.h"
 
@@ -15,5 +14,3 @@ typedef struct rpb_dcl_land {
 // Reads scene.json into `land`, which starts as all zeros. With no base, the first parcel is the
 // base. The caller releases the parcels, after a failure too.
 rpb_status rpb_dcl_land_parse(rpb_reader *reader, rpb_bytes file, rpb_dcl_land *land);
-
-#endif

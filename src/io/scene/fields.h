@@ -1,6 +1,5 @@
 // The JSON of a scene file: typed fields, with messages that name the key and the cause.
-#ifndef RPB_IO_SCENE_FIELDS_H
-#define RPB_IO_SCENE_FIELDS_H
+#pragma once
 
 #include "io/text/json.h"
 
@@ -38,5 +37,3 @@ const char *rpb_json_numbers(const json_t *list, size_t count, double *values);
 
 // Reads a whole number, 0 or more: 3, 3.0, or "3" from a writer whose numbers have too few bits.
 bool rpb_json_whole(const json_t *number, uint64_t *value);
-
-#endif

@@ -1,11 +1,8 @@
 // Scene files, format version 1.
-#ifndef RPB_IO_SCENE_FILE_H
-#define RPB_IO_SCENE_FILE_H
+#pragma once
 
 #include "io/scene/scene.h"
 #include "io/text/file.h"
 
 // Adds the colliders of the reader's file, given its bytes, to `scene`.
 rpb_status rpb_scene_file_parse(rpb_reader *reader, rpb_bytes file, rpb_scene *scene);
-
-#endif

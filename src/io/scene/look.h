@@ -1,6 +1,5 @@
 // The parts of a scene file that only the tracer uses.
-#ifndef RPB_IO_SCENE_LOOK_H
-#define RPB_IO_SCENE_LOOK_H
+#pragma once
 
 #include "io/scene/fields.h"
 #include "io/scene/scene.h"
@@ -11,5 +10,3 @@ rpb_status rpb_scene_read_material(rpb_reader *reader, const json_t *collider,
 
 // Reads "ambient", "lights" and "camera", any of which may be absent.
 rpb_status rpb_scene_read_look(rpb_reader *reader, const json_t *root, rpb_scene *scene);
-
-#endif

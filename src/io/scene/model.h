@@ -1,6 +1,5 @@
 // Turns models into the colliders of a scene.
-#ifndef RPB_IO_SCENE_MODEL_H
-#define RPB_IO_SCENE_MODEL_H
+#pragma once
 
 #include "io/scene/scene.h"
 #include "io/text/file.h"
@@ -13,5 +12,3 @@ rpb_status rpb_scene_read_parts(rpb_reader *reader, rpb_bytes file, rpb_format f
 // Adds a model's parts to a scene, with the id, layers, transform and material of `placement`.
 rpb_status rpb_scene_place_parts(const rpb_reader *reader, rpb_scene *scene,
                                  const rpb_scene_entries *parts, const rpb_scene_entry *placement);
-
-#endif

@@ -1,6 +1,5 @@
 // How a scene holds its colliders, and how the readers fill it.
-#ifndef RPB_IO_SCENE_SCENE_H
-#define RPB_IO_SCENE_SCENE_H
+#pragma once
 
 #include "rayprobe/scene.h"
 
@@ -65,5 +64,3 @@ void rpb_scene_entry_offset(rpb_scene_entry *entry, rpb_dvec origin);
 
 // Once every entry is in: sorts them, settles their transforms and finds the origin.
 void rpb_scene_finish(rpb_scene *scene);
-
-#endif

@@ -1,6 +1,5 @@
 // The shapes that a scene file can describe.
-#ifndef RPB_IO_SCENE_SHAPE_TYPES_H
-#define RPB_IO_SCENE_SHAPE_TYPES_H
+#pragma once
 
 #include "rayprobe/scene.h"
 
@@ -24,5 +23,3 @@ rpb_dvec rpb_scene_shape_origin(const rpb_scene_shape_type *type, const json_t *
 
 // Reports a status from the core, if it is a failure, and returns it.
 rpb_status rpb_scene_relay(const rpb_reader *reader, rpb_status status);
-
-#endif

@@ -1,6 +1,5 @@
 // A skinned mesh at rest.
-#ifndef RPB_IO_SCENE_SKIN_H
-#define RPB_IO_SCENE_SKIN_H
+#pragma once
 
 #include "io/text/reader.h"
 
@@ -8,5 +7,3 @@
 // chooses. `places` has each node's transform to the model's space.
 rpb_status rpb_pose_skin(const rpb_reader *reader, const rpb_model *model, size_t node,
                          const rpb_dtransform *places, rpb_vec3 *vertices, rpb_dtransform *frame);
-
-#endif

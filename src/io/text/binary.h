@@ -1,6 +1,5 @@
 // Numbers from binary data, whatever its alignment and the processor's byte order.
-#ifndef RPB_IO_TEXT_BINARY_H
-#define RPB_IO_TEXT_BINARY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -47,5 +46,3 @@ static inline float rpb_load_float(const char *at)
 {
     return rpb_float_from_bits(rpb_load_u32(at));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Whole files in memory, and the paths by which one file names another.
-#ifndef RPB_IO_TEXT_FILE_H
-#define RPB_IO_TEXT_FILE_H
+#pragma once
 
 #include "io/text/reader.h"
 
@@ -46,5 +45,3 @@ rpb_status rpb_path_check_ordinary(const rpb_reader *reader, const char *path);
 
 // Refuses the reader's own path unless it is a folder that can be looked into.
 rpb_status rpb_path_check_folder(const rpb_reader *reader);
-
-#endif

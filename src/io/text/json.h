@@ -1,6 +1,5 @@
 // JSON through jansson, kept from the locale, deep nesting and running out of memory.
-#ifndef RPB_IO_TEXT_JSON_H
-#define RPB_IO_TEXT_JSON_H
+#pragma once
 
 #include "io/text/file.h"
 
@@ -10,5 +9,3 @@
 // number past 63 bits comes out as a real or, if its key is "id", as a string of digits. The caller
 // releases `*root` with json_decref; it is NULL on failure.
 rpb_status rpb_json_parse(rpb_reader *reader, rpb_bytes utf8, size_t flags, json_t **root);
-
-#endif

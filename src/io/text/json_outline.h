@@ -1,7 +1,6 @@
 // What has to be known of JSON before jansson may see it. jansson recurses, has no limit on its
 // memory, and refuses whole numbers past 63 bits.
-#ifndef RPB_IO_TEXT_JSON_OUTLINE_H
-#define RPB_IO_TEXT_JSON_OUTLINE_H
+#pragma once
 
 #include "io/text/text.h"
 
@@ -19,5 +18,3 @@ rpb_json_outline rpb_json_outline_of(rpb_span text, uint32_t max_depth);
 // Copies JSON, respelling at most `count` long integers: an "id" as a string, which keeps every
 // bit, and others as reals. Each grows by two bytes.
 void rpb_json_respell(rpb_span text, size_t count, char *out);
-
-#endif

@@ -1,6 +1,5 @@
 // Arrays that grow, for readers that learn their counts as they go. Each starts as all zeros.
-#ifndef RPB_IO_TEXT_LIST_H
-#define RPB_IO_TEXT_LIST_H
+#pragma once
 
 #include "core/base/memory.h"
 #include "io/text/reader.h"
@@ -29,5 +28,3 @@
 
 #define RPB_RELEASE(allocator, list)                                                               \
     rpb_release(allocator, (list).items, (list).capacity, sizeof *(list).items)
-
-#endif

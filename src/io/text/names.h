@@ -1,6 +1,5 @@
 // The names of a model or a scene, which stay where they are as more are added.
-#ifndef RPB_IO_TEXT_NAMES_H
-#define RPB_IO_TEXT_NAMES_H
+#pragma once
 
 #include "io/text/text.h"
 
@@ -17,5 +16,3 @@ rpb_status rpb_names_keep(rpb_reader *reader, rpb_names *names, rpb_span name, c
 void rpb_names_adopt(rpb_names *names, rpb_names *from);
 
 void rpb_names_release(const rpb_allocator *allocator, const rpb_names *names);
-
-#endif

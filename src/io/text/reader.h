@@ -1,6 +1,5 @@
 // The state of one read: its options, where in the file it is, and how it reports.
-#ifndef RPB_IO_TEXT_READER_H
-#define RPB_IO_TEXT_READER_H
+#pragma once
 
 #include "rayprobe/io.h"
 
@@ -73,5 +72,3 @@ rpb_status rpb_reader_check_triangles(const rpb_reader *reader, uint64_t count);
 // Adds `copies` of that many triangles to `*placed`, and refuses them past max_placed_triangles.
 rpb_status rpb_reader_place_triangles(const rpb_reader *reader, uint64_t count, uint64_t copies,
                                       uint64_t *placed);
-
-#endif

@@ -1,6 +1,5 @@
 // Lines and words of text, read in place.
-#ifndef RPB_IO_TEXT_TEXT_H
-#define RPB_IO_TEXT_TEXT_H
+#pragma once
 
 #include "rayprobe/text.h"
 
@@ -101,5 +100,3 @@ bool rpb_text_next_line(rpb_text *text);
 
 // Moves to the next word, on whichever line; false if there is none.
 bool rpb_text_find_word(rpb_text *text);
-
-#endif

@@ -1,6 +1,5 @@
 // Keeps what is not UTF-8 out of names and messages.
-#ifndef RPB_IO_TEXT_UTF8_H
-#define RPB_IO_TEXT_UTF8_H
+#pragma once
 
 #include "rayprobe/text.h"
 
@@ -10,5 +9,3 @@ enum { RPB_REPLACEMENT_SIZE = 3 };
 // Copies text, with U+FFFD for each stray byte. Returns the size of the copy, which equals `size`
 // only if there was none. With a NULL `out`, it only measures.
 size_t rpb_utf8_repair(const char *text, size_t size, char *out);
-
-#endif

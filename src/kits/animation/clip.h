@@ -1,6 +1,5 @@
 // The values that a model's clips give its nodes.
-#ifndef RPB_KITS_ANIMATION_CLIP_H
-#define RPB_KITS_ANIMATION_CLIP_H
+#pragma once
 
 #include "rayprobe/model.h"
 
@@ -24,5 +23,3 @@ rpb_clip_value rpb_clip_mix(rpb_model_property property, rpb_clip_value a, rpb_c
 
 // What a node has when no clip moves it.
 rpb_clip_value rpb_clip_rest(const rpb_model_node *node, rpb_model_property property);
-
-#endif

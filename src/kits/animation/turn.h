@@ -1,6 +1,5 @@
 // Rotations that tweens, billboards and clips are made of. All that go in or come out are unit.
-#ifndef RPB_KITS_ANIMATION_TURN_H
-#define RPB_KITS_ANIMATION_TURN_H
+#pragma once
 
 #include "core/base/rotation.h"
 
@@ -16,5 +15,3 @@ rpb_dquat rpb_turn_to_face(rpb_dvec ahead, rpb_dquat fallback);
 
 // Turns evenly from `a` at 0 to `b` at 1, the short way round, and carries on beyond both.
 rpb_dquat rpb_turn_between(rpb_dquat a, rpb_dquat b, double t);
-
-#endif

@@ -1,6 +1,5 @@
 // Checks what the caller and its callbacks hand over.
-#ifndef RPB_KITS_GRAB_CHECK_H
-#define RPB_KITS_GRAB_CHECK_H
+#pragma once
 
 #include "rayprobe/grab.h"
 
@@ -11,5 +10,3 @@ rpb_status rpb_holder_check(const rpb_holder *holder);
 rpb_status rpb_grab_desc_check(const rpb_grab_desc *desc);
 rpb_status rpb_grab_view_check(const rpb_grab_view *view);
 rpb_status rpb_hold_check(const rpb_hold *hold);
-
-#endif

@@ -1,6 +1,5 @@
 // The geometry of the holder's capsule.
-#ifndef RPB_KITS_GRAB_HOLDER_H
-#define RPB_KITS_GRAB_HOLDER_H
+#pragma once
 
 #include "rayprobe/grab.h"
 
@@ -16,5 +15,3 @@ rpb_dvec rpb_clamp_from_holder(const rpb_grab_view *view, double margin, rpb_dve
 // A ray that passes through the holder, which may be NULL.
 rpb_ray rpb_ray_past(const rpb_holder *holder, rpb_dvec origin, rpb_dvec direction, double length,
                      uint32_t mask);
-
-#endif

@@ -1,6 +1,5 @@
 // A body as the engine describes it.
-#ifndef RPB_KITS_GRAB_PROP_H
-#define RPB_KITS_GRAB_PROP_H
+#pragma once
 
 #include "rayprobe/grab.h"
 #include "rayprobe/sweep.h"
@@ -12,5 +11,3 @@ rpb_status rpb_prop_check(const rpb_prop *prop);
 
 // The prop's shape, turned but not moved.
 rpb_probe rpb_prop_probe(const rpb_prop *prop);
-
-#endif

@@ -1,6 +1,5 @@
 // The carry spring: the velocity that takes a prop towards its hold point.
-#ifndef RPB_KITS_GRAB_SPRING_H
-#define RPB_KITS_GRAB_SPRING_H
+#pragma once
 
 #include "rayprobe/grab.h"
 
@@ -22,5 +21,3 @@ rpb_dvec rpb_spring_velocity(rpb_spring *spring, const rpb_prop *prop, rpb_dvec 
 
 // The angular velocity for the next step.
 rpb_dvec rpb_spring_spin(const rpb_prop *prop, double seconds);
-
-#endif

@@ -1,6 +1,5 @@
 // The state of a grab controller.
-#ifndef RPB_KITS_GRAB_STATE_H
-#define RPB_KITS_GRAB_STATE_H
+#pragma once
 
 #include "kits/grab/spring.h"
 
@@ -19,5 +18,3 @@ struct rpb_grab {
     bool is_active;
     rpb_hand hand;
 };
-
-#endif

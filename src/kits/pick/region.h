@@ -1,6 +1,5 @@
 // A convex part of view space, cut from a box by a few planes, as a probe for the core's queries.
-#ifndef RPB_KITS_PICK_REGION_H
-#define RPB_KITS_PICK_REGION_H
+#pragma once
 
 #include "kits/pick/view.h"
 
@@ -24,5 +23,3 @@ static inline void rpb_region_cut(rpb_region *region, rpb_plane plane)
 rpb_status rpb_region_touches(const rpb_region *region, const rpb_camera_view *view,
                               const rpb_world *world, uint32_t mask,
                               const rpb_cast_options *options, bool stops_early, bool *touches);
-
-#endif

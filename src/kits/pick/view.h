@@ -2,8 +2,7 @@
 //
 // In view space z is the depth. The edges of the picture are at x, y = -1 and 1 in an orthographic
 // view and at x, y = -z and z in a perspective one, with y up. It is an affine image of the world.
-#ifndef RPB_KITS_PICK_VIEW_H
-#define RPB_KITS_PICK_VIEW_H
+#pragma once
 
 #include "rayprobe/pick.h"
 
@@ -74,5 +73,3 @@ static inline rpb_status rpb_give_position(rpb_dvec exact, rpb_vec3 *position)
     *position = rounded;
     return RPB_OK;
 }
-
-#endif

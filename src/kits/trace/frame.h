@@ -1,6 +1,5 @@
 // A frame's camera, as the renderer and the shaders use it.
-#ifndef RPB_KITS_TRACE_FRAME_H
-#define RPB_KITS_TRACE_FRAME_H
+#pragma once
 
 #include "kits/trace/tracer.h"
 
@@ -15,5 +14,3 @@ rpb_frame_basis rpb_frame_basis_of(const rpb_frame *frame);
 
 // How near and how far a scene's box is from a point; both 0 if it is empty.
 void rpb_tracer_range(const rpb_tracer *tracer, rpb_vec3 from, double *nearest, double *farthest);
-
-#endif

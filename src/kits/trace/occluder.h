@@ -1,6 +1,5 @@
 // What follows from one occluder.
-#ifndef RPB_KITS_TRACE_OCCLUDER_H
-#define RPB_KITS_TRACE_OCCLUDER_H
+#pragma once
 
 #include "rayprobe/trace.h"
 
@@ -12,5 +11,3 @@ bool rpb_occluder_can_be_hit(const rpb_occluder *occluder);
 
 // The material of one triangle of a mesh, or of any other occluder.
 rpb_material rpb_occluder_material(const rpb_occluder *occluder, uint32_t triangle);
-
-#endif

@@ -1,6 +1,5 @@
 // Follows rays through their mirror bounces, a batch at a time.
-#ifndef RPB_KITS_TRACE_PATHS_H
-#define RPB_KITS_TRACE_PATHS_H
+#pragma once
 
 #include "kits/trace/tracer.h"
 
@@ -10,5 +9,3 @@ enum { RPB_MOST_PATHS = 64 };
 // Sets the colour of each of up to RPB_MOST_PATHS rays, which it overwrites. The lighting is valid.
 void rpb_trace_paths(const rpb_tracer *tracer, const rpb_lighting *lighting, uint32_t bounces,
                      rpb_ray *rays, size_t count, rpb_dvec *colors);
-
-#endif

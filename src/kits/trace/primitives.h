@@ -1,6 +1,5 @@
 // A tracer's occluders as the three kinds of primitive that the shaders know.
-#ifndef RPB_KITS_TRACE_PRIMITIVES_H
-#define RPB_KITS_TRACE_PRIMITIVES_H
+#pragma once
 
 #include "kits/trace/tracer.h"
 
@@ -26,5 +25,3 @@ typedef struct rpb_primitives {
 // the items, also after a failure, which sets `*reason` unless memory ran out.
 rpb_status rpb_list_primitives(const rpb_tracer *tracer, double tolerance,
                                rpb_primitives *primitives, uint32_t *firsts, const char **reason);
-
-#endif

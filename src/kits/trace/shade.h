@@ -1,6 +1,5 @@
 // The light that one lamp puts on one point. docs/tracing.md has the formulas.
-#ifndef RPB_KITS_TRACE_SHADE_H
-#define RPB_KITS_TRACE_SHADE_H
+#pragma once
 
 #include "kits/trace/tracer.h"
 
@@ -20,5 +19,3 @@ bool rpb_spheres_block(rpb_dvec point, rpb_dvec towards, double distance,
 
 // RPB_OK, or the cause with `*reason` in words.
 rpb_status rpb_lighting_check(const rpb_lighting *lighting, const char **reason);
-
-#endif

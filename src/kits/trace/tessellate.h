@@ -1,6 +1,5 @@
 // The triangles of any shape.
-#ifndef RPB_KITS_TRACE_TESSELLATE_H
-#define RPB_KITS_TRACE_TESSELLATE_H
+#pragma once
 
 #include "rayprobe/shape.h"
 
@@ -16,5 +15,3 @@ rpb_status rpb_tessellate(const rpb_shape *shape, double tolerance, const rpb_al
                           rpb_triangles *triangles);
 
 void rpb_triangles_release(rpb_triangles *triangles, const rpb_allocator *allocator);
-
-#endif

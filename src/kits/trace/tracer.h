@@ -1,6 +1,5 @@
 // What a tracer is made of, and how its rays become the core's.
-#ifndef RPB_KITS_TRACE_TRACER_H
-#define RPB_KITS_TRACE_TRACER_H
+#pragma once
 
 #include "rayprobe/trace.h"
 
@@ -38,5 +37,3 @@ static inline float *rpb_put_slot(float *to, rpb_vec3 xyz, float w)
     const float slot[4] = {xyz.x, xyz.y, xyz.z, w};
     return (float *)memcpy(to, slot, sizeof slot) + 4;
 }
-
-#endif

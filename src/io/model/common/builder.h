@@ -1,6 +1,5 @@
 // Gathers a model as a reader finds it, and keeps it within the limits.
-#ifndef RPB_IO_MODEL_COMMON_BUILDER_H
-#define RPB_IO_MODEL_COMMON_BUILDER_H
+#pragma once
 
 #include "io/text/list.h"
 #include "io/text/names.h"
@@ -79,5 +78,3 @@ void rpb_builder_release(rpb_builder *builder);
 
 // Moves a finished model's names into `names`, so that they outlast it.
 void rpb_model_give_names(rpb_model *model, rpb_names *names);
-
-#endif

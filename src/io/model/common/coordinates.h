@@ -1,6 +1,5 @@
 // The coordinates of a text model, with decimal points or with decimal commas.
-#ifndef RPB_IO_MODEL_COMMON_COORDINATES_H
-#define RPB_IO_MODEL_COMMON_COORDINATES_H
+#pragma once
 
 #include "io/text/text.h"
 
@@ -21,5 +20,3 @@ rpb_status rpb_take_vertex(rpb_text *text, rpb_decimal_mark *mark, rpb_dvec *ver
 
 // After the last coordinate, refuses a file whose commas could all be grouping thousands.
 rpb_status rpb_decimal_mark_check(rpb_reader *reader, const rpb_decimal_mark *mark);
-
-#endif

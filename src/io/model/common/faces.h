@@ -1,7 +1,6 @@
 // Vertices and polygons as OBJ, STL and PLY list them, kept until all have been read. Only then is
 // it known which vertices are used, and whether they lie far from the origin.
-#ifndef RPB_IO_MODEL_COMMON_FACES_H
-#define RPB_IO_MODEL_COMMON_FACES_H
+#pragma once
 
 #include "io/model/common/polygon.h"
 
@@ -60,5 +59,3 @@ rpb_status rpb_faces_end_run(rpb_faces *faces, rpb_span name, const char *materi
 rpb_status rpb_faces_build(rpb_faces *faces);
 
 void rpb_faces_release(rpb_faces *faces);
-
-#endif

@@ -1,6 +1,5 @@
 // Chooses a nearby origin for geometry that lies too far out for floats.
-#ifndef RPB_IO_MODEL_COMMON_ORIGIN_H
-#define RPB_IO_MODEL_COMMON_ORIGIN_H
+#pragma once
 
 #include "io/model/common/precise.h"
 
@@ -34,5 +33,3 @@ rpb_dvec rpb_samples_origin(const rpb_samples *samples);
 
 // The nearest point whose coordinates are floats and multiples of 256.
 rpb_dvec rpb_round_origin(rpb_dvec point);
-
-#endif

@@ -1,6 +1,5 @@
 // Cuts polygons into triangles.
-#ifndef RPB_IO_MODEL_COMMON_POLYGON_H
-#define RPB_IO_MODEL_COMMON_POLYGON_H
+#pragma once
 
 #include "io/model/common/builder.h"
 
@@ -19,5 +18,3 @@ rpb_status rpb_triangulate(rpb_triangulator *triangulator, const rpb_vec3 *verti
                            const uint32_t *indices, uint32_t count);
 
 void rpb_triangulator_release(rpb_triangulator *triangulator);
-
-#endif

@@ -1,6 +1,5 @@
 // Transforms in double precision, which keep the millimetres of a model on a map.
-#ifndef RPB_IO_MODEL_COMMON_PRECISE_H
-#define RPB_IO_MODEL_COMMON_PRECISE_H
+#pragma once
 
 #include "core/base/rotation.h"
 
@@ -59,5 +58,3 @@ static inline rpb_dtransform rpb_dtransform_multiply(const rpb_dtransform *paren
                             rpb_apply(&linear, child->z),
                             rpb_dtransform_point(parent, child->position)};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Reads the elements of glTF accessors in place, whatever their stride, type and sparseness.
-#ifndef RPB_IO_MODEL_GLTF_ACCESSOR_H
-#define RPB_IO_MODEL_GLTF_ACCESSOR_H
+#pragma once
 
 #include "io/model/gltf/gltf.h"
 
@@ -43,5 +42,3 @@ void rpb_accessor_floats(const rpb_accessor *accessor, size_t index, float *valu
 
 // An element of a scalar accessor of integers, taken as unsigned.
 uint32_t rpb_accessor_unsigned(const rpb_accessor *accessor, size_t index);
-
-#endif

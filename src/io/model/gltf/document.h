@@ -1,6 +1,5 @@
 // The reader of glTF and GLB.
-#ifndef RPB_IO_MODEL_GLTF_DOCUMENT_H
-#define RPB_IO_MODEL_GLTF_DOCUMENT_H
+#pragma once
 
 #include "io/model/common/builder.h"
 
@@ -8,5 +7,3 @@
 rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes file);
 
 bool rpb_gltf_is_binary(rpb_bytes file);
-
-#endif

@@ -1,6 +1,5 @@
 // A primitive's attributes, which Draco may have compressed.
-#ifndef RPB_IO_MODEL_GLTF_DRACO_H
-#define RPB_IO_MODEL_GLTF_DRACO_H
+#pragma once
 
 #include "io/model/gltf/primitive.h"
 
@@ -12,5 +11,3 @@ rpb_status rpb_primitive_open(rpb_gltf *gltf, rpb_gltf_primitive *primitive, con
                               size_t width, rpb_accessor *accessor);
 
 void rpb_primitive_release(const rpb_gltf *gltf, rpb_gltf_primitive *primitive);
-
-#endif

@@ -1,6 +1,5 @@
 // Draco's mesh decoder, for C. No exception leaves it.
-#ifndef RPB_IO_MODEL_GLTF_DRACO_SHIM_H
-#define RPB_IO_MODEL_GLTF_DRACO_SHIM_H
+#pragma once
 
 #include "rayprobe/base.h"
 
@@ -33,6 +32,4 @@ void rpb_draco_release(rpb_draco_mesh *mesh);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

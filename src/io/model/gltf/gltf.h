@@ -2,8 +2,7 @@
 //
 // Each step moves the reader's place to the object that it is looking at. Those that follow a
 // reference put the place back when they succeed. Only what the scene uses is checked or loaded.
-#ifndef RPB_IO_MODEL_GLTF_GLTF_H
-#define RPB_IO_MODEL_GLTF_GLTF_H
+#pragma once
 
 #include "io/model/common/builder.h"
 
@@ -178,5 +177,3 @@ rpb_status rpb_gltf_add_nodes(rpb_gltf *gltf);
 
 // Adds each animation as a clip, after the nodes. It fails only on a limit or for want of memory.
 rpb_status rpb_gltf_add_clips(rpb_gltf *gltf);
-
-#endif

@@ -1,6 +1,5 @@
 // The geometry of one glTF primitive, wherever it is stored.
-#ifndef RPB_IO_MODEL_GLTF_PRIMITIVE_H
-#define RPB_IO_MODEL_GLTF_PRIMITIVE_H
+#pragma once
 
 #include "io/model/gltf/accessor.h"
 #include "io/model/gltf/draco_shim.h"
@@ -29,5 +28,3 @@ static inline size_t rpb_primitive_element(const rpb_gltf_primitive *primitive, 
 {
     return primitive->by_corner ? primitive->corners[i] : primitive->first + i;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The joints and weights of a primitive's vertices.
-#ifndef RPB_IO_MODEL_GLTF_SKIN_H
-#define RPB_IO_MODEL_GLTF_SKIN_H
+#pragma once
 
 #include "io/model/gltf/primitive.h"
 
@@ -15,5 +14,3 @@ size_t rpb_count_influence_sets(const json_t *primitive);
 // Appends the influences on a primitive's vertices, as many for each as the mesh in progress has.
 rpb_status rpb_primitive_add_influences(rpb_gltf *gltf, rpb_gltf_primitive *primitive,
                                         rpb_gltf_geometry *geometry);
-
-#endif

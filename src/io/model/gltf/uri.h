@@ -1,6 +1,5 @@
 // The bytes behind a glTF URI.
-#ifndef RPB_IO_MODEL_GLTF_URI_H
-#define RPB_IO_MODEL_GLTF_URI_H
+#pragma once
 
 #include "io/text/file.h"
 
@@ -10,5 +9,3 @@ rpb_status rpb_uri_read(rpb_reader *reader, const char *uri, rpb_bytes *bytes);
 
 // Tells the options' `note_file` of the file that a URI names, if there is one that may be read.
 void rpb_uri_note(const rpb_reader *reader, const char *uri);
-
-#endif

@@ -1,6 +1,5 @@
 // What a PLY header says of the data that follows it.
-#ifndef RPB_IO_MODEL_PLY_HEADER_H
-#define RPB_IO_MODEL_PLY_HEADER_H
+#pragma once
 
 #include "io/text/list.h"
 #include "io/text/text.h"
@@ -50,5 +49,3 @@ typedef struct rpb_ply_header {
 // Fills a zeroed header, leaving the data in `text->rest`, and checks that the data is long enough
 // for the counts. The caller releases the lists, after a failure too.
 rpb_status rpb_ply_read_header(rpb_text *text, rpb_ply_header *header);
-
-#endif

@@ -1,6 +1,5 @@
 // The reader of STL.
-#ifndef RPB_IO_MODEL_STL_STL_H
-#define RPB_IO_MODEL_STL_STL_H
+#pragma once
 
 #include "io/model/common/builder.h"
 
@@ -9,5 +8,3 @@ rpb_status rpb_stl_read(rpb_builder *builder, rpb_bytes bytes);
 
 // Whether a file is just as long as a binary STL header says it should be.
 bool rpb_stl_has_binary_size(rpb_bytes file);
-
-#endif
