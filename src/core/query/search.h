@@ -17,7 +17,8 @@ typedef struct rpb_search {
 // Starts a search; false if the ray is invalid, which rpb_ray_check explains.
 RPB_INLINE bool rpb_search_start(rpb_search *search, const rpb_ray *ray, size_t index)
 {
-    // The origin and the direction each load with one end of the range.
+    // A ray holds min_distance after its origin and max_distance after its direction, so two loads
+    // of four floats take all four fields.
     rpb_f4 origin = rpb_f4_load(&ray->origin), direction = rpb_f4_load(&ray->direction);
     rpb_f4 huge = rpb_f4_splat(FLT_MAX), capped = rpb_f4_min(huge, direction);
     rpb_d3 wide = rpb_d3_widen(direction);
@@ -121,8 +122,8 @@ RPB_INLINE rpb_f4 rpb_unit_normal(rpb_d3 normal)
     return rpb_d3_narrow(rpb_d3_scale(normal, 1 / sqrt(rpb_d3_dot(normal, normal))));
 }
 
-// These two write a hit between them. Each stores a vector with a fourth lane, which the next field
-// then overwrites.
+// Writes the first half of a hit. Here and in the next function a vector is stored with a fourth
+// lane, which the next field then overwrites.
 RPB_INLINE void rpb_report_point(rpb_d3 origin, rpb_d3 direction, const rpb_crossing *crossing,
                                  float distance, rpb_hit *hit)
 {

@@ -51,7 +51,7 @@ static rpb_dvec across(rpb_dvec v, rpb_dvec hint)
     return fabs(v.x) > fabs(v.y) ? (rpb_dvec){-v.z, 0, v.x} : (rpb_dvec){0, v.z, -v.y};
 }
 
-// Finds four vertices that chord a volume. False if the set is a point, a line or flat, and the way
+// Finds four vertices that span a volume. False if the set is a point, a line or flat, and the way
 // out has then been tried.
 static bool find_tetrahedron(polytope *p, rpb_dvec hint)
 {

@@ -135,7 +135,7 @@ static bool add_point(builder *b, uint32_t point, uint32_t seen)
     return true;
 }
 
-// Finds three points that chord a large triangle; false if all of them lie on a line.
+// Finds three points that span a large triangle; false if all of them lie on a line.
 static bool find_base(const rpb_vec3 *points, uint32_t count, uint32_t base[3])
 {
     double longest = 0, widest = 0;

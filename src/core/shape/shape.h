@@ -1,5 +1,5 @@
 // What every shape holds, and the contract that each type of shape fills in. Queries are written
-// against the two families, solids and surfaces, and never against a type.
+// against the two families, solids and surfaces. They look at a type only to take a shortcut.
 #pragma once
 
 #include "rayprobe/shape.h"
@@ -7,8 +7,8 @@
 #include "core/base/atomic.h"
 #include "core/base/vector.h"
 
-// A ray in a solid's own space, magnified by `scale`. Working at that size spares the division by
-// the determinant, so that inputs with few digits, the kind that touch exactly, lose none.
+// A ray in a solid's own space, with every coordinate multiplied by `scale`, the determinant of the
+// solid's transform. Dividing by that would round, and a ray that touches exactly could then miss.
 typedef struct rpb_local_ray {
     rpb_dvec origin, direction;
     double scale;

@@ -1,4 +1,4 @@
-// The simplex of GJK: up to four points, and the nearest point to a target of all that they chord.
+// The simplex of GJK: up to four points, and the nearest point to a target of all that they span.
 #pragma once
 
 #include "core/base/vector.h"

@@ -14,7 +14,9 @@ static const double CAUTION = 0.5;
 typedef struct cloud {
     const rpb_shape *shape;
     const rpb_allocator *allocator;
-    rpb_dvec size; // Gaps are measured as if these were all 1, so a thin shape has no sharp rims.
+    // The shape's extents. Gaps are measured after dividing by them, as on a shape that is as wide
+    // as it is tall: a thin one then has no sharp rim.
+    rpb_dvec size;
     rpb_vec3 *points;
     size_t count, capacity;
 } cloud;
