@@ -5,16 +5,19 @@ add_library(rayprobe
   core/base/transform.c
   core/bvh/build.c core/bvh/node.c core/bvh/split.c
   core/history/history.c core/history/interval.c
-  core/query/cast.c core/query/kernel_avx2.c core/query/kernel_avx512.c core/query/kernel_neon.c
+  core/query/after_hit.c core/query/barriers.c core/query/cast.c core/query/contacts.c
+  core/query/kernel_avx2.c core/query/kernel_avx512.c core/query/kernel_neon.c
   core/query/kernel_scalar.c core/query/kernel_simd128.c core/query/kernel_sse2.c
-  core/query/piece.c core/query/pierce.c core/query/point.c core/query/ray.c core/query/rewind.c
-  core/query/sweep.c core/query/through.c core/query/visit.c
-  core/shape/box.c core/shape/capsule.c core/shape/convex.c core/shape/custom.c
-  core/shape/cylinder.c core/shape/depth.c core/shape/get_triangles.c core/shape/gjk.c
-  core/shape/hull.c core/shape/hull_query.c core/shape/impact.c core/shape/leaf.c core/shape/mesh.c
-  core/shape/mesh_refit.c core/shape/point_tree.c core/shape/quickhull.c core/shape/shape.c
-  core/shape/simplex.c core/shape/solid.c core/shape/sphere.c core/shape/surface.c
-  core/shape/triangle.c
+  core/query/overlap.c core/query/piece.c core/query/pierce.c core/query/point.c
+  core/query/probing.c core/query/ray.c core/query/reach.c core/query/rewind.c core/query/seams.c
+  core/query/sweep.c core/query/through.c core/query/visit.c core/query/way_out.c
+  core/shape/box.c core/shape/box_triangle.c core/shape/capsule.c core/shape/convex.c
+  core/shape/custom.c core/shape/cylinder.c core/shape/depth.c core/shape/faces.c
+  core/shape/get_triangles.c core/shape/gjk.c core/shape/hull.c core/shape/hull_query.c
+  core/shape/impact.c core/shape/landing.c core/shape/leaf.c core/shape/mesh.c
+  core/shape/mesh_hull.c core/shape/mesh_refit.c core/shape/mover.c core/shape/point_tree.c
+  core/shape/quickhull.c core/shape/round_triangle.c core/shape/shape.c core/shape/simplex.c
+  core/shape/solid.c core/shape/sphere.c core/shape/surface.c core/shape/triangle.c
   core/world/edit.c core/world/id_map.c core/world/insert.c core/world/merge.c
   core/world/merge_plan.c core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c
   core/world/move.c core/world/passage.c core/world/place.c core/world/pool.c core/world/rebuild.c

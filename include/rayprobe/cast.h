@@ -60,6 +60,11 @@ typedef struct rpb_hit {
     uint32_t reserved; ///< Pads a hit to a cache line of 64 bytes.
 } rpb_hit;
 
+/// An unbounded ray that sees every layer, from a hit, which does not meet that surface again
+/// there: for a bounce, a shadow or a line back to the shooter. It starts a few of a float's steps
+/// off the surface, on the side that `direction` goes to. From a miss it is invalid.
+RPB_API rpb_ray rpb_ray_leaving(const rpb_hit *hit, rpb_vec3 direction);
+
 /// What becomes of a solid that the ray, at `min_distance`, is inside or is just leaving.
 typedef enum rpb_inside_rule {
     RPB_INSIDE_SKIP = 0,  ///< It is not hit.
@@ -75,8 +80,8 @@ typedef bool rpb_predicate(void *context, size_t ray_index, uint64_t id, uint32_
 /// Under invalid options, such as an unknown `inside`, every query misses.
 typedef struct rpb_cast_options {
     rpb_inside_rule inside;
-    bool cull_back_faces; ///< Pass through the backs of triangles.
-    bool skip_overlaps; ///< A sweep passes through the solids and triangles that it starts sunk in.
+    bool cull_back_faces;        ///< Pass through the backs of triangles.
+    bool skip_overlaps;          ///< A sweep passes through the surfaces that it starts sunk in.
     const uint64_t *ignored_ids; ///< Every part of these is passed through. Searched in order.
     size_t ignored_count;
     rpb_predicate *predicate;

@@ -68,6 +68,11 @@ RPB_API rpb_status rpb_history_cast_any_batch(const rpb_history *history, const 
                                               size_t count, const rpb_cast_options *options,
                                               bool *blocked);
 
+/// rpb_cast_through at the ray's time. `count` gets what that returns, or 0 on an error.
+RPB_API rpb_status rpb_history_cast_through(const rpb_history *history, const rpb_ray *ray,
+                                            const rpb_cast_options *options, rpb_hit *hits,
+                                            size_t capacity, size_t *count);
+
 /// rpb_sweep at `ray->time`, with the hit and the status of rpb_history_cast. An invalid probe
 /// gives a miss, and the status of rpb_probe_check.
 RPB_API rpb_status rpb_history_sweep(const rpb_history *history, const rpb_probe *probe,

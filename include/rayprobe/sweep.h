@@ -10,6 +10,9 @@
 typedef struct rpb_probe {
     const rpb_shape *shape;  ///< Any solid.
     rpb_transform transform; ///< In a sweep, its position is an offset from the ray's origin.
+    /// Room to keep on every side, in world units: each query acts as if the shape were that much
+    /// larger, with rounded edges. 0 or more.
+    float gap;
 } rpb_probe;
 
 /// A probe with the identity transform.
@@ -22,8 +25,11 @@ RPB_API rpb_status rpb_probe_check(const rpb_probe *probe);
 ///
 /// The hit's distance is how far along the ray it got, and its position and normal are those of the
 /// contact, on what was hit. Sliding along a surface or lifting off it is no hit. A probe that
-/// starts sunk in something hits it at `min_distance`, with RPB_HIT_OVERLAP, a depth and the
-/// penetration normal: the direction that frees it soonest.
+/// starts sunk hits what it is deepest in at `min_distance`, with RPB_HIT_OVERLAP; one move by the
+/// depth along the normal then frees it from everything.
+///
+/// Seams between triangles or colliders do not show. Of surfaces met at one instant, the hit is on
+/// the one that stands most against the motion, and then on the lower id and part.
 /// @return false on a miss, leaving `hit` untouched.
 RPB_API bool rpb_sweep(const rpb_world *world, const rpb_probe *probe, const rpb_ray *ray,
                        const rpb_cast_options *options, rpb_hit *hit);
@@ -32,17 +38,46 @@ RPB_API bool rpb_sweep(const rpb_world *world, const rpb_probe *probe, const rpb
 RPB_API bool rpb_sweep_any(const rpb_world *world, const rpb_probe *probe, const rpb_ray *ray,
                            const rpb_cast_options *options);
 
-/// The first hit on each collider, nearest first. If `hits` is too short it holds the nearest.
+/// The first hit on each collider, nearest first. If `hits` is too short it holds the nearest. A
+/// depth is that of the way out of its own collider.
 /// @return how many colliders were hit, which may be more than `capacity`.
 RPB_API size_t rpb_sweep_all(const rpb_world *world, const rpb_probe *probe, const rpb_ray *ray,
                              const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
 
+/// rpb_sweep for each ray, with one probe. A miss is written as rpb_cast_batch writes it.
+/// @return how many hit.
+RPB_API size_t rpb_sweep_batch(const rpb_world *world, const rpb_probe *probe, const rpb_ray *rays,
+                               size_t count, const rpb_cast_options *options, rpb_hit *hits);
+
+/// The normal of the surface itself at a hit, where the contact's normal may be a blend: a ball
+/// that lands on a stair's edge gets the tread's. At an edge it is of the face that stands more
+/// against the ray, whose filters apply. Pass the sweep's own ray, or for a contact one that points
+/// down.
+/// @return the hit's normal if there is no face there.
+RPB_API rpb_vec3 rpb_surface_normal(const rpb_world *world, const rpb_ray *ray,
+                                    const rpb_cast_options *options, const rpb_hit *hit);
+
 /// Finds the colliders that a probe touches or overlaps, in order of id and part. Each hit has a
-/// distance of 0 and the penetration normal; those that are more than touched have RPB_HIT_OVERLAP
-/// and a depth. A predicate is called at most once for each collider.
+/// distance of 0 and the normal of the way out of that collider; those that are more than touched
+/// have RPB_HIT_OVERLAP and a depth. A predicate is called at most once for each collider.
+/// Counting, with a capacity of 0, is much quicker.
 /// @return how many there are, which may be more than `capacity`.
 RPB_API size_t rpb_overlap(const rpb_world *world, const rpb_probe *probe, uint32_t mask,
                            const rpb_cast_options *options, rpb_hit *hits, size_t capacity);
+
+/// Whether rpb_overlap would find any, sooner.
+RPB_API bool rpb_overlap_any(const rpb_world *world, const rpb_probe *probe, uint32_t mask,
+                             const rpb_cast_options *options);
+
+#define RPB_MAX_CONTACTS 16
+
+/// Finds the surfaces within `margin` of a probe, one hit for each plane, whichever triangles and
+/// colliders it is made of: a corner gives floor and wall. Those that it is sunk in come first,
+/// with RPB_HIT_OVERLAP and a depth; then the others by their distance from it.
+/// @return how many there are, up to RPB_MAX_CONTACTS, which may be more than `capacity`.
+RPB_API size_t rpb_find_contacts(const rpb_world *world, const rpb_probe *probe, float margin,
+                                 uint32_t mask, const rpb_cast_options *options, rpb_hit *hits,
+                                 size_t capacity);
 
 /// Finds the solids that hold a point, if only on their surface, in order of id and part. A mesh
 /// has no inside.
@@ -56,5 +91,11 @@ RPB_API size_t rpb_find_containing(const rpb_world *world, rpb_vec3 point, uint3
 /// @return false if there is none, leaving `hit` untouched.
 RPB_API bool rpb_find_closest(const rpb_world *world, rpb_vec3 point, float max_distance,
                               uint32_t mask, const rpb_cast_options *options, rpb_hit *hit);
+
+/// rpb_find_closest for each point. A miss is written as rpb_cast_batch writes it.
+/// @return how many found something.
+RPB_API size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
+                                      float max_distance, uint32_t mask,
+                                      const rpb_cast_options *options, rpb_hit *hits);
 
 #endif

@@ -6,6 +6,8 @@ static rpb_hit overlap_with(const rpb_world *world, const rpb_probe *probe)
     rpb_hit hit = missed_hit();
     size_t count = rpb_overlap(world, probe, RPB_ALL_LAYERS, NULL, &hit, 1);
     assert_int_equal(count, !is_miss(hit));
+    assert_int_equal(rpb_overlap(world, probe, RPB_ALL_LAYERS, NULL, NULL, 0), count);
+    assert_int_equal(rpb_overlap_any(world, probe, RPB_ALL_LAYERS, NULL), count);
     return hit;
 }
 
@@ -59,23 +61,13 @@ static void concentric_round_shapes_are_sunk_by_both_radii(void **state)
     }
 }
 
-static bool is_through_plane(const piece *other, vector normal)
-{
-    if (!other->triangle) return false;
-    vector first = widen(other->triangle[0]);
-    vector front = cross(combine(other->axes, minus(widen(other->triangle[1]), first)),
-                         combine(other->axes, minus(widen(other->triangle[2]), first)));
-    return length(cross(unit(front), normal)) < 0x1p-22;
-}
-
 static bool is_curved(const piece *of)
 {
     return of->form && of->form->point_count == 0;
 }
 
-// The way out must clear the piece, and be no longer than any that a search finds. Among other
-// triangles, it may instead be the way through a triangle's plane, and between two curved shapes it
-// is documented to be up to 0.1% long.
+// The way out must clear the piece, and be no longer than any that a search finds. Between two
+// curved shapes it is documented to be up to 0.1% long.
 static bool judge_depth(tally *count, const piece *probe, const piece *other, rpb_hit hit)
 {
     double slack = 0x1p-15 * (piece_size(probe) + piece_size(other)), depth = hit.depth;
@@ -83,10 +75,38 @@ static bool judge_depth(tally *count, const piece *probe, const piece *other, rp
     if (tally_error(count, "depth, along its own normal", gap_along(probe, other, normal) + depth,
                     slack))
         return true;
-    if (other->form->point_count > 3 && is_through_plane(other, normal)) return false;
     if (is_curved(probe) && is_curved(other)) slack = fmax(slack, 1e-3 * depth);
     return tally_error(count, "depth, over the least",
                        fmax(depth - searched_depth(probe, other), 0), slack);
+}
+
+static bool touches_any(const piece *probe, const body *fixed)
+{
+    for (size_t i = 0; i < piece_count(fixed); i++) {
+        piece other = piece_of(fixed, i);
+        if (distance_between(probe, &other) == 0) return true;
+    }
+    return false;
+}
+
+// It must clear every triangle. A much shorter way, which a search may miss, is counted.
+static bool judge_way_out(tally *count, const piece *probe, const body *mesh, rpb_hit hit)
+{
+    piece moved = piece_moved(*probe, widen(hit.normal), hit.depth);
+    for (size_t i = 0; i < piece_count(mesh); i++) {
+        piece other = piece_of(mesh, i);
+        if (distance_between(&moved, &other) == 0 &&
+            searched_depth(&moved, &other) > skin_of(&moved, 0))
+            return tally_fault(count, "a way out that leaves it sunk");
+    }
+    rng random = {33};
+    for (int i = 0; i < 60; i++) {
+        moved = piece_moved(*probe, widen(rng_direction(&random)), 0.8 * hit.depth);
+        if (touches_any(&moved, mesh)) continue;
+        count->excused++;
+        break;
+    }
+    return false;
 }
 
 static bool judge_overlap(tally *count, const body *mover, const body *fixed, rpb_hit hit)
@@ -103,8 +123,10 @@ static bool judge_overlap(tally *count, const body *mover, const body *fixed, rp
     }
     if (is_miss(hit)) return nearest == 0 && tally_fault(count, "a touch that was not found");
     if (nearest > skin) return tally_fault(count, "an overlap of shapes that are apart");
+    if (!(hit.flags & RPB_HIT_OVERLAP)) return false;
     piece other = piece_of(fixed, hit.triangle);
-    return (hit.flags & RPB_HIT_OVERLAP) && judge_depth(count, &probe, &other, hit);
+    return piece_count(fixed) > 1 ? judge_way_out(count, &probe, fixed, hit)
+                                  : judge_depth(count, &probe, &other, hit);
 }
 
 static const float sizes[] = {1, 1e-3f, 1e4f};
@@ -137,6 +159,7 @@ static void overlap_gives_the_least_penetration(void **state)
     }
     assert_no_faults(&count);
     assert_true(sunk > 1000 && sunk < 2700);
+    assert_in_range(count.excused, 0, 3); // Of some 150 that are deep in a tangle of triangles.
 }
 
 static bool judge_closest(tally *count, const body *fixed, rpb_vec3 at, rpb_hit hit, bool contained)

@@ -55,7 +55,6 @@ typedef struct trial {
     rpb_transform place;
     float x, z, heading;
     double tolerance; // For a length: what rounding the places to floats may cost.
-    bool has_flat_foot, is_on_seams;
 } trial;
 
 // From a height above rest, with a direction that rises by `climb` for each unit along the floor.
@@ -92,8 +91,6 @@ static void for_every_trial(void (*check)(const trial *))
             t.x = k < 6 ? 0.5f * (float)rng_below(&random, 4) : rng_float(&random, -2, 2);
             t.z = k < 6 ? 0.5f * (float)rng_below(&random, 4) : rng_float(&random, -2, 2);
             t.heading = k < 6 ? 0.78539816f * (float)k : rng_float(&random, 0, 6.3f);
-            t.has_flat_foot = probe_kind >= 2 && probe_kind <= 4;
-            t.is_on_seams = k < 6;
             check(&t);
         }
         rpb_shape_release((rpb_shape *)t.probe.shape);
@@ -123,10 +120,7 @@ static void resting_shape_slides_over_seams_and_lifts_off(void **state)
 
 static void check_pressing(const trial *t)
 {
-    // A flat foot pressed slantwise, with its edge just on the edge of a tile that is a collider of
-    // its own, meets that tile's side as truly as its top.
-    bool is_ambiguous = t->has_flat_foot && rpb_world_list(t->world, NULL, 0) > 1 && t->is_on_seams;
-    for (int along = 0; along <= (is_ambiguous ? 0 : 2); along++) {
+    for (int along = 0; along <= 2; along++) {
         rpb_hit hit = sweep_from(t, 0, (float)along, -1);
         assert_floors_normal(t, hit);
         assert_near(hit.distance, 0, (1 + along) * t->tolerance);
@@ -150,15 +144,10 @@ static void check_sinking(const trial *t)
     }
 }
 
-static void check_sinking_in_one_collider(const trial *t)
-{
-    if (rpb_world_list(t->world, NULL, 0) == 1) check_sinking(t);
-}
-
 static void sunk_shape_is_flagged_with_its_depth(void **state)
 {
     (void)state;
-    for_every_trial(check_sinking_in_one_collider);
+    for_every_trial(check_sinking);
 }
 
 static void check_landing(const trial *t)

@@ -150,6 +150,9 @@ static void *query_volumes(void *context)
     s->found += rpb_sweep(s->world, &probe, s->rays, NULL, s->hits);
     s->found += rpb_sweep_all(s->world, &probe, s->rays, NULL, s->hits, ROOM);
     s->found += rpb_overlap(s->world, &probe, 1, NULL, s->hits, ROOM);
+    s->found += rpb_find_contacts(s->world, &probe, 1, 1, NULL, s->hits, ROOM);
+    s->found += rpb_sweep_all(s->world, &probe, s->rays, &(rpb_cast_options){.skip_overlaps = true},
+                              s->hits, ROOM);
     s->found += rpb_find_closest(s->world, V(0, 0, 0), INFINITY, 1, NULL, s->hits);
     s->found += rpb_find_containing(s->world, V(1, 0, 0), 1, NULL, NULL, 0);
     return NULL;

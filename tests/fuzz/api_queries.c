@@ -14,6 +14,7 @@ static rpb_probe draw_probe(playground *self)
 {
     rpb_probe probe = rpb_probe_from(self->shapes[draw_below(&self->from, SHAPE_COUNT)]);
     probe.transform = draw_transform(&self->from);
+    if (draw_below(&self->from, 4) == 3) probe.gap = draw_vec3(&self->from).x;
     return probe;
 }
 
@@ -78,7 +79,11 @@ void sweep_shape(playground *self)
     rpb_probe probe = draw_probe(self);
     rpb_ray ray = draw_ray(&self->from);
     rpb_hit first, hits[MOST_HITS];
-    check_hits(hits, rpb_overlap(world, &probe, ray.mask, &options, hits, MOST_HITS));
+    size_t touched = rpb_overlap(world, &probe, ray.mask, &options, hits, MOST_HITS);
+    bool is_touching = rpb_overlap_any(world, &probe, ray.mask, &options);
+    check_hits(hits, touched);
+    check_hits(hits, rpb_find_contacts(world, &probe, ray.max_distance, ray.mask, &options, hits,
+                                       MOST_HITS));
 
     bool is_hit = rpb_sweep(world, &probe, &ray, &options, &first);
     bool is_blocked = rpb_sweep_any(world, &probe, &ray, &options);
@@ -86,9 +91,14 @@ void sweep_shape(playground *self)
     REQUIRE(!is_hit || (rpb_probe_check(&probe) == RPB_OK && rpb_ray_check(&ray) == RPB_OK));
     check_hits(&first, is_hit);
     check_hits(hits, total);
+    if (is_hit) {
+        rpb_hit on_face = first;
+        on_face.normal = rpb_surface_normal(world, &ray, &options, &first);
+        check_hit(&on_face);
+    }
     if (self->from.is_extreme) return;
-    REQUIRE(is_blocked == is_hit && (total > 0) == is_hit);
-    REQUIRE(!is_hit || is_same_bits(&first, hits, sizeof first));
+    REQUIRE(is_blocked == is_hit && (total > 0) == is_hit && is_touching == (touched > 0));
+    REQUIRE(!is_hit || first.distance == hits->distance);
 }
 
 void query_point(playground *self)

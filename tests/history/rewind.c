@@ -5,11 +5,15 @@
 
 enum { RAYS_A_TIME = 24, MOST_TIMES = 12, MOST_RAYS = RAYS_A_TIME * MOST_TIMES, RAYS_A_SWEEP = 5 };
 
+enum { CROSSINGS = 4 };
+
 // What the live world answered at one tick.
 typedef struct witness {
     questions asked;
     answers given;
     rpb_hit casts[RAYS_A_TIME], sweeps[RAYS_A_TIME];
+    rpb_hit crossings[RAYS_A_TIME][CROSSINGS];
+    size_t crossing_counts[RAYS_A_TIME];
 } witness;
 
 static rpb_hit sweep_with(const rpb_world *world, const questions *asked, const rpb_ray *ray)
@@ -26,6 +30,8 @@ static witness witness_of(const rpb_world *world, random_scene *scene, double ti
         rpb_ray *ray = &seen.asked.rays[i];
         ray->time = time;
         seen.casts[i] = cast_with(world, *ray, &seen.asked.options);
+        seen.crossing_counts[i] =
+            rpb_cast_through(world, ray, &seen.asked.options, seen.crossings[i], CROSSINGS);
         if (i % RAYS_A_SWEEP == 0) seen.sweeps[i] = sweep_with(world, &seen.asked, ray);
     }
     return seen;
@@ -52,6 +58,13 @@ static void assert_history_bears_out(const rpb_history *history, const witness *
         rpb_hit hit;
         assert_ok(rpb_history_cast(history, ray, &asked->options, &hit));
         assert_same_hit(ray, hit, seen->casts[i]);
+        rpb_hit crossings[CROSSINGS];
+        size_t count;
+        assert_ok(
+            rpb_history_cast_through(history, ray, &asked->options, crossings, CROSSINGS, &count));
+        assert_int_equal(count, seen->crossing_counts[i]);
+        for (size_t k = 0; k < count && k < CROSSINGS; k++)
+            assert_same_hit(ray, crossings[k], seen->crossings[i][k]);
         if (i % RAYS_A_SWEEP) continue;
         assert_ok(rpb_history_sweep(history, &asked->probe, ray, &asked->options, &hit));
         assert_same_hit(ray, hit, seen->sweeps[i]);

@@ -86,6 +86,10 @@ static void assert_not_held(const range *at, double time)
     assert_status(rpb_history_sweep(at->history, &probe, &ray, NULL, &hits[2]), RPB_ERROR_TIME);
     assert_status(rpb_history_cast_any_batch(at->history, &ray, 1, NULL, &blocked), RPB_ERROR_TIME);
     assert_status(rpb_history_snapshot(at->history, time, &snapshot), RPB_ERROR_TIME);
+    size_t count = 1;
+    assert_status(rpb_history_cast_through(at->history, &ray, NULL, NULL, 0, &count),
+                  RPB_ERROR_TIME);
+    assert_int_equal(count, 0);
     for (size_t i = 0; i < COUNT_OF(hits); i++)
         assert_same_hit(&ray, hits[i], no_history_hit());
     assert_false(blocked);

@@ -169,6 +169,19 @@ static void ask_overlaps(quiz *q)
     }
 }
 
+static void ask_contacts(quiz *q)
+{
+    throw_rays(q);
+    float unit = q->stage->plan.unit;
+    for (int i = 0; i < ROUND; i++) {
+        rpb_probe probe = throw_probe(q->stage, q->rays[i].origin);
+        probe.gap = i % 2 ? unit / 16 : 0;
+        note_hits(q->tally, q->hits,
+                  rpb_find_contacts(q->stage->world, &probe, unit, q->rays[i].mask, &q->options,
+                                    q->hits, LIST_ROOM));
+    }
+}
+
 static void ask_points(quiz *q)
 {
     throw_rays(q);
@@ -230,6 +243,7 @@ static const struct {
     {"rewinds", ask_rewinds, 45},
     {"rewound batch", ask_rewound_batch, 50},
     {"rewound sweeps", ask_rewound_sweeps, 5},
+    {"contacts", ask_contacts, 3},
 };
 
 static void ask_everything(stage *s, tally tallies[QUERY_KINDS])

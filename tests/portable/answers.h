@@ -8,9 +8,9 @@
 #include "rayprobe/world.h"
 
 // To be changed only with the queries, or with an answer that is meant to change.
-#define RECORDED_HASH UINT64_C(0x74a6715c50c24dc2)
+#define RECORDED_HASH UINT64_C(0x88a13f0026bc2516)
 
-enum { QUERY_KINDS = 13 };
+enum { QUERY_KINDS = 14 };
 
 // What one kind of query came to, which tells where two builds part.
 typedef struct tally {

@@ -65,9 +65,11 @@ static void check_pair(float a, float b, uint32_t lane)
     check(rpb_f4_less(u, v) == (uint32_t)(a < b) << lane);
     check(rpb_f4_at_most(u, v) == (a <= b ? 15 : 15 ^ 1u << lane));
 
-    float quotients[8], signed_sizes[8];
+    float quotients[8], signed_sizes[8], roots[8], choices[8];
     rpb_f8 eight_a = rpb_f8_splat(left[lane]), eight_b = rpb_f8_splat(right[lane]);
     rpb_f8_store(quotients, rpb_f8_div(eight_a, eight_b));
+    rpb_f8_store(roots, rpb_f8_sqrt(eight_a));
+    rpb_f8_store(choices, rpb_f8_if_less(eight_a, eight_b, rpb_f8_splat(1), eight_b));
     rpb_f8_store(signed_sizes, rpb_f8_with_sign(rpb_f8_abs(eight_a), eight_b));
 
     const struct {
@@ -83,6 +85,8 @@ static void check_pair(float a, float b, uint32_t lane)
         {rpb_f4_sqrt(u), sqrtf(a)},
         {rpb_f4_abs(u), fabsf(a)},
         {rpb_f4_with_sign(rpb_f4_abs(u), v), copysignf(a, b)},
+        {rpb_f4_load(roots + 4 * (lane % 2)), sqrtf(a)},
+        {rpb_f4_load(choices + 4 * (lane % 2)), a < b ? 1 : b},
         {rpb_f4_load(quotients + 4 * (lane % 2)), a / b},
         {rpb_f4_load(signed_sizes + 4 * (lane % 2)), copysignf(a, b)},
     };

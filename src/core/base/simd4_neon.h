@@ -129,6 +129,11 @@ RPB_INLINE rpb_f4 rpb_f4_abs(rpb_f4 a)
     return vabsq_f32(a);
 }
 
+RPB_INLINE rpb_f4 rpb_f4_if_less(rpb_f4 a, rpb_f4 b, rpb_f4 then, rpb_f4 otherwise)
+{
+    return vbslq_f32(vcltq_f32(a, b), then, otherwise);
+}
+
 RPB_INLINE rpb_f4 rpb_f4_with_sign(rpb_f4 a, rpb_f4 b)
 {
     return vbslq_f32(vdupq_n_u32(0x80000000), b, a);

@@ -143,6 +143,13 @@ RPB_INLINE rpb_f4 rpb_f4_abs(rpb_f4 a)
     return a;
 }
 
+RPB_INLINE rpb_f4 rpb_f4_if_less(rpb_f4 a, rpb_f4 b, rpb_f4 then, rpb_f4 otherwise)
+{
+    for (int i = 0; i < 4; i++)
+        a.lane[i] = a.lane[i] < b.lane[i] ? then.lane[i] : otherwise.lane[i];
+    return a;
+}
+
 // `a`, which must not be negative, with the sign of `b`.
 RPB_INLINE rpb_f4 rpb_f4_with_sign(rpb_f4 a, rpb_f4 b)
 {

@@ -132,6 +132,12 @@ RPB_INLINE rpb_f4 rpb_f4_abs(rpb_f4 a)
     return _mm_andnot_ps(_mm_set1_ps(-0.0f), a);
 }
 
+RPB_INLINE rpb_f4 rpb_f4_if_less(rpb_f4 a, rpb_f4 b, rpb_f4 then, rpb_f4 otherwise)
+{
+    rpb_f4 is_less = _mm_cmplt_ps(a, b);
+    return _mm_or_ps(_mm_and_ps(is_less, then), _mm_andnot_ps(is_less, otherwise));
+}
+
 RPB_INLINE rpb_f4 rpb_f4_with_sign(rpb_f4 a, rpb_f4 b)
 {
     return _mm_or_ps(a, _mm_and_ps(_mm_set1_ps(-0.0f), b));

@@ -134,6 +134,11 @@ RPB_INLINE rpb_f4 rpb_f4_abs(rpb_f4 a)
     return wasm_f32x4_abs(a);
 }
 
+RPB_INLINE rpb_f4 rpb_f4_if_less(rpb_f4 a, rpb_f4 b, rpb_f4 then, rpb_f4 otherwise)
+{
+    return wasm_v128_bitselect(then, otherwise, wasm_f32x4_lt(a, b));
+}
+
 RPB_INLINE rpb_f4 rpb_f4_with_sign(rpb_f4 a, rpb_f4 b)
 {
     return wasm_v128_or(a, wasm_v128_and(wasm_f32x4_splat(-0.0f), b));

@@ -43,6 +43,16 @@ RPB_INLINE rpb_f8 rpb_f8_div(rpb_f8 a, rpb_f8 b)
     return _mm256_div_ps(a, b);
 }
 
+RPB_INLINE rpb_f8 rpb_f8_sqrt(rpb_f8 v)
+{
+    return _mm256_sqrt_ps(v);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_if_less(rpb_f8 a, rpb_f8 b, rpb_f8 then, rpb_f8 otherwise)
+{
+    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+
 RPB_INLINE rpb_f8 rpb_f8_min(rpb_f8 a, rpb_f8 b)
 {
     return _mm256_min_ps(a, b);

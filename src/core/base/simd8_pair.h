@@ -43,6 +43,17 @@ RPB_INLINE rpb_f8 rpb_f8_div(rpb_f8 a, rpb_f8 b)
     return (rpb_f8){rpb_f4_div(a.low, b.low), rpb_f4_div(a.high, b.high)};
 }
 
+RPB_INLINE rpb_f8 rpb_f8_sqrt(rpb_f8 v)
+{
+    return (rpb_f8){rpb_f4_sqrt(v.low), rpb_f4_sqrt(v.high)};
+}
+
+RPB_INLINE rpb_f8 rpb_f8_if_less(rpb_f8 a, rpb_f8 b, rpb_f8 then, rpb_f8 otherwise)
+{
+    return (rpb_f8){rpb_f4_if_less(a.low, b.low, then.low, otherwise.low),
+                    rpb_f4_if_less(a.high, b.high, then.high, otherwise.high)};
+}
+
 RPB_INLINE rpb_f8 rpb_f8_min(rpb_f8 a, rpb_f8 b)
 {
     return (rpb_f8){rpb_f4_min(a.low, b.low), rpb_f4_min(a.high, b.high)};

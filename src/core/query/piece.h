@@ -2,35 +2,66 @@
 #pragma once
 
 #include "core/query/visit.h"
-#include "core/shape/gjk.h"
+#include "core/shape/box_triangle.h"
+#include "core/shape/faces.h"
+#include "core/shape/impact.h"
 
 // A solid or a triangle, in a space whose origin is the query's.
 typedef struct rpb_piece {
-    const rpb_record *record;
+    rpb_key key;
     uint32_t triangle; // Or RPB_NO_TRIANGLE.
-    rpb_dvec front;    // A triangle's unit normal, or zero.
     rpb_convex convex;
 } rpb_piece;
 
-static inline rpb_piece rpb_solid_piece(const rpb_record *record, rpb_dvec origin)
+static inline void rpb_solid_piece(const rpb_record *record, const rpb_dvec *origin,
+                                   rpb_piece *piece)
 {
-    return (rpb_piece){record,
-                       RPB_NO_TRIANGLE,
-                       {0, 0, 0},
-                       rpb_convex_of_solid(record->shape, &record->transform, origin)};
+    piece->key = (rpb_key){record->id, record->part};
+    piece->triangle = RPB_NO_TRIANGLE;
+    rpb_convex_set_solid(&piece->convex, record->shape, &record->transform, origin);
 }
 
-// False if the triangle has no area where it is placed.
-static inline bool rpb_triangle_piece(const rpb_facet *facet, rpb_dvec origin, rpb_piece *piece)
+// Leaves its convex to be completed. Mirroring a mesh does not swap its sides.
+RPB_INLINE void rpb_triangle_piece(const rpb_facet *facet, const rpb_dvec *origin, rpb_piece *piece)
 {
-    const rpb_record *record = piece->record = facet->record;
+    const rpb_record *record = facet->record;
+    rpb_convex *convex = &piece->convex;
+    piece->key = (rpb_key){record->id, record->part};
     piece->triangle = facet->triangle;
-    if (!rpb_convex_of_triangle(facet->leaf, facet->lane, rpb_record_transform(record), origin,
-                                &piece->convex, &piece->front))
-        return false;
-    if (record->placement == RPB_PLACED_MIRRORED) piece->front = rpb_scale(piece->front, -1);
-    return true;
+    rpb_convex_place_triangle(convex, facet->leaf, facet->lane, rpb_record_transform(record),
+                              origin);
+    if (record->placement == RPB_PLACED_MIRRORED) convex->front = rpb_scale(convex->front, -1);
 }
 
-// All but the distance and the depth.
-rpb_hit rpb_contact_hit(const rpb_piece *piece, const rpb_contact *contact, rpb_dvec origin);
+static inline bool rpb_of_one_collider(const rpb_piece *a, const rpb_piece *b)
+{
+    return a->key.id == b->key.id && a->key.part == b->key.part;
+}
+
+// The order that settles ties: by id, part and triangle.
+static inline bool rpb_piece_precedes(const rpb_piece *a, const rpb_piece *b)
+{
+    if (a->key.id != b->key.id) return a->key.id < b->key.id;
+    return a->key.part != b->key.part ? a->key.part < b->key.part : a->triangle < b->triangle;
+}
+
+// A piece, and how a probe meets it or stands to it.
+typedef struct rpb_meeting {
+    rpb_piece piece;
+    rpb_impact impact;
+} rpb_meeting;
+
+// Of two that were measured: the deeper or nearer, and then a face that is met square on, which
+// says more about the surface than the edge of its neighbour does.
+bool rpb_is_deeper(const rpb_meeting *a, const rpb_meeting *b);
+
+// Gives a meeting its point, if it lacks one. The probe touches once it is shifted.
+static inline void rpb_find_point(rpb_meeting *meeting, const rpb_mover *mover, rpb_dvec shift)
+{
+    if (meeting->impact.lacks_point)
+        meeting->impact.contact.point = rpb_box_contact_point(mover, &meeting->piece.convex, shift);
+}
+
+// Leaves the distance and the depth at 0.
+void rpb_write_hit(const rpb_piece *piece, const rpb_contact *contact, const rpb_dvec *origin,
+                   rpb_hit *hit);

@@ -3,6 +3,7 @@
 
 #include "core/base/shortlist.h"
 #include "core/query/piece.h"
+#include "core/shape/simplex.h"
 
 // A ray of no length is inside a solid, or enters it at once, just if the solid holds its origin.
 static bool holds_point(const rpb_visit *visit, const rpb_record *record)
@@ -40,62 +41,96 @@ size_t rpb_find_containing(const rpb_world *world, rpb_vec3 point, uint32_t mask
 typedef struct closest_search {
     rpb_visit visit; // The end of its line's range is the distance to beat.
     rpb_dvec point;
-    bool has_hit;
-    rpb_hit hit;
+    rpb_meeting *best, *next; // The best is NULL until one is in range.
+    bool is_inside;           // The best.
+    rpb_meeting room[2];
 } closest_search;
 
-static void measure_piece(closest_search *s, const rpb_piece *piece, bool is_inside)
+static void consider(closest_search *s, bool is_inside)
 {
-    rpb_convex point = rpb_convex_of_point((rpb_dvec){0, 0, 0});
-    rpb_pair pair = rpb_pair_of(&point, &piece->convex);
-    rpb_contact contact = rpb_measure_pair(&pair, piece->front);
-    float distance = is_inside ? 0 : (float)rpb_max(contact.distance, 0);
-    if (!(distance <= s->visit.search.line.max)) return;
-
-    rpb_hit hit = rpb_contact_hit(piece, &contact, s->point);
-    hit.distance = distance;
-    if (is_inside) {
-        hit.flags = RPB_HIT_INSIDE;
-        hit.position = rpb_narrow(s->point);
-        hit.depth = rpb_saturate(rpb_max(-contact.distance, 0));
-    }
-    bool is_behind = rpb_hit_precedes(&s->hit, &hit) ||
-                     (!rpb_hit_precedes(&hit, &s->hit) && s->hit.triangle < hit.triangle);
-    if (s->has_hit && is_behind) return;
-    s->hit = hit;
-    s->has_hit = true;
-    s->visit.search.line.max = distance;
+    rpb_meeting *m = s->next;
+    float distance = is_inside ? 0 : (float)rpb_max(m->impact.contact.distance, 0);
+    float *max = &s->visit.search.line.max;
+    if (!(distance <= *max)) return;
+    if (s->best && distance == *max && !rpb_piece_precedes(&m->piece, &s->best->piece)) return;
+    s->best = m;
+    s->next = &s->room[m == s->room];
+    s->is_inside = is_inside;
+    *max = distance;
 }
 
 static void measure_triangle(rpb_visit *visit, const rpb_facet *facet)
 {
     closest_search *s = (closest_search *)visit;
-    rpb_piece piece;
-    if (rpb_triangle_piece(facet, s->point, &piece)) measure_piece(s, &piece, false);
+    rpb_piece *piece = &s->next->piece;
+    rpb_triangle_piece(facet, &s->point, piece);
+    if (!rpb_convex_complete_triangle(&piece->convex)) return;
+    rpb_dvec nearest = rpb_nearest_on_triangle(piece->convex.points);
+    double distance = rpb_length(nearest);
+    bool is_on_it = distance <= 0x1p-49 * (piece->convex.size + rpb_largest(piece->convex.inner));
+    s->next->impact.contact =
+        is_on_it ? (rpb_contact){0, piece->convex.front, {0, 0, 0}}
+                 : (rpb_contact){distance, rpb_scale(nearest, -1 / distance), nearest};
+    consider(s, false);
 }
 
 static void measure_collider(rpb_visit *visit, const rpb_record *record)
 {
     closest_search *s = (closest_search *)visit;
-    if (rpb_shape_is_solid(record->shape)) {
-        rpb_piece piece = rpb_solid_piece(record, s->point);
-        measure_piece(s, &piece, holds_point(visit, record));
-    } else {
+    if (!rpb_shape_is_solid(record->shape)) {
         rpb_visit_triangles(visit, record);
+        return;
     }
+    rpb_meeting *m = s->next;
+    rpb_convex point = rpb_convex_of_point((rpb_dvec){0, 0, 0});
+    rpb_solid_piece(record, &s->point, &m->piece);
+    rpb_pair pair = rpb_pair_of(&point, &m->piece.convex);
+    m->impact.contact = rpb_measure_pair(&pair, m->piece.convex.front);
+    consider(s, holds_point(visit, record));
+}
+
+static bool find_closest(const rpb_world *world, rpb_vec3 point, size_t index, float max_distance,
+                         uint32_t mask, const rpb_cast_options *options, rpb_hit *hit)
+{
+    closest_search s;
+    rpb_ray here = rpb_ray_at(point, mask);
+    here.max_distance = max_distance;
+    if (!rpb_visit_start(&s.visit, world, &here, options)) return false;
+    s.visit.search.index = index;
+    s.visit.is_around_origin = true;
+    s.visit.collider = measure_collider;
+    s.visit.triangle = measure_triangle;
+    s.point = rpb_widen(point);
+    s.best = NULL;
+    s.next = s.room;
+    rpb_visit_merged_world(&s.visit);
+    if (!s.best || !hit) return s.best;
+
+    const rpb_contact *contact = &s.best->impact.contact;
+    rpb_write_hit(&s.best->piece, contact, &s.point, hit);
+    hit->distance = s.visit.search.line.max;
+    if (s.is_inside) {
+        hit->flags = RPB_HIT_INSIDE;
+        hit->position = rpb_narrow(s.point);
+        hit->depth = rpb_saturate(rpb_max(-contact->distance, 0));
+    }
+    return true;
 }
 
 bool rpb_find_closest(const rpb_world *world, rpb_vec3 point, float max_distance, uint32_t mask,
                       const rpb_cast_options *options, rpb_hit *hit)
 {
-    closest_search s = {.visit = {.is_around_origin = true,
-                                  .collider = measure_collider,
-                                  .triangle = measure_triangle},
-                        .point = rpb_widen(point)};
-    rpb_ray here = rpb_ray_at(point, mask);
-    here.max_distance = max_distance;
-    if (!rpb_visit_start(&s.visit, world, &here, options)) return false;
-    rpb_visit_merged_world(&s.visit);
-    if (s.has_hit && hit) *hit = s.hit;
-    return s.has_hit;
+    return find_closest(world, point, 0, max_distance, mask, options, hit);
+}
+
+size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
+                              float max_distance, uint32_t mask, const rpb_cast_options *options,
+                              rpb_hit *hits)
+{
+    size_t hit_count = 0;
+    for (size_t i = 0; points && hits && i < count; i++) {
+        hits[i] = rpb_miss();
+        hit_count += find_closest(world, points[i], i, max_distance, mask, options, &hits[i]);
+    }
+    return hit_count;
 }

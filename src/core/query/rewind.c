@@ -39,6 +39,18 @@ rpb_status rpb_history_sweep(const rpb_history *history, const rpb_probe *probe,
     return status;
 }
 
+rpb_status rpb_history_cast_through(const rpb_history *history, const rpb_ray *ray,
+                                    const rpb_cast_options *options, rpb_hit *hits, size_t capacity,
+                                    size_t *count)
+{
+    rpb_world then;
+    rpb_hit miss;
+    if (!count) return RPB_ERROR_NULL;
+    rpb_status status = rewind_to(history, ray, &miss, &then);
+    *count = status == RPB_OK ? rpb_cast_through(&then, ray, options, hits, capacity) : 0;
+    return status;
+}
+
 static const rpb_kernel *prepare(rpb_ray_batch *batch, const rpb_history *history)
 {
     batch->world = history->count > 0 ? rpb_history_period(history, 0)->world : NULL;

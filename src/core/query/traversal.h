@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/query/batch.h"
+#include "core/query/carry.h"
 #include "core/query/kernel.h"
 #include "core/query/lone.h"
 #include "core/query/packet.h"
@@ -30,4 +31,6 @@ static size_t cast_closest_batch(rpb_ray_batch *batch)
     return hit_count;
 }
 
-#define RPB_KERNEL_FUNCTIONS cast_closest, cast_any, cast_all, cast_closest_batch, cast_any_batch
+#define RPB_KERNEL_FUNCTIONS                                                                       \
+    cast_closest, cast_any, cast_all, cast_closest_batch, cast_any_batch, screen_volume,           \
+        screen_point, carry_through_mesh

@@ -1,10 +1,9 @@
 // Visits the colliders and triangles near a ray, a probe carried by it, or a point, from near to
-// far. Like the ray kernels it only picks candidates. It serves the queries whose time goes on each
-// candidate and not on the trees.
+// far. Like the ray kernels it only picks candidates.
 #pragma once
 
 #include "core/query/search.h"
-#include "core/shape/convex.h"
+#include "core/shape/mover.h"
 #include "core/world/world.h"
 
 typedef struct rpb_visit rpb_visit;
@@ -14,19 +13,20 @@ struct rpb_visit {
     rpb_search search; // Callbacks may narrow its line's range, or restore it.
     const rpb_world *world;
     const rpb_cast_options *options;
-    const rpb_convex *probe; // Relative to the point on the ray; NULL for the ray alone.
-    double padding;          // Around the probe.
-    bool is_around_origin;   // The range then runs from the ray's origin in every direction.
+    const rpb_volume *volume; // Relative to the point on the ray; NULL for the ray alone.
+    bool is_around_origin;    // The range then runs from the ray's origin in every direction.
 
     // Called for each collider that takes part.
     void (*collider)(rpb_visit *visit, const rpb_record *record);
 
     // Called for each triangle of a surface that is visited. The facet lasts for the call.
     void (*triangle)(rpb_visit *visit, const rpb_facet *facet);
-    uint32_t leaf_number; // During that call, by which the surface can give its leaf again.
+    uint32_t leaf_number; // During that call, for a bare ray: by which to get the leaf again.
+    float nearest; // During that call: a close bound, from below, on where the triangle is met.
 };
 
-// Fills in the search, the world and the options; false if any is invalid.
+// Starts a visit along a bare ray, leaving the callbacks as they are; false if an argument is
+// invalid.
 bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ray,
                      const rpb_cast_options *options);
 

@@ -11,19 +11,55 @@ typedef struct rpb_convex {
     rpb_dvec position;
     rpb_dvec points[3];
     int point_count;
+    rpb_dvec front; // A triangle's unit normal, or zero.
     double radius;
     rpb_dvec inner; // A point within the core.
     double size;    // About its greatest width.
 } rpb_convex;
 
 // A solid under a transform, in a space whose origin is at `origin`.
-rpb_convex rpb_convex_of_solid(const rpb_shape *shape, const rpb_transform *transform,
-                               rpb_dvec origin);
+void rpb_convex_set_solid(rpb_convex *convex, const rpb_shape *shape,
+                          const rpb_transform *transform, const rpb_dvec *origin);
 
-// A leaf's triangle, likewise. Returns false if the transform leaves it no area. `front` gets its
-// unit normal by its winding there.
-bool rpb_convex_of_triangle(const rpb_leaf *leaf, size_t lane, const rpb_transform *transform,
-                            rpb_dvec origin, rpb_convex *convex, rpb_dvec *front);
+// A leaf's triangle, likewise, with its front by its winding there. No transform is the identity.
+// Only its points are ready until it is completed.
+RPB_INLINE void rpb_convex_place_triangle(rpb_convex *convex, const rpb_leaf *leaf, size_t lane,
+                                          const rpb_transform *transform, const rpb_dvec *origin)
+{
+    rpb_dvec a = rpb_widen(rpb_leaf_corner(leaf, lane, 0));
+    rpb_dvec b = rpb_widen(rpb_leaf_corner(leaf, lane, 1));
+    rpb_dvec c = rpb_widen(rpb_leaf_corner(leaf, lane, 2));
+    rpb_dvec normal = rpb_cross(rpb_sub(b, a), rpb_sub(c, a)), offset = *origin;
+    if (transform) {
+        rpb_dmat linear = rpb_linear_part(transform), cofactors = rpb_cofactors(&linear);
+        offset = rpb_sub(offset, rpb_widen(transform->position));
+        normal = rpb_apply(&cofactors, normal);
+        a = rpb_apply(&linear, a), b = rpb_apply(&linear, b), c = rpb_apply(&linear, c);
+    }
+    convex->front = normal;
+    convex->points[0] = rpb_sub(a, offset);
+    convex->points[1] = rpb_sub(b, offset);
+    convex->points[2] = rpb_sub(c, offset);
+}
+
+// Returns false if the triangle has no area.
+RPB_INLINE bool rpb_convex_complete_triangle(rpb_convex *convex)
+{
+    const rpb_dvec *p = convex->points;
+    double squared = rpb_dot(convex->front, convex->front);
+    convex->front = rpb_divide(convex->front, sqrt(squared)); // A level one is then exactly level.
+    convex->shape = NULL;
+    convex->point_count = 3;
+    convex->radius = 0;
+    convex->inner = rpb_scale(rpb_add(rpb_add(p[0], p[1]), p[2]), 1 / 3.0);
+    convex->size = rpb_max(rpb_largest(rpb_sub(p[1], p[0])), rpb_largest(rpb_sub(p[2], p[0])));
+    return squared > 0 && squared < INFINITY;
+}
+
+static inline bool rpb_is_triangle(const rpb_convex *convex)
+{
+    return convex->point_count == 3;
+}
 
 static inline rpb_convex rpb_convex_of_point(rpb_dvec point)
 {

@@ -33,7 +33,8 @@ static bool clip_custom(const rpb_shape *shape, const rpb_local_ray *ray, rpb_ch
              origin = rpb_divide(ray->origin, ray->scale);
     const rpb_transform identity = rpb_identity();
     rpb_convex point = rpb_convex_of_point((rpb_dvec){0, 0, 0});
-    rpb_convex solid = rpb_convex_of_solid(shape, &identity, origin);
+    rpb_convex solid;
+    rpb_convex_set_solid(&solid, shape, &identity, &origin);
     rpb_pair pair = rpb_pair_of(&point, &solid);
     double middle = rpb_dot(solid.inner, forward), room = 2 * solid.size + 4 * pair.tolerance;
 

@@ -7,15 +7,6 @@
 // Flat-sided shapes take a handful of steps, and two curved ones a few dozen.
 enum { MOST_STEPS = 128 };
 
-rpb_pair rpb_pair_of(const rpb_convex *mover, const rpb_convex *fixed)
-{
-    double smaller = mover->size > 0 ? rpb_min(mover->size, fixed->size) : fixed->size;
-    double magnitude =
-        mover->size + fixed->size + rpb_largest(mover->inner) + rpb_largest(fixed->inner);
-    return (rpb_pair){mover, fixed, mover->radius + fixed->radius,
-                      0x1p-40 * smaller + 0x1p-49 * magnitude};
-}
-
 // Starts from the support point on the side of the target.
 static rpb_dvec begin(const rpb_pair *pair, rpb_dvec target, rpb_simplex *simplex)
 {

@@ -9,11 +9,17 @@
 typedef struct rpb_pair {
     const rpb_convex *mover, *fixed;
     double radius;    // Of the two together.
-    double tolerance; // A gap within this is closed: 2^-40 of the smaller, or rounding if that is
-                      // more.
+    double tolerance; // A gap within this is closed.
 } rpb_pair;
 
-rpb_pair rpb_pair_of(const rpb_convex *mover, const rpb_convex *fixed);
+static inline rpb_pair rpb_pair_of(const rpb_convex *mover, const rpb_convex *fixed)
+{
+    double smaller = mover->size > 0 ? rpb_min(mover->size, fixed->size) : fixed->size;
+    double magnitude =
+        mover->size + fixed->size + rpb_largest(mover->inner) + rpb_largest(fixed->inner);
+    return (rpb_pair){mover, fixed, mover->radius + fixed->radius,
+                      0x1p-40 * smaller + 0x1p-49 * magnitude};
+}
 
 typedef struct rpb_contact {
     double distance; // Travelled, or between the two; negative for a depth.

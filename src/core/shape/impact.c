@@ -1,123 +1,134 @@
-// The rules of contact, over GJK.
+// The rules of contact: over closed forms where a pair has them, and else over GJK.
 #include "core/shape/impact.h"
 
-// A direction in floats wanders from the one meant by less than this for each unit travelled.
-static const double WANDER = 0x1p-20;
+#include "core/shape/box_triangle.h"
+#include "core/shape/faces.h"
+#include "core/shape/round_triangle.h"
 
-// Normals whose cosine is above this are of one smooth surface, as far as the skin can tell.
-static const double SAME_NORMAL = 0.999;
-
-double rpb_skin_of(const rpb_convex *probe, rpb_dvec start)
+static bool is_box_and_triangle(const rpb_mover *mover, const rpb_convex *piece)
 {
-    return 0x1p-15 * probe->size + 0x1p-23 * (rpb_largest(start) + rpb_largest(probe->inner));
+    return rpb_is_sharp_box(mover) && rpb_is_triangle(piece);
 }
 
-// For two that touch or overlap at the start.
-static rpb_impact measure(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec front)
+rpb_impact rpb_measure_piece(const rpb_mover *mover, const rpb_convex *piece)
 {
     rpb_pair pair = rpb_pair_of(&mover->convex, piece);
-    rpb_contact contact =
-        rpb_measure_pair(&pair, rpb_sub(rpb_scale(front, 0x1p-10), mover->direction));
-    double depth = -contact.distance > mover->skin + pair.tolerance ? -contact.distance : 0;
-    contact.distance = 0;
-    return (rpb_impact){contact, depth};
+    rpb_dvec hint = rpb_sub(rpb_scale(piece->front, 0x1p-10), mover->direction);
+    rpb_impact impact = {0};
+    impact.lacks_point = is_box_and_triangle(mover, piece) &&
+                         rpb_box_depth_in_triangle(mover, piece, hint, &impact.contact);
+    if (!impact.lacks_point) impact.contact = rpb_measure_pair(&pair, hint);
+    double depth = -impact.contact.distance;
+    impact.depth = depth > mover->skin + pair.tolerance ? depth : 0;
+    return impact;
+}
+
+bool rpb_touches_piece(const rpb_mover *mover, const rpb_convex *piece)
+{
+    if (is_box_and_triangle(mover, piece)) return rpb_box_touches_triangle(mover, piece);
+
+    // A path of no length, on which the first plane that parts the two ends the search.
+    rpb_pair pair = rpb_pair_of(&mover->convex, piece);
+    rpb_contact unused;
+    return rpb_gjk_cast(&pair, &(rpb_path){{0, 0, 0}, 0, 0, 0}, &unused) != RPB_PASSES;
 }
 
 // Whether the probe would go on to reach deeper than its skin, from a distance at which it touches.
 static rpb_approach press_on(const rpb_mover *mover, const rpb_convex *piece, double distance,
                              rpb_contact *deeper)
 {
-    rpb_convex shrunk = rpb_convex_shrunk(&mover->convex, mover->skin + WANDER * distance);
+    rpb_convex shrunk = rpb_convex_shrunk(&mover->convex, rpb_skin_at(mover, distance));
     rpb_pair pair = rpb_pair_of(&shrunk, piece);
-    return rpb_gjk_cast(&pair, &(rpb_path){mover->direction, distance, INFINITY, WANDER}, deeper);
+    return rpb_gjk_cast(&pair, &(rpb_path){mover->direction, distance, INFINITY, RPB_WANDER},
+                        deeper);
 }
 
-// How far the probe, once it has travelled, reaches behind the piece's plane that faces `normal`.
-static double reach_behind(const rpb_mover *mover, const rpb_convex *piece, double distance,
-                           rpb_dvec normal)
+// Whether the probe, once it has travelled, is within its skin of being clear along `normal`.
+static bool only_grazes(const rpb_mover *mover, const rpb_convex *piece, double distance,
+                        rpb_dvec normal)
 {
-    rpb_pair pair = rpb_pair_of(&mover->convex, piece);
-    rpb_dvec witness, farthest = rpb_pair_support(&pair, normal, &witness);
-    return rpb_dot(normal, rpb_along(farthest, mover->direction, -distance)) + pair.radius;
+    double reach = rpb_reach_behind(mover, piece, normal);
+    return reach - distance * rpb_dot(normal, mover->direction) <= mover->skin;
 }
 
 // A corner that comes down on a seam may meet an edge with one of its own slopes. If the flat face
 // beside that edge would have stopped it too, that is the surface it has met.
-static void prefer_face(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec front,
-                        rpb_contact *touch)
+static void prefer_face(const rpb_mover *mover, const rpb_convex *piece, rpb_contact *touch)
 {
-    bool is_box = piece->shape && piece->shape->kind->type == RPB_SHAPE_BOX;
-    rpb_dmat sides = is_box ? rpb_cofactors(&piece->linear) : (rpb_dmat){.x = front};
-    const rpb_dvec faces[3] = {sides.x, sides.y, sides.z};
-    rpb_dvec best = touch->normal;
-    double steepest = WANDER;
-    for (int i = 0; i < 3 && rpb_largest(faces[i]) > 0; i++) {
-        rpb_dvec face = rpb_normalize(faces[i]);
-        double slope = rpb_dot(face, mover->direction);
-        face = rpb_scale(face, -copysign(1, slope));
-        if (rpb_dot(face, touch->normal) > SAME_NORMAL) return;
-        if (fabs(slope) > steepest &&
-            reach_behind(mover, piece, touch->distance, face) <= mover->skin)
+    rpb_dvec faces[RPB_MOST_FACES], best = touch->normal;
+    double steepest = RPB_WANDER;
+    for (int i = 0, count = rpb_faces_near(piece, touch, faces); i < count; i++) {
+        double slope = rpb_dot(faces[i], mover->direction);
+        rpb_dvec face = rpb_scale(faces[i], -copysign(1, slope));
+        if (rpb_dot(face, touch->normal) > RPB_SAME_NORMAL) return;
+        if (fabs(slope) > steepest && only_grazes(mover, piece, touch->distance, face))
             steepest = fabs(slope), best = face;
     }
     touch->normal = best;
 }
 
-static bool start_in_contact(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec front,
-                             rpb_impact *impact)
+// Two that only touch are measured with the skin off, where there is a gap: a depth of nothing
+// between curved shapes is the slowest thing to find.
+static bool start_in_contact(const rpb_mover *mover, const rpb_convex *piece, rpb_impact *impact)
 {
     rpb_contact deeper;
     rpb_approach approach = press_on(mover, piece, 0, &deeper);
     if (approach == RPB_PASSES) return false;
-    *impact = measure(mover, piece, front);
+    rpb_convex shrunk = rpb_convex_shrunk(&mover->convex, mover->skin);
+    rpb_pair pair = rpb_pair_of(&shrunk, piece);
+    if (approach != RPB_ARRIVES || !rpb_gjk_gap(&pair, (rpb_dvec){0, 0, 0}, &impact->contact))
+        *impact = rpb_measure_piece(mover, piece);
+    impact->contact.distance = 0;
     if (impact->depth > 0) return true;
     double slope = -rpb_dot(impact->contact.normal, mover->direction);
-    if (approach == RPB_ARRIVES && slope <= WANDER) impact->contact.normal = deeper.normal;
-    prefer_face(mover, piece, front, &impact->contact);
-    return approach == RPB_ARRIVES || slope > WANDER;
+    if (approach == RPB_ARRIVES && slope <= RPB_WANDER) impact->contact.normal = deeper.normal;
+    prefer_face(mover, piece, &impact->contact);
+    return approach == RPB_ARRIVES || slope > RPB_WANDER;
 }
 
-bool rpb_sweep_piece(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec front, double limit,
-                     rpb_impact *impact)
+// For a probe that comes to touch a piece after its start: whether that stops it.
+static bool arrive(const rpb_mover *mover, const rpb_convex *piece, rpb_impact *impact)
 {
-    rpb_pair pair = rpb_pair_of(&mover->convex, piece);
-    rpb_contact *touch = &impact->contact, deeper;
-    rpb_approach approach = rpb_gjk_cast(&pair, &(rpb_path){mover->direction, 0, limit, 0}, touch);
-    if (approach == RPB_PASSES) return false;
-    if (approach == RPB_IS_ALREADY) return start_in_contact(mover, piece, front, impact);
-    impact->depth = 0;
-
     // A radius that comes in at this slope is bound to sink by radius * slope^2 / 2.
+    rpb_contact *touch = &impact->contact, deeper;
     double slope = -rpb_dot(touch->normal, mover->direction);
-    if (pair.radius * slope * slope > 4 * (mover->skin + WANDER * touch->distance)) return true;
-    approach = press_on(mover, piece, touch->distance, &deeper);
-    if (approach == RPB_PASSES || pair.radius > 0) return approach != RPB_PASSES;
+    double radius = mover->convex.radius + piece->radius;
+    impact->is_firm = radius * slope * slope > 4 * rpb_skin_at(mover, touch->distance);
+    if (impact->is_firm) return true;
+    rpb_approach approach = press_on(mover, piece, touch->distance, &deeper);
+    if (approach == RPB_PASSES || radius > mover->skin) return approach != RPB_PASSES;
 
     // Where two edges meet, any of several normals would do. The one by which the probe would go in
     // is then the one that stops it.
-    if (approach == RPB_ARRIVES && rpb_dot(touch->normal, deeper.normal) < SAME_NORMAL &&
-        reach_behind(mover, piece, touch->distance, deeper.normal) <= mover->skin)
+    if (approach == RPB_ARRIVES && rpb_dot(touch->normal, deeper.normal) < RPB_SAME_NORMAL &&
+        only_grazes(mover, piece, touch->distance, deeper.normal))
         touch->normal = deeper.normal;
-    prefer_face(mover, piece, front, touch);
+    prefer_face(mover, piece, touch);
     return true;
 }
 
-void rpb_leave_by_face(const rpb_mover *mover, const rpb_convex *triangle, rpb_dvec front,
-                       rpb_impact *impact)
+bool rpb_sweep_piece(const rpb_mover *mover, const rpb_convex *piece, double limit,
+                     rpb_impact *impact)
 {
-    double by_front = reach_behind(mover, triangle, 0, front);
-    double by_back = reach_behind(mover, triangle, 0, rpb_scale(front, -1));
-    impact->depth = rpb_min(by_front, by_back);
-    impact->contact.normal = rpb_scale(front, by_front <= by_back ? 1 : -1);
-}
-
-bool rpb_overlap_piece(const rpb_mover *mover, const rpb_convex *piece, rpb_dvec front,
-                       rpb_impact *impact)
-{
-    // A path of no length, on which the first plane that parts the two ends the search.
+    impact->depth = 0;
+    impact->is_firm = impact->is_centred = impact->lacks_point = false;
+    if (is_box_and_triangle(mover, piece)) {
+        rpb_approach approach =
+            rpb_sweep_box_at_triangle(mover, piece, limit, &impact->contact, &impact->is_firm);
+        impact->lacks_point = true;
+        if (approach == RPB_IS_ALREADY) {
+            *impact = rpb_measure_piece(mover, piece);
+            impact->contact.distance = 0;
+        }
+        return approach != RPB_PASSES;
+    }
     rpb_pair pair = rpb_pair_of(&mover->convex, piece);
-    rpb_path nowhere = {{0, 0, 0}, 0, 0, 0};
-    if (rpb_gjk_cast(&pair, &nowhere, &impact->contact) == RPB_PASSES) return false;
-    *impact = measure(mover, piece, front);
-    return true;
+    if (mover->form == RPB_FORM_SEGMENT && rpb_is_triangle(piece) &&
+        rpb_cast_round_at_edges(&pair, mover->direction, &impact->contact))
+        return impact->contact.distance <= limit && arrive(mover, piece, impact);
+
+    rpb_path path = {mover->direction, 0, limit, 0};
+    rpb_approach approach = rpb_gjk_cast(&pair, &path, &impact->contact);
+    if (approach == RPB_IS_ALREADY) return start_in_contact(mover, piece, impact);
+    return approach == RPB_ARRIVES && arrive(mover, piece, impact);
 }

@@ -17,7 +17,8 @@ static void find_under(const char *data, rpb_ref ref, rpb_surface_query *query)
         query->take(query, item, (uint32_t)(offset / sizeof(rpb_leaf)));
     if (rpb_ref_step(ref) != RPB_STEP_NODE) return;
     const rpb_node *node = item;
-    rpb_near_boxes boxes = rpb_find_near_boxes(&query->reach, node->planes, 0xFF);
+    rpb_near_boxes boxes;
+    rpb_find_near_boxes(&query->reach, node->planes, 0xFF, &boxes);
     for (uint32_t lane; rpb_take_nearest_box(&query->reach, &boxes, &lane);)
         find_under(data, node->children[lane], query);
 }

@@ -109,3 +109,10 @@ rpb_dvec rpb_simplex_reduce(rpb_simplex *simplex, rpb_dvec target)
     simplex->count = kept;
     return rpb_scale(best.point, -1);
 }
+
+rpb_dvec rpb_nearest_on_triangle(const rpb_dvec corners[3])
+{
+    nearest best = {corners[0], INFINITY, {1}};
+    offer_face(corners, 0, 1, 2, &best);
+    return best.point;
+}

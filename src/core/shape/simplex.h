@@ -22,3 +22,6 @@ static inline rpb_dvec rpb_simplex_witness(const rpb_simplex *simplex)
         sum = rpb_along(sum, rpb_sub(simplex->witnesses[i], first), simplex->weights[i]);
     return sum;
 }
+
+// The point of a triangle that is nearest to the origin.
+rpb_dvec rpb_nearest_on_triangle(const rpb_dvec corners[3]);

@@ -5,7 +5,7 @@
 
 static bool is_known(const char *key, const rpb_scene_shape_type *type)
 {
-    static const char *const common_keys[] = {"type", "position", "rotation", "scale", NULL};
+    static const char *const common_keys[] = {"type", "position", "rotation", "scale", "gap", NULL};
     return rpb_key_is_listed(key, common_keys) || rpb_key_is_listed(key, type->keys);
 }
 
@@ -27,6 +27,7 @@ static rpb_status read_probe(const rpb_reader *reader, json_t *object, rpb_key_v
     RPB_TRY(rpb_field_transform(reader, object, &probe->transform, &precise));
     precise.position = rpb_dtransform_point(&precise, rpb_scene_shape_origin(type, object));
     probe->transform.position = rpb_nearest_floats(precise.position);
+    RPB_TRY(rpb_field_length(reader, object, "gap", &probe->gap));
     RPB_TRY(type->read(reader, object, &shape));
     probe->shape = shape;
     rpb_status status = rpb_probe_check(probe);

@@ -1,0 +1,37 @@
+// Carries a volume through a mesh's tree, screening each leaf. A step is so short that the tree is
+// a third of its time, so it gets the kernel's instructions and the order that each node stores.
+#pragma once
+
+#include "core/query/kernel.h"
+#include "core/query/screen.h"
+#include "core/query/stack.h"
+
+static void carry_through_mesh(const rpb_shape *mesh, rpb_surface_query *query,
+                               rpb_lane_taker *take)
+{
+    const rpb_reach *reach = &query->reach;
+    const rpb_line *line = reach->line;
+    group groups[RPB_MESH_MAX_HEIGHT + 2], *top = push_refs(groups, &mesh->root, 1);
+    while (top > groups) {
+        rpb_ref ref = pop(&top);
+        const void *item = (const char *)mesh->data + rpb_ref_offset(ref);
+        rpb_fetch_lines(item, 0, RPB_NODE_LINES);
+        if (top > groups)
+            rpb_fetch_lines(mesh->data, rpb_ref_offset(peek(top)), sizeof(rpb_leaf) / 64);
+        if (rpb_ref_step(ref) == RPB_STEP_NODE) {
+            const rpb_node *node = item;
+            box_spans spans = cross_boxes(node->planes, &reach->ray, line->min, line->max);
+            uint32_t lanes = rpb_f8_at_most(spans.enter, spans.leave);
+            top[1].children = node->children;
+            rpb_f8_store(top[1].distances, spans.enter);
+            top =
+                leave_waiting(top + 1, order_for(node, &reach->ray.facing) & in_every_byte(lanes));
+        } else if (rpb_ref_step(ref) == RPB_STEP_LEAF) {
+            rpb_near_boxes near;
+            float max = line->max;
+            screen_volume(item, reach, &near);
+            if (near.lanes) take(query, item, &near);
+            if (line->max < max) top = prune(groups, top, line->max);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+// Takes a query into the world's space or a collider's, as the floats that pick its candidates.
+#pragma once
+
+#include "core/shape/mover.h"
+#include "core/shape/surface.h"
+#include "core/world/record.h"
+
+// In each of these, no record stands for the world.
+
+rough_ray rpb_ray_into(const rpb_line *line, const rpb_record *record);
+
+// `blur` is how far the corners in the record's leaves may be from the true ones, or NULL.
+void rpb_reach_with_volume(rpb_reach *reach, const rpb_line *line, const rpb_volume *volume,
+                           const rpb_record *record, const float *blur);
+void rpb_reach_from_point(rpb_reach *reach, const rpb_line *line, const rpb_record *record,
+                          const float *blur);
