@@ -48,11 +48,13 @@ typedef struct rpb_prop {
     float max_hold_distance; ///< 8. Farther than this from the hold point, it is let go at once.
     float stuck_distance;    ///< 2. Blocked farther than this from the hold point, it is stuck.
     float stuck_time;        ///< 1. Stuck or out of sight for longer, it is let go.
-    /// A convex shape about `position`, or NULL. With one, each step is swept through the world and
-    /// slides along `wall_layers`, so that no step is long enough to jump a wall.
+    /// Each step is swept through the world, so that it cannot jump a wall. NULL sweeps the prop's
+    /// own colliders, a mesh by its hull, and passes other props. Or give a convex shape about
+    /// `position`, which everything on `wall_layers` stops. Where `find_target` and `hold_point`
+    /// are both replaced, as for portals, only a shape given here is swept.
     const rpb_shape *shape;
     rpb_quat rotation;    ///< Of `shape`; none by default.
-    uint32_t wall_layers; ///< 1. Leave out the layers of bodies that it should push.
+    uint32_t wall_layers; ///< 1. What it slides along; 0 turns the sweep off.
 } rpb_prop;
 
 /// Where a prop is carried.
@@ -74,7 +76,8 @@ typedef struct rpb_grab_desc {
     float holder_margin;            ///< 0.3, between the hold point and the holder.
     void *context;                  ///< For every callback.
 
-    /// Required. Fills in a body, or returns false if `id` is not a prop or is one no longer.
+    /// Required. Fills in a body, or returns false if `id` is not a prop or is one no longer. It is
+    /// also asked about what a held prop comes near.
     bool (*get_prop)(void *context, uint64_t id, rpb_prop *prop);
     /// Required.
     void (*set_velocity)(void *context, uint64_t id, const rpb_vec3 *linear,
@@ -85,7 +88,8 @@ typedef struct rpb_grab_desc {
     /// if the prop has been destroyed.
     void (*set_ignored)(void *context, uint64_t holder, uint64_t prop, bool is_ignored);
     /// Optional, in place of `world`. Gives the id of the first thing on a ray, whose direction is
-    /// a unit vector and whose `ignore_id` is the holder's, if there is one.
+    /// a unit vector and whose `ignore_id` is the holder's, if there is one. If it gives the holder
+    /// all the same, by any id, it is called again from beyond the capsule.
     bool (*cast)(void *context, const rpb_ray *ray, uint64_t *id);
 
     /// Optional, in place of rpb_grab_find_target, which it may call.
@@ -155,6 +159,8 @@ typedef struct rpb_boom_pose {
     rpb_vec3 forward; ///< A unit vector, within the pitch limit.
     rpb_vec3 pivot;   ///< Lower than asked for under a low ceiling.
     float distance;   ///< From the pivot to the eye.
+    bool
+        is_inside_holder; ///< There was no room outside, or the boom is that short. Hide the model.
 } rpb_boom_pose;
 
 RPB_API rpb_boom_desc rpb_boom_defaults(void);
@@ -165,7 +171,8 @@ RPB_API rpb_status rpb_boom_create(const rpb_boom_desc *desc, rpb_boom **boom);
 /// NULL is allowed.
 RPB_API void rpb_boom_destroy(rpb_boom *boom);
 
-/// Puts the camera as far behind the holder as a sphere can go. Safe on any number of threads.
+/// Puts the camera as far behind the holder as a sphere can go. If that is in the holder, it slides
+/// out along the ground or rises over the head. Safe on any number of threads.
 /// @param options what else to pass through, such as a held prop; may be NULL.
 RPB_API rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world,
                                   const rpb_holder *holder, rpb_vec3 forward,

@@ -6,7 +6,7 @@ add_library(rayprobe-test-stage STATIC stage.c)
 rayprobe_configure(rayprobe-test-stage)
 target_link_libraries(rayprobe-test-stage PUBLIC rayprobe-test-scenes)
 
-foreach(topic boom errors holder holds spring targets)
+foreach(topic boom errors holder holds spring targets walls)
   rayprobe_add_test(grab-${topic} SOURCES ${topic}.c LIBRARIES rayprobe-test-stage)
 endforeach()
 

@@ -17,6 +17,13 @@ static rpb_boom_pose place(const stage *s)
     return place_with(s, NULL, NULL);
 }
 
+static double gap_to_holder(const stage *s, rpb_vec3 point)
+{
+    rpb_vec3 nearest = s->holder.center;
+    nearest.z += fmaxf(fminf(point.z - nearest.z, s->holder.height / 2), -s->holder.height / 2);
+    return distance_between(point, nearest) - s->holder.radius;
+}
+
 static void boom_is_full_length_in_the_open_whichever_way_is_up(void **state)
 {
     (void)state;
@@ -96,11 +103,83 @@ static void camera_keeps_its_radius_from_all_clutter(void **state)
         rpb_boom_pose pose = place(&s);
         assert_true(rpb_find_closest(s.world, pose.eye, INFINITY, RPB_ALL_LAYERS, NULL, &hit));
         assert_true(hit.distance > 0.2 - 1e-5);
-        if (pose.distance == 4) continue;
+        if (pose.distance == 4 || gap_to_holder(&s, pose.eye) < 0.2 + 1e-5) continue;
         assert_near(hit.distance, 0.2, 1e-5);
         shortened++;
     }
     assert_true(shortened > 500);
+    stage_free(&s);
+}
+
+static void assert_clear_of_all(const stage *s, rpb_boom_pose pose)
+{
+    rpb_hit hit;
+    rpb_cast_options others = {.ignored_ids = (uint64_t[]){HOLDER}, .ignored_count = 1};
+    assert_false(pose.is_inside_holder);
+    assert_true(gap_to_holder(s, pose.eye) > 0.2 - 1e-3);
+    assert_false(rpb_find_closest(s->world, pose.eye, 0.2f - 1e-4f, 1, &others, &hit));
+    assert_near(pose.distance, distance_between(pose.eye, pose.pivot), 1e-5);
+}
+
+// On open ground, with its back to a wall, in a corner, and there under a low ceiling too.
+static void camera_stays_out_of_the_holder_wherever_there_is_room(void **state)
+{
+    (void)state;
+    const rpb_vec3 centres[] = {{0, 0, -1.4f}, {0, -0.9f, 0}, {0.9f, 0, 0}, {0, 0, 1.45f}};
+    const rpb_vec3 sizes[] = {{40, 40, 1}, {40, 1, 40}, {1, 40, 40}, {40, 40, 1}};
+    stage s;
+    stage_init(&s);
+    for (size_t i = 0; i < COUNT_OF(centres); i++) {
+        stage_add_wall(&s, centres[i], sizes[i]);
+        for (int pitch = -90; pitch <= 90; pitch += 2) {
+            for (int yaw = 0; yaw < 360; yaw += 15) {
+                float p = (float)pitch * 0.01745329f, y = (float)yaw * 0.01745329f;
+                s.view.forward = V(cosf(p) * sinf(y), cosf(p) * cosf(y), sinf(p));
+                assert_clear_of_all(&s, place(&s));
+            }
+        }
+    }
+    stage_free(&s);
+}
+
+static void camera_slides_back_on_the_ground_and_rises_at_a_wall(void **state)
+{
+    (void)state;
+    stage s;
+    stage_init(&s);
+    stage_add_wall(&s, V(0, 0, -1.4f), V(40, 40, 1));
+    rpb_vec3 last = V(0, -4, 0.6f);
+    for (int tenths = 0; tenths <= 880; tenths++) {
+        float pitch = (float)tenths * 0.001745329f;
+        s.view.forward = V(0, cosf(pitch), sinf(pitch));
+        rpb_vec3 eye = place(&s).eye;
+        assert_true(distance_between(eye, last) < 0.03 && eye.y < -0.5);
+        last = eye;
+    }
+    stage_add_wall(&s, V(0, -0.9f, 0), V(40, 1, 40));
+    s.view.forward = V(0, 1, 0);
+    assert_vec3_near(place(&s).eye, 0, -0.2, 0.5 + sqrt(0.36 - 0.04), 1e-5);
+    stage_free(&s);
+}
+
+static void pose_says_when_the_camera_is_inside(void **state)
+{
+    (void)state;
+    stage s;
+    stage_init(&s);
+    rpb_boom_desc first_person = rpb_boom_defaults();
+    first_person.distance = 0;
+    rpb_boom_pose pose = place_with(&s, &first_person, NULL);
+    assert_true(pose.is_inside_holder);
+    assert_vec3_near(pose.eye, 0, 0, 0.6, 1e-6);
+    for (int side = -1; side <= 1; side += 2) {
+        stage_add_wall(&s, V(0.9f * (float)side, 0, 0), V(1, 9, 9));
+        stage_add_wall(&s, V(0, 0.9f * (float)side, 0), V(9, 1, 9));
+        stage_add_wall(&s, V(0, 0, 1.4f * (float)side), V(9, 9, 1));
+    }
+    pose = place(&s);
+    assert_true(pose.is_inside_holder);
+    assert_vec3_near(pose.eye, 0, -0.2, 0.6, 1e-6);
     stage_free(&s);
 }
 
@@ -112,6 +191,9 @@ int main(void)
         cmocka_unit_test(wall_beside_or_above_does_not_collapse_the_boom),
         cmocka_unit_test(pitch_stops_short_of_the_poles),
         cmocka_unit_test(camera_keeps_its_radius_from_all_clutter),
+        cmocka_unit_test(camera_stays_out_of_the_holder_wherever_there_is_room),
+        cmocka_unit_test(camera_slides_back_on_the_ground_and_rises_at_a_wall),
+        cmocka_unit_test(pose_says_when_the_camera_is_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -180,13 +180,14 @@ static void swept_prop_slides_along_a_wall_and_a_floor_at_the_free_rate(void **s
     }
 }
 
-// With no shape, only the engine's contacts stop the prop. They allow it to sink by 0.001, and need
+// With no sweep, only the engine's contacts stop the prop. They allow it to sink by 0.001, and need
 // a wall thicker than one step.
 static void assert_settles_on_a_wall(int rate, float thickness, double friction)
 {
     simulation sim;
     start(&sim, rate, V(-0.3f, 0.5f, 0), V(0, 0, 1));
     sim.friction = friction;
+    sim.stage.prop.wall_layers = 0;
     add_wall(&sim, V(0, 0.8f + thickness / 2, 0), V(20, thickness, 20));
     carry(&sim, 5);
     assert_near(sim.stage.prop.position.y, 0.8 - PROP_SIZE.y / 2, 2e-3);

@@ -25,6 +25,23 @@ static bool cast_like_bullet(void *context, const rpb_ray *ray, uint64_t *id)
     return cast_in_engine(context, *ray, RPB_INSIDE_SKIP, id);
 }
 
+// These report the capsule at distance 0, by its id or by one that the game does not know.
+static bool cast_into_holder(void *context, const rpb_ray *ray, uint64_t *id)
+{
+    rpb_ray plain = ray_within(ray->origin, ray->direction, 0, ray->max_distance);
+    rpb_hit hit = cast_with(((const stage *)context)->world, plain,
+                            &(rpb_cast_options){.inside = RPB_INSIDE_START});
+    *id = hit.id;
+    return !is_miss(hit);
+}
+
+static bool cast_into_stranger(void *context, const rpb_ray *ray, uint64_t *id)
+{
+    bool is_hit = cast_into_holder(context, ray, id);
+    if (*id == HOLDER) *id = 404;
+    return is_hit;
+}
+
 typedef struct scene {
     rpb_vec3 holder, eye, prop;
     float wall; // How far along +Y from the eye a pane 0.03 thick begins; 0 for none.
@@ -48,8 +65,8 @@ static void build(stage *s, scene plan)
 
 static void assert_grabs(scene plan, bool expected)
 {
-    bool (*casts[])(void *, const rpb_ray *, uint64_t *) = {NULL, cast_like_rapier,
-                                                            cast_like_bullet};
+    bool (*casts[])(void *, const rpb_ray *, uint64_t *) = {
+        NULL, cast_like_rapier, cast_like_bullet, cast_into_holder, cast_into_stranger};
     for (size_t i = 0; i < COUNT_OF(casts); i++) {
         stage s;
         stage_init(&s);
@@ -58,6 +75,8 @@ static void assert_grabs(scene plan, bool expected)
         build(&s, plan);
         assert_int_equal(press(&s, RPB_GRAB_KEY), expected);
         assert_int_equal(s.is_ignored, expected);
+        for (int k = 0; k < 4 && expected; k++)
+            assert_true(tick(&s, 0.5f)); // Nor does the holder hide it.
         stage_free(&s);
     }
 }

@@ -1,4 +1,5 @@
-// The third-person camera: a sphere swept from the holder's centre up to a pivot, then backwards.
+// The third-person camera: a sphere swept from the holder's centre up to a pivot, then backwards,
+// and if that leaves it in the holder, out of the way.
 #include "rayprobe/sweep.h"
 
 #include "core/base/memory.h"
@@ -21,6 +22,8 @@ typedef struct rig {
     rpb_cast_options options;
     rpb_probe probe;
     uint32_t mask;
+    double radius;
+    rpb_dvec obstacle; // The normal of what last stopped the sphere.
 } rig;
 
 rpb_boom_desc rpb_boom_defaults(void)
@@ -71,7 +74,7 @@ static rpb_dvec limit_pitch(rpb_dvec forward, rpb_dvec up, double limit)
 
 // Moves the sphere as far as it goes, and returns how far that is. Where it starts sunk in a wall
 // it is first pushed out, so that a wall beside the holder does not pin the camera there.
-static double advance(const rig *r, rpb_dvec *center, rpb_dvec direction, double length)
+static double advance(rig *r, rpb_dvec *center, rpb_dvec direction, double length)
 {
     for (int push = 0; push < MAX_PUSHES; push++) {
         rpb_ray ray = rpb_ray_past(r->holder, *center, direction, length, r->mask);
@@ -83,9 +86,41 @@ static double advance(const rig *r, rpb_dvec *center, rpb_dvec direction, double
         }
         double distance = is_stopped ? hit.distance : length;
         *center = rpb_along(*center, direction, distance);
+        if (is_stopped) r->obstacle = rpb_widen(hit.normal);
         return distance;
     }
     return 0;
+}
+
+// Goes one way until it is clear of the holder, and keeps that place if it is the clearest yet.
+static void try_escape(rig *r, rpb_dvec from, rpb_dvec direction, rpb_dvec *best)
+{
+    double gap = rpb_gap_to_holder(r->holder, *best);
+    if (gap >= r->radius * (1 - 0x1p-10)) return;
+    advance(r, &from, direction, rpb_leave_holder(r->holder, r->radius, from, direction));
+    if (rpb_gap_to_holder(r->holder, from) > rpb_max(gap, 0) + 0x1p-10 * r->radius) *best = from;
+}
+
+// From where an obstacle stopped it in the holder: it slides out along a floor or a ceiling, and
+// rises over the head at a wall. Failing that it takes any room there is.
+static rpb_dvec escape(rig *r, rpb_dvec stopped, rpb_dvec pivot, rpb_dvec up, rpb_dvec ahead)
+{
+    rpb_dvec normal = rpb_has_direction(r->obstacle) ? r->obstacle : ahead, best = stopped;
+    rpb_dvec back = rpb_scale(rpb_sideways(up, &ahead, 1), -1), side = rpb_cross(up, back);
+    rpb_dvec slide = rpb_sideways(normal, (rpb_dvec[]){back, side}, 2);
+    rpb_dvec rise = rpb_sideways(normal, (rpb_dvec[]){up, back}, 2);
+    bool is_wall = fabs(rpb_dot(normal, up)) < 0.7;
+    try_escape(r, stopped, is_wall ? rise : slide, &best);
+    try_escape(r, stopped, is_wall ? slide : up, &best);
+    try_escape(r, stopped, rpb_scale(slide, -1), &best);
+    try_escape(r, pivot, up, &best);
+    static const double turns[8][2] = {{1, 0},  {1, 1},  {1, -1},  {0, 1},
+                                       {0, -1}, {-1, 1}, {-1, -1}, {-1, 0}};
+    for (int i = 0; i < 8; i++)
+        try_escape(r, pivot,
+                   rpb_normalize(rpb_along(rpb_scale(back, turns[i][0]), side, turns[i][1])),
+                   &best);
+    return best;
 }
 
 rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world, const rpb_holder *holder,
@@ -97,7 +132,8 @@ rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world, const rp
     if (status != RPB_OK) return status;
 
     // Under options that make no sense every sweep would miss, and the camera would clip.
-    rig r = {world, holder, {0}, rpb_probe_from(boom->sphere), boom->desc.mask};
+    rig r = {world, holder, .probe = rpb_probe_from(boom->sphere), .mask = boom->desc.mask,
+             .radius = boom->desc.radius};
     if (options) r.options = *options;
     if (r.options.ignored_count && !r.options.ignored_ids) return RPB_ERROR_NULL;
     r.options.inside = RPB_INSIDE_SKIP;
@@ -107,9 +143,15 @@ rpb_status rpb_boom_place(const rpb_boom *boom, const rpb_world *world, const rp
                                  boom->desc.max_pitch_degrees * RPB_RADIANS_A_DEGREE);
     advance(&r, &center, up, boom->desc.pivot_height);
     double distance = advance(&r, &center, rpb_scale(ahead, -1), boom->desc.distance);
-    pose->eye = rpb_narrow(center);
-    pose->forward = rpb_narrow(ahead);
-    pose->pivot = rpb_narrow(rpb_along(center, ahead, distance));
-    pose->distance = (float)distance;
+    rpb_dvec pivot = rpb_along(center, ahead, distance);
+
+    // A boom that is short by its own length, as for a first-person eye, stays where it was put.
+    if (rpb_gap_to_holder(holder, center) < r.radius && distance < boom->desc.distance &&
+        rpb_gap_to_holder(holder, rpb_along(pivot, ahead, -boom->desc.distance)) > 0) {
+        center = escape(&r, center, pivot, up, ahead);
+        distance = rpb_length(rpb_sub(center, pivot));
+    }
+    *pose = (rpb_boom_pose){rpb_narrow(center), rpb_narrow(ahead), rpb_narrow(pivot),
+                            (float)distance, rpb_gap_to_holder(holder, center) < 0};
     return RPB_OK;
 }

@@ -102,7 +102,8 @@ static rpb_status pick_up(rpb_grab *grab, const rpb_grab_view *view)
     grab->hand = (rpb_hand){.is_holding = true,
                             .prop = id,
                             .has_saved_groups = desc->set_groups && prop.ignored_groups,
-                            .saved_groups = prop.groups};
+                            .saved_groups = prop.groups,
+                            .anchor = rpb_anchor_of(desc->world, id, prop.position)};
     if (grab->hand.has_saved_groups)
         desc->set_groups(desc->context, id, prop.groups & ~prop.ignored_groups);
     const rpb_vec3 rest = {0, 0, 0};
@@ -153,16 +154,22 @@ rpb_status rpb_grab_press(rpb_grab *grab, const rpb_grab_view *view, rpb_grab_bu
     return RPB_OK;
 }
 
+// A game that replaces both steps reaches where the world does not, as through a portal in a wall.
+static bool is_swept(const rpb_grab_desc *desc, const rpb_prop *prop)
+{
+    return desc->world && prop->wall_layers &&
+           (prop->shape || !desc->find_target || !desc->hold_point);
+}
+
 // Sets the prop's velocity for one step, and says whether anything holds it back.
 static bool drive(rpb_grab *grab, const rpb_holder *holder, const rpb_prop *prop, rpb_dvec error,
                   double seconds)
 {
     rpb_hand *hand = &grab->hand;
     rpb_dvec wanted = rpb_spring_velocity(&hand->spring, prop, error, seconds), velocity = wanted;
-    if (prop->shape && grab->desc.world && seconds > 0) {
-        rpb_dvec move = rpb_scale(wanted, seconds);
-        move = rpb_slide_on_walls(grab->desc.world, holder, hand->prop, prop, move);
-        velocity = rpb_divide(move, seconds);
+    if (is_swept(&grab->desc, prop) && seconds > 0) {
+        rpb_carriage carriage = {&grab->desc, holder, hand->prop, prop, &hand->anchor};
+        velocity = rpb_divide(rpb_slide_on_walls(&carriage, rpb_scale(wanted, seconds)), seconds);
     }
     hand->spring.command = velocity;
 

@@ -60,18 +60,20 @@ static double leave_round(rpb_dvec from, rpb_dvec way, double radius)
     return slack < 0 ? 0 : rpb_max(middle + sqrt(slack / rate), 0);
 }
 
+double rpb_gap_to_holder(const rpb_holder *holder, rpb_dvec point)
+{
+    rpb_dvec up = rpb_normalize(rpb_widen(holder->up));
+    rpb_dvec from = rpb_sub(point, rpb_widen(holder->center));
+    double half = holder->height / 2.0, level = rpb_max(-half, rpb_min(rpb_dot(from, up), half));
+    return rpb_length(rpb_along(from, up, -level)) - holder->radius;
+}
+
 // A capsule is convex, so a ray leaves it where it leaves the last of its two balls and its side.
-static double leave_capsule(const rpb_holder *holder, rpb_dvec origin, rpb_dvec way)
+double rpb_leave_holder(const rpb_holder *holder, double margin, rpb_dvec origin, rpb_dvec way)
 {
     rpb_dvec up = rpb_normalize(rpb_widen(holder->up));
     rpb_dvec from = rpb_sub(origin, rpb_widen(holder->center));
-    double radius = holder->radius, half = holder->height / 2.0;
-
-    // A point meant to be on the surface may have been rounded to just outside it.
-    double rounding = 0x1p-22 * (radius + half + rpb_largest(origin));
-    double level = rpb_max(-half, rpb_min(rpb_dot(from, up), half));
-    if (rpb_length(rpb_along(from, up, -level)) > radius + rounding) return 0;
-
+    double radius = holder->radius + margin, half = holder->height / 2.0;
     double side = leave_round(without(from, up), without(way, up), radius);
     if (fabs(rpb_dot(rpb_along(from, way, side), up)) > half) side = 0;
     return rpb_max(side, rpb_max(leave_round(rpb_along(from, up, half), way, radius),
@@ -86,7 +88,12 @@ rpb_status rpb_holder_exit(const rpb_holder *holder, rpb_vec3 origin, rpb_vec3 d
     rpb_status status = distance ? rpb_holder_check(holder) : RPB_ERROR_NULL;
     if (status == RPB_OK) status = rpb_ray_check(&ray);
     if (status != RPB_OK) return status;
-    double length = leave_capsule(holder, rpb_widen(origin), rpb_normalize(rpb_widen(direction)));
+
+    // A point meant to be on the surface may have been rounded to just outside it.
+    rpb_dvec from = rpb_widen(origin), way = rpb_normalize(rpb_widen(direction));
+    double rounding = 0x1p-22 * (holder->radius + holder->height / 2.0 + rpb_largest(from));
+    double length =
+        rpb_gap_to_holder(holder, from) > rounding ? 0 : rpb_leave_holder(holder, 0, from, way);
     *distance = (float)rpb_min(length, 0.9 * reach);
     return RPB_OK;
 }

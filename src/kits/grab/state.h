@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kits/grab/spring.h"
+#include "kits/grab/walls.h"
 
 // Everything about one hold. All zeros is an empty hand.
 typedef struct rpb_hand {
@@ -10,6 +11,7 @@ typedef struct rpb_hand {
     uint32_t saved_groups;
     double stuck_time;
     rpb_spring spring;
+    rpb_anchor anchor;
 } rpb_hand;
 
 struct rpb_grab {
