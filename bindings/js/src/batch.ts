@@ -54,6 +54,8 @@ export class HitBatch<I extends Id = number> {
   readonly triangles: Int32Array
   /** Two numbers each: `u` and `v`. */
   readonly weights: Float32Array
+  /** Above 0 only for a probe that starts sunk, or a point within a solid. */
+  readonly depths: Float32Array
 
   private constructor(length: number, ids: Ids<I>) {
     this.length = length
@@ -65,6 +67,7 @@ export class HitBatch<I extends Id = number> {
     this.normals = new Float32Array(3 * length)
     this.triangles = new Int32Array(length)
     this.weights = new Float32Array(2 * length)
+    this.depths = new Float32Array(length)
   }
 
   /** @internal `old` itself if it fits, and else a new one. */
@@ -88,18 +91,18 @@ export class HitBatch<I extends Id = number> {
       triangle: this.triangles[index] as number,
       u: this.weights[2 * index] as number,
       v: this.weights[2 * index + 1] as number,
-      depth: 0,
+      depth: this.depths[index] as number,
       isBackFace: (flags & HitFlag.backFace) !== 0,
       isInside: (flags & HitFlag.inside) !== 0,
       isExit: (flags & HitFlag.exit) !== 0,
-      isOverlap: false
+      isOverlap: (flags & HitFlag.overlap) !== 0
     }
   }
 
   /** @internal Takes `count` rpb_hits, as those from index `first` on. */
   fill(first: number, hits: Address, count: number, codec: Ids<I>): void {
     const { uints, floats } = heap()
-    const { ids, parts, flags, distances, positions, normals, triangles, weights } = this
+    const { ids, parts, flags, distances, positions, normals, triangles, weights, depths } = this
     let misses = 0
     for (let i = first, at = hits >> 2; i < first + count; i++, at += WORDS.sizeof) {
       const flag = uints[at + WORDS.flags] as number
@@ -108,6 +111,7 @@ export class HitBatch<I extends Id = number> {
       ids[i] = codec.join(uints[at + WORDS.id] as number, uints[at + WORDS.id + 1] as number)
       parts[i] = uints[at + WORDS.part] as number
       distances[i] = floats[at + WORDS.distance] as number
+      depths[i] = floats[at + WORDS.depth] as number
       triangles[i] = uints[at + WORDS.triangle] as number
       weights[2 * i] = floats[at + WORDS.u] as number
       weights[2 * i + 1] = floats[at + WORDS.v] as number

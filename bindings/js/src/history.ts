@@ -5,12 +5,12 @@ import { Snapshot } from './readonly-world.js'
 import { addressOf, create, Resource } from './resource.js'
 import { type Probe, putProbe } from './shape.js'
 import { type Hit, HitFlag, type Id, type QueryOptions, type Ray } from './types.js'
-import { call, edit, reserveZeroed } from './wasm/call.js'
+import { call, edit, reserve, reserveZeroed } from './wasm/call.js'
 import type { Address, Status } from './wasm/exports.js'
 import * as C from './wasm/layout.js'
 import { getDouble, getUint, setDouble, setUint } from './wasm/memory.js'
 import { wasm } from './wasm/module.js'
-import { oneHit, putRay, type Query, query } from './wasm/query.js'
+import { getHit, listOf, oneHit, putRay, type Query, query } from './wasm/query.js'
 import { castAny, castClosest, RaySource } from './wasm/ray-batch.js'
 import { check, codeOf } from './wasm/status.js'
 import { limit, nonZero, options, refuse, uint } from './wasm/values.js'
@@ -92,6 +92,19 @@ export class History<I extends Id = number> extends Resource {
         wasm.rpb_history_cast(this.address, at, q.options, hit)
       )
     )
+  }
+
+  /** Every surface that the ray crosses at a time, nearest first. */
+  castThrough(time: number, ray: Ray<I>, options?: QueryOptions<I>): Hit<I>[] {
+    return query(this.#world.ids, options, (q) => {
+      const [at, count] = [putRay(ray, q), reserve(4)]
+      setDouble(at + C.ray.time, limit(time, 'time'))
+      return listOf(C.hit, getHit, q.ids, (hits, room) => {
+        const status = wasm.rpb_history_cast_through(this.address, at, q.options, hits, room, count)
+        check(this.#checked(status, time), 'the query')
+        return getUint(count)
+      })
+    })
   }
 
   /** The first thing that stops a probe at a time. */

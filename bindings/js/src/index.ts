@@ -11,6 +11,7 @@ export { Grab } from './grab/grab.js'
 export { type Holder, holderExit } from './grab/holder.js'
 export type { GrabButton, GrabOptions, GrabView, Hold, Prop } from './grab/types.js'
 export { History, type HistoryInfo, type HistoryOptions } from './history.js'
+export { rayLeaving } from './leave.js'
 export { type ColliderInfo, type Marquee, type ReadonlyWorld, Snapshot } from './readonly-world.js'
 export { memoryInUse, type Resource } from './resource.js'
 export { glsl, wgsl } from './shaders.js'
@@ -20,8 +21,9 @@ export {
   type Material, type Occluder, type PackedScene, type PackOptions, type Surface, type Tile, Tracer
 } from './trace/tracer.js'
 export {
-  type Bounds, type FullRay, type Hit, HitFlag, type Id, type Key, type KeyLike, type QuatLike,
-  type QueryOptions, type Ray, type Transform, type Vec2, type Vec2Like, type Vec3, type Vec3Like
+  type Bounds, type FullRay, type Hit, HitFlag, type HitPlace, type Id, type Key, type KeyLike,
+  type QuatLike, type QueryOptions, type Ray, type Transform, type Vec2, type Vec2Like, type Vec3,
+  type Vec3Like
 } from './types.js'
 export { type Collider, type MoveBatch, World } from './world.js'
 

@@ -1,20 +1,24 @@
-// The queries, which a world and its snapshots share. Equal distances go to the lower id, then
-// part, then triangle.
+// The queries, which a world and its snapshots share. Along a ray, equal distances go to the lower
+// id, then part, then triangle.
 import { type AllHits, HitBatch, type RayBatch } from './batch.js'
 import { type Camera, putCamera } from './camera.js'
 import { addressOf, type Handle, Resource } from './resource.js'
 import { type Probe, putProbe, Shape } from './shape.js'
-import type { Hit, Id, Key, KeyLike, QueryOptions, Ray, Vec2Like, Vec3Like } from './types.js'
+import type {
+  Hit, HitPlace, Id, Key, KeyLike, QueryOptions, Ray, Vec2Like, Vec3, Vec3Like
+} from './types.js'
 import { call, reserve, reserveZeroed } from './wasm/call.js'
 import type { Address } from './wasm/exports.js'
 import { describeKey, getKey, type Ids, keyOf } from './wasm/ids.js'
 import * as C from './wasm/layout.js'
 import { getUint, setBool } from './wasm/memory.js'
 import { wasm } from './wasm/module.js'
-import { findAll, type Finder, getHit, listOf, oneHit, putRay, query } from './wasm/query.js'
-import { castAny, castClosest, RaySource } from './wasm/ray-batch.js'
+import {
+  findAll, type Finder, getHit, listOf, oneHit, putHitPlace, putRay, query
+} from './wasm/query.js'
+import { castAny, castClosest, findForPoints, RaySource } from './wasm/ray-batch.js'
 import { check } from './wasm/status.js'
-import { getMatrix, limit, object, refuse, setVec2, vec2, vec3 } from './wasm/values.js'
+import { getMatrix, getVec3, limit, object, refuse, setVec2, vec2, vec3 } from './wasm/values.js'
 
 /** A collider, as a world has it now. */
 export interface ColliderInfo<I extends Id = number> extends Key<I> {
@@ -30,6 +34,10 @@ export interface Marquee {
   to: Vec2Like
   /** Leaves out the colliders that it only touches. */
   whollyInside?: boolean
+}
+
+function range(value: number, name: string): number {
+  return limit(value, name) < 0 ? refuse(name, '0 or more', value) : value
 }
 
 /** What a World and a Snapshot can both be asked. */
@@ -149,7 +157,8 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
 
   /**
    * Carries a probe along a ray to the first thing that stops it. The distance is how far it got,
-   * and the position and normal are the contact's. Sliding along a surface is no hit.
+   * and the position and normal are the contact's. Sliding along a surface is no hit. If it starts
+   * sunk, one move by the hit's depth along its normal frees it from everything.
    */
   sweep(probe: Probe, ray: Ray<I>, options?: QueryOptions<I>): Hit<I> | null {
     return query(this.ids, options, (q) =>
@@ -175,6 +184,33 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
     )
   }
 
+  /** `sweep` for each ray, with one probe. `into` is as for `castBatch`. */
+  sweepBatch(
+    probe: Probe,
+    rays: RayBatch<I>,
+    options?: QueryOptions<I>,
+    into?: HitBatch<I>
+  ): HitBatch<I> {
+    return query(this.ids, options, (q) => {
+      const [world, at] = [this.address, putProbe(probe)]
+      return castClosest(new RaySource(rays, q), q, into, (part, count, hits) =>
+        wasm.rpb_sweep_batch(world, at, part, count, q.options, hits)
+      )
+    })
+  }
+
+  /**
+   * The normal of the surface itself at a hit: on a stair's edge, that of the face which stands
+   * more against the ray. Pass the sweep's own ray, or for a contact one that points down.
+   */
+  surfaceNormal(ray: Ray<I>, hit: HitPlace, options?: QueryOptions<I>): Vec3 {
+    return query(this.ids, options, (q) => {
+      const normal = reserve(12)
+      wasm.rpb_surface_normal(normal, this.address, putRay(ray, q), q.options, putHitPlace(hit))
+      return getVec3(normal)
+    })
+  }
+
   /** The colliders that a probe touches or overlaps, in order of id and part, with their depths. */
   overlap(probe: Probe, options?: QueryOptions<I>): Hit<I>[] {
     return query(this.ids, options, (q) =>
@@ -182,6 +218,26 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
         wasm.rpb_overlap(this.address, putProbe(probe), q.mask, q.options, hits, room)
       )
     )
+  }
+
+  /** Whether `overlap` would find any, much sooner. */
+  overlapAny(probe: Probe, options?: QueryOptions<I>): boolean {
+    return query(this.ids, options, (q) =>
+      Boolean(wasm.rpb_overlap_any(this.address, putProbe(probe), q.mask, q.options))
+    )
+  }
+
+  /**
+   * The surfaces within `margin` of a probe, one hit for each plane and at most 16: a corner gives
+   * floor and wall. Those that it is sunk in come first, and then the others by distance.
+   */
+  findContacts(probe: Probe, margin = 0, options?: QueryOptions<I>): Hit<I>[] {
+    return query(this.ids, options, (q) => {
+      const [at, reach] = [putProbe(probe), range(margin, 'margin')]
+      return this.#hits((hits, room) =>
+        wasm.rpb_find_contacts(this.address, at, reach, q.mask, q.options, hits, room)
+      )
+    })
   }
 
   /** The solids that hold a point, if only on their surface, in order of id and part. */
@@ -196,10 +252,25 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
   /** The nearest point of any collider. Within a solid it is `point`, with a depth and normal. */
   findClosest(point: Vec3Like, maxDistance = Infinity, options?: QueryOptions<I>): Hit<I> | null {
     return query(this.ids, options, (q) => {
-      if (limit(maxDistance, 'maxDistance') < 0) refuse('maxDistance', '0 or more', maxDistance)
+      range(maxDistance, 'maxDistance')
       const at = vec3(point, 'point')
       return oneHit(q.ids, (hit) =>
         wasm.rpb_find_closest(this.address, at, maxDistance, q.mask, q.options, hit)
+      )
+    })
+  }
+
+  /** `findClosest` for x, y and z of each point in turn. `into` is as for `castBatch`. */
+  findClosestBatch(
+    points: ArrayLike<number>,
+    maxDistance = Infinity,
+    options?: QueryOptions<I>,
+    into?: HitBatch<I>
+  ): HitBatch<I> {
+    return query(this.ids, options, (q) => {
+      const [world, reach] = [this.address, range(maxDistance, 'maxDistance')]
+      return findForPoints(points, q, into, (part, count, hits) =>
+        wasm.rpb_find_closest_batch(world, part, count, reach, q.mask, q.options, hits)
       )
     })
   }

@@ -56,8 +56,11 @@ export interface ShapeInfo {
   memory: number
 }
 
-/** A convex shape to query with. In a sweep, its position is an offset from the ray's origin. */
-export type Probe = Shape | (Transform & { shape: Shape })
+/**
+ * A convex shape to query with. In a sweep, its position is an offset from the ray's origin. With a
+ * `gap`, each query acts as if it were that much larger on every side.
+ */
+export type Probe = Shape | (Transform & { shape: Shape; gap?: number })
 
 type Support = (direction: Vec3) => Vec3Like
 
@@ -299,6 +302,7 @@ export function putProbe(probe: Probe): Address {
   const at = reserveZeroed(C.probe)
   setUint(at + C.probe.shape, shapeAddress(placed.shape))
   setTransform(at + C.probe.transform, placed as Transform)
+  setFloat(at + C.probe.gap, float((placed as { gap?: number }).gap ?? 0, 'gap'))
   check(wasm.rpb_probe_check(at), 'the probe', { argument: 'it cannot be a mesh or a flat hull' })
   return at
 }

@@ -70,6 +70,9 @@ export interface FullRay {
   maxDistance: number
 }
 
+/** What is needed of a hit to go on from it. */
+export type HitPlace = Pick<Hit, 'position' | 'normal' | 'distance'>
+
 export interface Hit<I extends Id = number> extends Key<I> {
   /** From the ray's origin, in world units. */
   distance: number

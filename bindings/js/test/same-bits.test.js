@@ -95,15 +95,16 @@ test('the package sweeps as the native command line does', needsProgram, (t) => 
   const world = owned(t, worldOf(colliders))
   const rays = randomRays(random, 200).map((ray) => {
     const rotation = Object.values(random.rotation())
-    return { ...ray, shape: { ...randomSolid(random), rotation } }
+    return { ...ray, shape: { ...randomSolid(random), rotation, gap: random.below(2) / 8 } }
   })
   const native = nativeAnswers(t, colliders, rays, 'all')
+  const first = nativeAnswers(t, colliders, rays, 'closest')
   assert.ok(native.flat().length > 200)
   rays.forEach(({ shape, ...ray }, i) => {
-    const probe = { shape: owned(t, shapeOf(shape)), rotation: shape.rotation }
+    const probe = { shape: owned(t, shapeOf(shape)), rotation: shape.rotation, gap: shape.gap }
     const hits = world.sweepAll(probe, ray)
     assertSameHits(hits, native[i])
-    assert.deepEqual(world.sweep(probe, ray), hits[0] ?? null)
+    assertSameHits([world.sweep(probe, ray)].filter(Boolean), first[i])
     assert.equal(world.sweepAny(probe, ray), hits.length > 0)
   })
 })

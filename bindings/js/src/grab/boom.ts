@@ -5,7 +5,7 @@ import type { Id, QueryOptions, Vec3, Vec3Like } from '../types.js'
 import { reserve, reserveZeroed } from '../wasm/call.js'
 import type { Address, Status } from '../wasm/exports.js'
 import * as C from '../wasm/layout.js'
-import { getFloat, setUint } from '../wasm/memory.js'
+import { getBool, getFloat, setUint } from '../wasm/memory.js'
 import { wasm } from '../wasm/module.js'
 import { query } from '../wasm/query.js'
 import { check } from '../wasm/status.js'
@@ -33,6 +33,8 @@ export interface BoomPose {
   pivot: Vec3
   /** From the pivot to the eye. */
   distance: number
+  /** There was no room outside, or the boom is that short. Hide the model. */
+  isInsideHolder: boolean
 }
 
 const SIZES = {
@@ -58,7 +60,8 @@ export class Boom extends Resource {
   }
 
   /**
-   * Puts the camera as far behind the holder as a sphere can go.
+   * Puts the camera as far behind the holder as a sphere can go. If that is in the holder, it
+   * slides out along the ground or rises over the head.
    * @param options What else to pass through, such as a held prop.
    */
   place<I extends Id>(
@@ -79,7 +82,8 @@ export class Boom extends Resource {
         eye: getVec3(pose + C.boom_pose.eye),
         forward: getVec3(pose + C.boom_pose.forward),
         pivot: getVec3(pose + C.boom_pose.pivot),
-        distance: getFloat(pose + C.boom_pose.distance)
+        distance: getFloat(pose + C.boom_pose.distance),
+        isInsideHolder: getBool(pose + C.boom_pose.is_inside_holder)
       }
     })
   }

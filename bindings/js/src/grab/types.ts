@@ -47,11 +47,15 @@ export interface Prop {
   stuckDistance?: number
   /** Stuck or out of sight for longer, it is let go. Default 1. */
   stuckTime?: number
-  /** A convex shape about `position`. With one, each step is swept, and cannot jump a wall. */
+  /**
+   * Each step is swept, so that it cannot jump a wall: by the prop's own colliders, which pass
+   * other props, or by this convex shape about `position`. Where `findTarget` and `holdPoint` are
+   * both replaced, as for portals, only a shape given here is swept.
+   */
   shape?: Shape
   /** Of `shape`. */
   rotation?: QuatLike
-  /** What `shape` slides along. Leave out the layers of bodies that it should push. Default 1. */
+  /** What it slides along; 0 turns the sweep off. Default 1. */
   wallLayers?: number
 }
 

@@ -56,6 +56,7 @@ export interface Exports {
   rpb_snapshot_release(snapshot: A): void
 
   rpb_ray_check(ray: A): Status
+  rpb_ray_leaving(result: A, hit: A, direction: A): void
   rpb_cast(world: A, ray: A, options: A, hit: A): number
   rpb_cast_any(world: A, ray: A, options: A): number
   rpb_cast_all(world: A, ray: A, options: A, hits: A, capacity: number): number
@@ -72,6 +73,15 @@ export interface Exports {
   rpb_sweep(world: A, probe: A, ray: A, options: A, hit: A): number
   rpb_sweep_any(world: A, probe: A, ray: A, options: A): number
   rpb_sweep_all(world: A, probe: A, ray: A, options: A, hits: A, capacity: number): number
+  rpb_sweep_batch(world: A, probe: A, rays: A, count: number, options: A, hits: A): number
+  rpb_surface_normal(result: A, world: A, ray: A, options: A, hit: A): void
+  rpb_overlap_any(world: A, probe: A, mask: number, options: A): number
+  rpb_find_contacts(
+    world: A, probe: A, margin: number, mask: number, options: A, hits: A, capacity: number
+  ): number
+  rpb_find_closest_batch(
+    world: A, points: A, count: number, maxDistance: number, mask: number, options: A, hits: A
+  ): number
   rpb_overlap(world: A, probe: A, mask: number, options: A, hits: A, capacity: number): number
   rpb_find_containing(
     world: A, point: A, mask: number, options: A, keys: A, capacity: number
@@ -88,6 +98,9 @@ export interface Exports {
   rpb_history_cast(history: A, ray: A, options: A, hit: A): Status
   rpb_history_cast_batch(history: A, rays: A, count: number, options: A, hits: A): Status
   rpb_history_cast_any_batch(history: A, rays: A, count: number, options: A, blocked: A): Status
+  rpb_history_cast_through(
+    history: A, ray: A, options: A, hits: A, capacity: number, count: A
+  ): Status
   rpb_history_sweep(history: A, probe: A, ray: A, options: A, hit: A): Status
   rpb_history_snapshot(history: A, time: number, snapshot: A): Status
 

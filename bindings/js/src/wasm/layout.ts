@@ -33,7 +33,7 @@ export const cast_options = {
   sizeof: 24, inside: 0, cull_back_faces: 4, skip_overlaps: 5, ignored_ids: 8, ignored_count: 12,
   predicate: 16, context: 20
 }
-export const probe = { sizeof: 52, shape: 0, transform: 4 }
+export const probe = { sizeof: 56, shape: 0, transform: 4, gap: 52 }
 export const history_options = { sizeof: 12, max_ticks: 4, max_memory: 8 }
 export const history_info = {
   sizeof: 32, tick_count: 0, oldest_time: 8, newest_time: 16, memory: 24
@@ -67,7 +67,9 @@ export const grab_desc = {
 export const boom_desc = {
   sizeof: 24, mask: 4, pivot_height: 8, distance: 12, radius: 16, max_pitch_degrees: 20
 }
-export const boom_pose = { sizeof: 40, eye: 0, forward: 12, pivot: 24, distance: 36 }
+export const boom_pose = {
+  sizeof: 44, eye: 0, forward: 12, pivot: 24, distance: 36, is_inside_holder: 40
+}
 export const material = {
   sizeof: 36, kind: 0, albedo: 4, emissive: 16, specular: 28, shininess: 32
 }

@@ -26,6 +26,7 @@ export function heap(): Heap {
   return views
 }
 
+export const getBool = (at: Address): boolean => heap().bytes[at] !== 0
 export const getUint = (at: Address): number => heap().uints[at >> 2] as number
 export const getFloat = (at: Address): number => heap().floats[at >> 2] as number
 export const getDouble = (at: Address): number => heap().doubles[at >> 3] as number

@@ -1,5 +1,7 @@
 // Carries what every query shares to and from the module: rays, options, and lists of hits.
-import { type FullRay, type Hit, HitFlag, type Id, type QueryOptions, type Ray } from '../types.js'
+import {
+  type FullRay, type Hit, HitFlag, type HitPlace, type Id, type QueryOptions, type Ray
+} from '../types.js'
 import { call, callBack, hasFailed, reserve, reserveZeroed } from './call.js'
 import type { Address } from './exports.js'
 import type { Ids } from './ids.js'
@@ -8,7 +10,7 @@ import { getFloat, getUint, setBool, setFloat, setUint } from './memory.js'
 import { callbacks, wasm } from './module.js'
 import { check } from './status.js'
 import {
-  ALL_LAYERS, array, bits, callable, choice, float, getVec3, limit, options, setVec3
+  ALL_LAYERS, array, bits, callable, choice, float, getVec3, limit, object, options, setVec3
 } from './values.js'
 
 export const RAY_IGNORE_ID = 1
@@ -133,6 +135,15 @@ export function getHit<I extends Id>(at: Address, ids: Ids<I>): Hit<I> {
     isExit: (flags & HitFlag.exit) !== 0,
     isOverlap: (flags & HitFlag.overlap) !== 0
   }
+}
+
+/** The place of a hit, which is all that is asked about one, as an rpb_hit in scratch memory. */
+export function putHitPlace(hit: HitPlace): Address {
+  const at = reserveZeroed(C.hit)
+  setVec3(at + C.hit.position, object(hit, 'the hit').position, 'position')
+  setVec3(at + C.hit.normal, hit.normal, 'normal')
+  setFloat(at + C.hit.distance, float(hit.distance, 'distance'))
+  return at
 }
 
 /** Runs a C function that writes one hit, and returns whether it did. */

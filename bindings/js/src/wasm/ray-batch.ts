@@ -167,3 +167,30 @@ export function castAny<I extends Id>(
   )
   return blocked
 }
+
+/** Finds what is nearest to `count` rpb_vec3s. */
+export type PointFinder = (points: Address, count: number, hits: Address) => unknown
+
+export function findForPoints<I extends Id>(
+  points: ArrayLike<number>,
+  prepared: Query<I>,
+  into: HitBatch<I> | undefined,
+  find: PointFinder
+): HitBatch<I> {
+  const found = HitBatch.reuse(vectorCount(points, 'points'), prepared.ids, into)
+  const most = Math.min(PART, found.length)
+  const [part, hits] = [reserve(12, most), reserve(C.hit.sizeof, most)]
+  for (let first = 0; first < found.length && !hasFailed(); first += PART) {
+    const count = Math.min(PART, found.length - first)
+    const { floats } = heap()
+    for (let i = 0, at = part >> 2; i < 3 * count; i++, at++) {
+      floats[at] = points[3 * first + i] as number
+      if (Number.isFinite(floats[at])) continue
+      throw new RayprobeError('not-finite', `point ${first + Math.floor(i / 3)} is not finite`)
+    }
+    prepared.firstRay = first
+    find(part, count, hits)
+    found.fill(first, hits, count, prepared.ids)
+  }
+  return found
+}
