@@ -43,6 +43,32 @@ class closest_hit final : public btCollisionWorld::ClosestConvexResultCallback
     }
 };
 
+// Once it has a contact it turns down every further pair, which is as early as Bullet can stop.
+class any_contact final : public btCollisionWorld::ContactResultCallback
+{
+    bool is_found = false;
+
+  public:
+    bool found() const
+    {
+        return is_found;
+    }
+
+    bool needsCollision(btBroadphaseProxy *proxy) const override
+    {
+        return !is_found && ContactResultCallback::needsCollision(proxy);
+    }
+
+    btScalar addSingleResult(btManifoldPoint &point, const btCollisionObjectWrapper * /*own*/,
+                             int /*own_part*/, int /*own_index*/,
+                             const btCollisionObjectWrapper * /*other*/, int /*other_part*/,
+                             int /*other_index*/) override
+    {
+        is_found = is_found || point.getDistance() <= 0;
+        return 0;
+    }
+};
+
 btVector3 to_bullet(rpb_vec3 v)
 {
     return {v.x, v.y, v.z};
@@ -143,4 +169,14 @@ bool bullet_sweep(const bullet_world *world, const bullet_shape *solid, rpb_vec3
             uint32_t(found.triangle()), from_bullet(found.m_hitPointWorld),
             from_bullet(found.m_hitNormalWorld)};
     return true;
+}
+
+bool bullet_overlaps(bullet_world *world, bullet_shape *solid, rpb_vec3 position)
+{
+    btCollisionObject probe;
+    probe.setCollisionShape(solid);
+    probe.setWorldTransform(btTransform(btMatrix3x3::getIdentity(), to_bullet(position)));
+    any_contact contact;
+    world->collisions.contactTest(&probe, contact);
+    return contact.found();
 }

@@ -44,6 +44,9 @@ void bullet_optimize(bullet_world *world);
 bool bullet_sweep(const bullet_world *world, const bullet_shape *solid, rpb_vec3 start,
                   rpb_vec3 end, bullet_hit *hit);
 
+// contactTest of an unturned solid.
+bool bullet_overlaps(bullet_world *world, bullet_shape *solid, rpb_vec3 position);
+
 #ifdef __cplusplus
 }
 #endif

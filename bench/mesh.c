@@ -133,3 +133,13 @@ bool mesh_normal(const mesh *triangles, size_t triangle, rpb_vec3 *normal)
     *normal = normalize(front);
     return length(front) > 8 * FLT_EPSILON;
 }
+
+mesh mesh_sized(const mesh *triangles, float diagonal)
+{
+    mesh sized = *triangles;
+    float factor = diagonal / mesh_diagonal(triangles);
+    sized.vertices = allocate(sized.vertex_count, sizeof *sized.vertices);
+    for (size_t i = 0; i < sized.vertex_count; i++)
+        sized.vertices[i] = scale(triangles->vertices[i], factor);
+    return sized;
+}

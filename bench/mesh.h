@@ -29,6 +29,9 @@ void mesh_free(mesh *triangles);
 // The length of the diagonal of the box around the triangles.
 float mesh_diagonal(const mesh *triangles);
 
+// The same triangles, scaled to a diagonal. It shares their indices; its vertices are for free().
+mesh mesh_sized(const mesh *triangles, float diagonal);
+
 // The unit normal of a triangle's front; false if it is too small to have one.
 bool mesh_normal(const mesh *triangles, size_t triangle, rpb_vec3 *normal);
 

@@ -26,6 +26,10 @@ size_t peer_bytes(const peer *embree);
 void peer_cast(const peer *embree, const plain_ray *rays, size_t count, answer *answers);
 void peer_cast_any(const peer *embree, const plain_ray *rays, size_t count, bool *blocked);
 
+// The distance from each point to the mesh that was set, which is given again as `triangles`.
+void peer_find_closest(const peer *embree, const mesh *triangles, const rpb_vec3 *points,
+                       size_t count, float *distances);
+
 // Rays laid out as Embree's packets of 8 or 16, for free(). `count` is a multiple of `width`.
 typedef struct peer_packets peer_packets;
 peer_packets *peer_packets_from(const plain_ray *rays, size_t count, unsigned width);

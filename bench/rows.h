@@ -5,6 +5,9 @@
 #include "level.h"
 #include "measure.h"
 
+// In metres: the size to which the rows with characters scale the level.
+#define LEVEL_DIAGONAL 180.0f
+
 // What the command line chose.
 typedef struct settings {
     level level;
@@ -29,6 +32,7 @@ extern const row thread_rows[];
 extern const row history_rows[];
 extern const row leak_rows[];
 extern const row dcl_rows[];
+extern const row closest_rows[];
 extern const row sweep_rows[]; // Only with BENCH_HAS_BULLET.
 
 #endif

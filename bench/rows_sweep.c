@@ -1,4 +1,4 @@
-// The rows that sweep a character's sphere or capsule through a world or a level, against Bullet.
+// The rows that sweep a character through a world or a level, or overlap it there, against Bullet.
 #include "bullet.h"
 #include "ours.h"
 #include "rows.h"
@@ -8,17 +8,18 @@
 enum { SWEEP_COUNT = 2048, MAX_ATTEMPTS = 200 * SWEEP_COUNT, COLLIDER_COUNT = 10000 };
 
 // In metres.
-#define LEVEL_DIAGONAL 180.0f
 #define LEVEL_REACH 10.0f
 #define START_CLEARANCE 0.01f
 
-// An upright capsule, or a sphere if its axis has no length.
+// An upright capsule, or a sphere if its axis has no length; or the box around that.
 typedef struct figure {
     float radius, axis_length;
+    bool is_box;
 } figure;
 
-enum { SPHERE, CAPSULE };
-static const figure characters[] = {[SPHERE] = {0.4f, 0}, [CAPSULE] = {0.3f, 1.2f}};
+enum { SPHERE, CAPSULE, BOX };
+static const figure characters[] = {
+    [SPHERE] = {0.4f, 0, false}, [CAPSULE] = {0.3f, 1.2f, false}, [BOX] = {0.4f, 1, true}};
 
 static const rpb_vec3 unscaled = {1, 1, 1};
 
@@ -26,6 +27,7 @@ static const rpb_vec3 unscaled = {1, 1, 1};
 typedef struct course {
     const rpb_world *world;
     figure character;
+    bool overlaps;     // It is asked whether it overlaps at the end of each path, and not swept.
     bool of_triangles; // Answers name triangles, not colliders.
     plain_ray paths[SWEEP_COUNT];
 } course;
@@ -36,24 +38,33 @@ typedef struct sweepers {
     rpb_probe probe;
     rpb_ray our_rays[SWEEP_COUNT];
     rpb_hit our_hits[SWEEP_COUNT];
-    const bullet_world *bullet;
-    const bullet_shape *solid;
+    bullet_world *bullet;
+    bullet_shape *solid;
     bullet_hit peer_hits[SWEEP_COUNT]; // A miss has a negative fraction.
+    bool our_overlaps[SWEEP_COUNT], peer_overlaps[SWEEP_COUNT];
 } sweepers;
+
+static rpb_vec3 half_extents(figure size)
+{
+    return (rpb_vec3){size.radius, size.radius + size.axis_length / 2, size.radius};
+}
 
 static rpb_shape *our_figure(figure size)
 {
     rpb_shape *shape;
     rpb_sphere_desc sphere = {.radius = size.radius};
     rpb_capsule_desc capsule = {.radius = size.radius, .height = size.axis_length};
-    require(size.axis_length > 0 ? rpb_shape_capsule(&capsule, &shape)
-                                 : rpb_shape_sphere(&sphere, &shape),
+    rpb_box_desc box = {.size = scale(half_extents(size), 2)};
+    require(size.is_box            ? rpb_shape_box(&box, &shape)
+            : size.axis_length > 0 ? rpb_shape_capsule(&capsule, &shape)
+                                   : rpb_shape_sphere(&sphere, &shape),
             "making a character");
     return shape;
 }
 
 static bullet_shape *peer_figure(bullet_world *bullet, figure size)
 {
+    if (size.is_box) return bullet_box(bullet, half_extents(size));
     return size.axis_length > 0 ? bullet_capsule(bullet, size.radius, size.axis_length)
                                 : bullet_sphere(bullet, size.radius);
 }
@@ -77,7 +88,28 @@ static void run_peer(sweepers *state, size_t count)
     }
 }
 
-// Microseconds a sweep.
+static rpb_vec3 end_of(const plain_ray *path)
+{
+    return along(path->origin, path->direction, path->reach);
+}
+
+static void overlap_ours(sweepers *state, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        state->probe.transform.position = end_of(&state->track->paths[i]);
+        state->our_overlaps[i] =
+            rpb_overlap_any(state->track->world, &state->probe, RPB_ALL_LAYERS, NULL);
+    }
+}
+
+static void overlap_peer(sweepers *state, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        state->peer_overlaps[i] =
+            bullet_overlaps(state->bullet, state->solid, end_of(&state->track->paths[i]));
+}
+
+// Microseconds a query.
 static double time_side(void (*run)(sweepers *, size_t), sweepers *state)
 {
     // The other side has just had the caches.
@@ -88,6 +120,8 @@ static double time_side(void (*run)(sweepers *, size_t), sweepers *state)
 }
 
 // Bullet stops up to a millimetre from a surface, which SCENE_TOLERANCE covers unless it grazes.
+// For a box with no margin, its normals are unreliable, so only
+// the distances are compared.
 static void compare_outputs(const sweepers *state, result *figures)
 {
     const course *track = state->track;
@@ -98,8 +132,19 @@ static void compare_outputs(const sweepers *state, result *figures)
                                .id = track->of_triangles ? hit->triangle : hit->id,
                                .normal = hit->normal};
         our_answers_from(&state->our_hits[i], 1, track->of_triangles, &ours);
+        if (track->character.is_box) theirs.normal = ours.normal;
         figures->disagreements += count_disagreements(&ours, &theirs, 1, SCENE_TOLERANCE);
         hit_count += ours.distance >= 0;
+    }
+    result_add_detail(figures, "hit_share", (double)hit_count / SWEEP_COUNT);
+}
+
+static void compare_overlaps(const sweepers *state, result *figures)
+{
+    size_t hit_count = 0;
+    for (size_t i = 0; i < SWEEP_COUNT; i++) {
+        figures->disagreements += state->our_overlaps[i] != state->peer_overlaps[i];
+        hit_count += state->our_overlaps[i];
     }
     result_add_detail(figures, "hit_share", (double)hit_count / SWEEP_COUNT);
 }
@@ -116,12 +161,12 @@ static result race_sweeps(const course *track, bullet_world *bullet, int rounds)
 
     samples costs = {.count = rounds};
     for (int round = 0; round < rounds; round++) {
-        costs.ours[round] = time_side(run_ours, state);
-        costs.peer[round] = time_side(run_peer, state);
+        costs.ours[round] = time_side(track->overlaps ? overlap_ours : run_ours, state);
+        costs.peer[round] = time_side(track->overlaps ? overlap_peer : run_peer, state);
     }
     result figures = result_of_costs(&costs);
     figures.peer_name = "Bullet";
-    compare_outputs(state, &figures);
+    (track->overlaps ? compare_overlaps : compare_outputs)(state, &figures);
     free(state);
     rpb_shape_release(shape);
     return figures;
@@ -168,8 +213,7 @@ static course *lay_course(const rpb_world *world, figure character, proposer *pr
         if (attempt % SWEEP_COUNT == 0) propose(source, &random, proposed);
         plain_ray path = proposed[attempt % SWEEP_COUNT];
         probe.transform = rpb_transform_from(path.origin, (rpb_quat){0, 0, 0, 1}, unscaled);
-        rpb_hit hit;
-        if (rpb_overlap(world, &probe, UINT32_MAX, NULL, &hit, 1) == 0) track->paths[kept++] = path;
+        if (!rpb_overlap_any(world, &probe, RPB_ALL_LAYERS, NULL)) track->paths[kept++] = path;
     }
     free(proposed);
     rpb_shape_release(padded);
@@ -228,20 +272,16 @@ static result run_world(const settings *chosen, int character)
     return figures;
 }
 
-static result run_level(const settings *chosen, int character)
+static result race_in_level(const settings *chosen, int character, bool overlaps)
 {
-    mesh ground = chosen->level.whole;
-    float factor = LEVEL_DIAGONAL / mesh_diagonal(&ground);
-    ground.vertices = allocate(ground.vertex_count, sizeof *ground.vertices);
-    for (size_t i = 0; i < ground.vertex_count; i++)
-        ground.vertices[i] = scale(chosen->level.whole.vertices[i], factor);
-
+    mesh ground = mesh_sized(&chosen->level.whole, LEVEL_DIAGONAL);
     rpb_world *world = our_mesh_world(&ground, chosen->isa, NULL);
     bullet_world *bullet = bullet_create();
     bullet_add(bullet, 1, peer_mesh(bullet, &ground, unscaled), (rpb_vec3){0, 0, 0},
                (rpb_quat){0, 0, 0, 1});
     course *track = lay_course(world, characters[character], propose_in_level, &ground);
     track->of_triangles = true;
+    track->overlaps = overlaps;
 
     result figures = race_sweeps(track, bullet, chosen->rounds);
     free(track);
@@ -251,10 +291,24 @@ static result run_level(const settings *chosen, int character)
     return figures;
 }
 
+static result run_level(const settings *chosen, int character)
+{
+    return race_in_level(chosen, character, false);
+}
+
+static result run_overlaps(const settings *chosen, int character)
+{
+    return race_in_level(chosen, character, true);
+}
+
 const row sweep_rows[] = {
     {"sweep_sphere_world", "us/sweep", run_world, SPHERE},
     {"sweep_capsule_world", "us/sweep", run_world, CAPSULE},
+    {"sweep_box_world", "us/sweep", run_world, BOX},
     {"sweep_sphere_level", "us/sweep", run_level, SPHERE},
     {"sweep_capsule_level", "us/sweep", run_level, CAPSULE},
+    {"sweep_box_level", "us/sweep", run_level, BOX},
+    {"overlap_capsule", "us/query", run_overlaps, CAPSULE},
+    {"overlap_box", "us/query", run_overlaps, BOX},
     {0},
 };

@@ -1,4 +1,4 @@
-// Times two ways of casting the same rays in interleaved rounds, and compares their answers.
+// Times several ways of answering the same queries in interleaved rounds, and compares them.
 const ROUNDS = 15
 const WARM_UPS = 3
 
@@ -14,19 +14,26 @@ const quartile = (values, which) =>
   values.toSorted((a, b) => a - b)[Math.round(((values.length - 1) * which) / 4)]
 const rounded = (value) => Number(value.toFixed(2))
 
-/** `ours` and `peer` each cast every ray, and return the distances. */
-export function race(ours, peer) {
-  for (let i = 0; i < WARM_UPS; i++) [ours, peer].forEach(secondsOf)
-  const rounds = Array.from({ length: ROUNDS }, () => [ours, peer].map(secondsOf))
-  const ratios = rounds.map(([ourTime, peerTime]) => peerTime / ourTime)
+/**
+ * `ours` and each of `peers` answer every query, and return the distances. The ratio and the
+ * disagreements, beyond `tolerance(distance)`, are against the fastest peer.
+ */
+export function race(ours, peers, tolerance) {
+  const sides = Object.entries({ rayprobe: ours, ...peers })
+  const timeAll = () => sides.map(([, work]) => secondsOf(work))
+  for (let i = 0; i < WARM_UPS; i++) timeAll()
+  const rounds = Array.from({ length: ROUNDS }, timeAll)
+  const medians = sides.map((_, side) => quartile(rounds.map((round) => round[side]), 2))
+  const fastest = medians.indexOf(Math.min(...medians.slice(1)), 1)
+  const ratios = rounds.map((round) => round[fastest] / round[0])
 
-  const [found, expected] = [ours(), peer()]
+  const [found, expected] = [ours(), sides[fastest][1]()]
   const agrees = (distance, i) =>
-    distance === expected[i] || Math.abs(distance / expected[i] - 1) < 1e-3
-  const speed = (side) => rounded(found.length / 1e6 / quartile(rounds.map((r) => r[side]), 2))
+    distance === expected[i] || Math.abs(distance - expected[i]) < tolerance(distance)
+  const each = 1e6 / found.length
+  const costs = sides.map(([name], i) => [`${name}, µs`, rounded(each * medians[i])])
   return {
-    'rayprobe, Mrays/s': speed(0),
-    'three-mesh-bvh': speed(1),
+    ...Object.fromEntries(costs),
     ratio: rounded(quartile(ratios, 2)),
     quartiles: [1, 3].map((which) => rounded(quartile(ratios, which))),
     disagreements: found.length - found.filter(agrees).length

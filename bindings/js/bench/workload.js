@@ -37,3 +37,23 @@ export function bounces(geometry, count) {
   }
   return { origins, directions }
 }
+
+/** Rays from where a character stands over random floor triangles, going any way that is level. */
+export function standingSweeps(geometry, count, { height, isFree }, { length, rise }) {
+  const random = seeded(2)
+  const rays = []
+  for (let attempt = 0; rays.length < count; attempt++) {
+    if (attempt === 1000 * count) throw new Error('The mesh has too little floor to stand on.')
+    const first = 3 * random.below(geometry.index.count / 3)
+    const triangle = new Triangle()
+    const corners = geometry.index.array.subarray(first, first + 3)
+    triangle.setFromAttributeAndIndices(geometry.attributes.position, ...corners)
+    if (triangle.getNormal(new Vector3()).y < 0.9) continue
+    const origin = triangle.getMidpoint(new Vector3()).add(new Vector3(0, height, 0))
+    if (!isFree(origin)) continue
+    const direction = new Vector3().copy(random.vector(-1, 1)).setY(0).normalize()
+    direction.setY(random.vector(...rise).y).normalize()
+    rays.push({ origin, direction, maxDistance: length })
+  }
+  return rays
+}
