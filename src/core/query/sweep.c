@@ -126,12 +126,11 @@ RPB_INLINE void hold_to(const bound *b, bool takes_normal, contender *c)
 }
 
 // False if it does not stop the probe, or cannot beat `rival`.
-static bool solve_triangle(const sweeper *s, contender *c, const contender *rival)
+static bool solve_from_face(const sweeper *s, contender *c, const contender *rival)
 {
     rpb_meeting *m = &c->meeting;
-    if (!rpb_convex_complete_triangle(&m->piece.convex)) return false;
     rpb_landing landing =
-        rpb_land_on_plane(&s->probing.mover, &m->piece.convex, limit_of(s), &m->impact);
+        rpb_land_on_face(&s->probing.mover, &m->piece.convex, limit_of(s), &m->impact);
     if (landing == RPB_LANDS_NOWHERE) return false;
     if (landing == RPB_LANDS_UNKNOWN) return solve(s, c);
     rank(s, c);
@@ -140,6 +139,11 @@ static bool solve_triangle(const sweeper *s, contender *c, const contender *riva
     if (!beats(c, rival) || !solve(s, c)) return false;
     hold_to(&plane, true, c);
     return true;
+}
+
+static bool solve_triangle(const sweeper *s, contender *c, const contender *rival)
+{
+    return rpb_convex_complete_triangle(&c->meeting.piece.convex) && solve_from_face(s, c, rival);
 }
 
 // For a contender that has the rank of a box's side.
@@ -185,7 +189,7 @@ static void meet_collider(rpb_visit *visit, const rpb_record *record)
         return;
     }
     rpb_solid_piece(record, &s->probing.start, &s->next->meeting.piece);
-    if (solve(s, s->next)) consider(s);
+    if (solve_from_face(s, s->next, s->best)) consider(s);
 }
 
 static void look(sweeper *s, const rpb_record *collider)
