@@ -17,18 +17,19 @@ RPB_INLINE rpb_box rpb_square_box(const rpb_shape *shape, const rpb_axes *axes)
 {
     rpb_box own = {rpb_f4_load(&shape->bounds.min), rpb_f4_load(&shape->bounds.max)};
     rpb_f4 middle = rpb_box_centre(own);
-    rpb_f4 by_box = rpb_carry_extent(axes->columns, rpb_f4_sub(own.max, middle));
+    rpb_f4 by_box = rpb_carry_extent(axes->columns, rpb_f4_abs(rpb_f4_sub(own.max, middle)));
     rpb_f4 stretch = rpb_f4_sqrt(rpb_f4_dots(axes->columns, axes->columns));
     rpb_f4 by_capsule =
         rpb_f4_add(rpb_f4_scale(rpb_f4_abs(axes->columns[1]), shape->core_half_height),
                    rpb_f4_scale(stretch, shape->reach));
 
     // The padding grows by what these sums round: up to 14 times at the size of the shape, and 3 at
-    // that of the position.
+    // that of the position. Denormals round by more than any share of themselves.
     rpb_f4 size = rpb_carry_extent(axes->columns, rpb_shape_extent(shape));
     size = rpb_f4_add(rpb_f4_scale(size, 2 * RPB_BOX_PADDING),
                       rpb_f4_scale(rpb_f4_abs(axes->position), 1.25f * RPB_BOX_PADDING));
-    rpb_f4 half = rpb_f4_add(rpb_f4_min(by_capsule, by_box), rpb_f4_max3(size));
+    rpb_f4 padding = rpb_f4_add(rpb_f4_max3(size), rpb_f4_splat(FLT_MIN));
+    rpb_f4 half = rpb_f4_add(rpb_f4_min(by_capsule, by_box), padding);
     rpb_f4 centre = rpb_f4_add(rpb_f4_combine(axes->columns, middle), axes->position);
     return (rpb_box){rpb_f4_sub(centre, half), rpb_f4_add(centre, half)};
 }
