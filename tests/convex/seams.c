@@ -240,6 +240,50 @@ static void skipping_overlaps_stops_at_what_is_not_the_same_surface(void **state
     rpb_shape_release(foot);
 }
 
+// A turned box has only a corner in the wall, which also reaches the edges of its top.
+static void skipping_overlaps_passes_along_a_whole_wall(void **state)
+{
+    (void)state;
+    rng random = {4};
+    level plan = make_level(STAIRS, rpb_identity());
+    body walker;
+    make_walker(&walker, 5, &plan);
+    rpb_probe probe = body_probe(&walker);
+    for (int i = 0; i < 8 * BUILD_KINDS; i++) {
+        rpb_world *world = build_level(&plan, (build_kind)(i % BUILD_KINDS), &random);
+        rpb_ray ray = ray_within(V(0.68f, 0.5f, rng_float(&random, -2.5f, -1)), V(0, 0, 1), 0, 3);
+        assert_true(sweep_with(world, &probe, ray, NULL).depth > 0);
+        assert_false(
+            rpb_sweep_any(world, &probe, &ray, &(rpb_cast_options){.skip_overlaps = true}));
+        rpb_world_destroy(world);
+    }
+    body_release(&walker);
+}
+
+// At any depth within its skin, a prism that slides past a pillar's corner meets only the floor.
+static void slanted_side_slides_past_a_corner(void **state)
+{
+    (void)state;
+    const rpb_vec3 corners[] = {{-9, 0, -9}, {0, 0, 9}, {9, 0, -9}, {0, 0, 0}, {0, 0, 1},
+                                {0, 1, 1},   {0, 0, 0}, {0, 1, 1},  {0, 1, 0}};
+    rpb_vec3 points[12];
+    for (int i = 0; i < 12; i++) {
+        float angle = 1.0471976f * (float)(i % 6);
+        points[i] = V(0.3f * cosf(angle), i < 6 ? 0.9f : -0.9f, 0.3f * sinf(angle));
+    }
+    rpb_world *world = world_of(make_mesh(corners, 3), rpb_identity());
+    rpb_shape *prism = make_hull(points, 12);
+    rpb_probe probe = rpb_probe_from(prism);
+    for (int i = 0; i < 100; i++) {
+        float apothem = 0.25980762f - 0x1p-15f * 1.8f * (float)i / 101;
+        rpb_ray ray =
+            rpb_ray_from(V(-0.8660254f * apothem, 0.9f, -0.5f * apothem), V(-0.5f, -1, 0.8660254f));
+        assert_vec3_near(sweep_with(world, &probe, ray, NULL).normal, 0, 1, 0, 0);
+    }
+    rpb_world_destroy(world);
+    rpb_shape_release(prism);
+}
+
 // The box's side reaches the ramp's lowest edge at the same instant as its corner does the plane.
 static void box_at_the_foot_of_a_ramp_meets_the_slope(void **state)
 {
@@ -254,6 +298,13 @@ static void box_at_the_foot_of_a_ramp_meets_the_slope(void **state)
         rpb_hit hit = sweep_with(world, &probe, ray, NULL);
         assert_near(hit.distance, gap, 1e-6);
         assert_vec3_near(hit.normal, -0.6, 0.8, 0, 1e-6);
+
+        rpb_hit contacts[3];
+        rpb_probe near = probe;
+        near.transform.position = V(-0.52f, 0.5f + 0.01f * (float)gap, 0);
+        near.gap = 0.01f * (float)gap;
+        assert_int_equal(rpb_find_contacts(world, &near, 0.05f, 1, NULL, contacts, 3), 2);
+        assert_vec3_near(contacts[1].normal, -0.6, 0.8, 0, 1e-6);
     }
     rpb_world_destroy(world);
     rpb_shape_release(box);
@@ -268,6 +319,8 @@ int main(void)
         cmocka_unit_test(real_wall_met_with_the_floor_stops_the_probe),
         cmocka_unit_test(skipping_overlaps_passes_the_whole_floor_and_no_wall),
         cmocka_unit_test(skipping_overlaps_stops_at_what_is_not_the_same_surface),
+        cmocka_unit_test(skipping_overlaps_passes_along_a_whole_wall),
+        cmocka_unit_test(slanted_side_slides_past_a_corner),
         cmocka_unit_test(box_at_the_foot_of_a_ramp_meets_the_slope),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

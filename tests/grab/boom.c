@@ -121,12 +121,13 @@ static void assert_clear_of_all(const stage *s, rpb_boom_pose pose)
     assert_near(pose.distance, distance_between(pose.eye, pose.pivot), 1e-5);
 }
 
-// On open ground, with its back to a wall, in a corner, and there under a low ceiling too.
+// On open ground, with its back to a wall, in a corner, under a low ceiling, and in a dead end.
 static void camera_stays_out_of_the_holder_wherever_there_is_room(void **state)
 {
     (void)state;
-    const rpb_vec3 centres[] = {{0, 0, -1.4f}, {0, -0.9f, 0}, {0.9f, 0, 0}, {0, 0, 1.45f}};
-    const rpb_vec3 sizes[] = {{40, 40, 1}, {40, 1, 40}, {1, 40, 40}, {40, 40, 1}};
+    const rpb_vec3 centres[] = {
+        {0, 0, -1.4f}, {0, -0.9f, 0}, {0.9f, 0, 0}, {0, 0, 1.45f}, {-0.91f, 0, 0}};
+    const rpb_vec3 sizes[] = {{40, 40, 1}, {40, 1, 40}, {1, 40, 40}, {40, 40, 1}, {1, 40, 40}};
     stage s;
     stage_init(&s);
     for (size_t i = 0; i < COUNT_OF(centres); i++) {

@@ -22,8 +22,8 @@ rpb_ray rpb_ray_leaving(const rpb_hit *hit, rpb_vec3 direction)
     return rpb_ray_from(rpb_narrow(origin), direction);
 }
 
-// A face that leans from the contact's normal by more than the angle with this tangent is missed.
-static const double STEEPEST = 16;
+// How steeply a face may rise from the contact, or fall away from it, and still be found.
+static const double RISE = 16, FALL = 256;
 
 // Two short rays come down along the contact's normal, a little before its point and a little
 // behind. At an edge they meet the faces on either side, whichever colliders those belong to.
@@ -49,10 +49,10 @@ rpb_vec3 rpb_surface_normal(const rpb_world *world, const rpb_ray *ray,
         rpb_ray down = *ray;
         rpb_hit face;
         down.origin =
-            rpb_narrow(rpb_along(rpb_along(point, aside, side * step), normal, STEEPEST * step));
+            rpb_narrow(rpb_along(rpb_along(point, aside, side * step), normal, RISE * step));
         down.direction = rpb_narrow(rpb_scale(normal, -1));
         down.min_distance = 0;
-        down.max_distance = (float)(2 * STEEPEST * step);
+        down.max_distance = (float)((RISE + FALL) * step);
         if (!rpb_cast(world, &down, &skipping, &face)) continue;
         double against = -rpb_dot(rpb_widen(face.normal), ahead);
         if (against > most) most = against, best = face.normal;

@@ -52,20 +52,36 @@ static bool measure_piece(void *context, const rpb_piece *piece)
     return true;
 }
 
-// The normal of a face beside a contact, if that is as good as its own.
-static rpb_dvec plainest_normal(const rpb_mover *mover, const rpb_meeting *m)
+// Whether a point lies in the plane of a contact that has been found.
+static bool is_in_a_plane(const gatherer *g, rpb_dvec point)
 {
+    for (const plane *p = g->planes; p < g->planes + g->count; p++) {
+        rpb_dvec top = rpb_convex_support(&p->piece.convex, p->normal);
+        double height = rpb_dot(p->normal, rpb_sub(point, top)) - p->piece.convex.radius;
+        if (fabs(height) <= 2 * g->probing.mover.skin) return true;
+    }
+    return false;
+}
+
+// The normal of a face beside a contact, if that is as good as its own. An edge in a crease, such
+// as the foot of a ramp, is no surface of its own: there any face will do that the probe is clear
+// of.
+static rpb_dvec plainest_normal(const gatherer *g, const rpb_meeting *m)
+{
+    const rpb_mover *mover = &g->probing.mover;
     const rpb_convex *piece = &m->piece.convex;
-    rpb_dvec faces[RPB_MOST_FACES], normal = m->impact.contact.normal;
+    rpb_dvec faces[RPB_MOST_FACES], normal = m->impact.contact.normal, best = normal;
+    bool is_in_crease = is_in_a_plane(g, m->impact.contact.point);
     double reach = rpb_reach_behind(mover, piece, normal);
+    double most = is_in_crease ? rpb_max(reach, 0) : reach;
+    double likeness = is_in_crease ? 0x1p-10 : RPB_SAME_NORMAL;
     for (int i = rpb_faces_near(piece, &m->impact.contact, faces); i-- > 0;) {
         double along = rpb_dot(faces[i], normal);
         rpb_dvec face = rpb_scale(faces[i], copysign(1, along));
-        if (fabs(along) > RPB_SAME_NORMAL &&
-            rpb_reach_behind(mover, piece, face) <= reach + mover->skin)
-            return face;
+        if (fabs(along) > likeness && rpb_reach_behind(mover, piece, face) <= most + mover->skin)
+            likeness = fabs(along), best = face;
     }
-    return normal;
+    return best;
 }
 
 // A buried side can tie with the face that covers it, and come first. It then gives way here.
@@ -126,7 +142,7 @@ size_t rpb_find_contacts(const rpb_world *world, const rpb_probe *probe, float m
         g.has_nearest = false;
         rpb_find_pieces(&g.probing, around, measure_piece, &g);
         if (!g.has_nearest) break;
-        add_plane(&g, &g.nearest, plainest_normal(&g.probing.mover, &g.nearest));
+        add_plane(&g, &g.nearest, plainest_normal(&g, &g.nearest));
     }
     rpb_shortlist list = {hits, sizeof *hits, hits ? capacity : 0, contact_precedes, 0};
     for (size_t i = 0; i < g.count; i++)

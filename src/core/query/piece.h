@@ -38,6 +38,11 @@ static inline bool rpb_of_one_collider(const rpb_piece *a, const rpb_piece *b)
     return a->key.id == b->key.id && a->key.part == b->key.part;
 }
 
+static inline bool rpb_is_same_piece(const rpb_piece *a, const rpb_piece *b)
+{
+    return rpb_of_one_collider(a, b) && a->triangle == b->triangle;
+}
+
 // The order that settles ties: by id, part and triangle.
 static inline bool rpb_piece_precedes(const rpb_piece *a, const rpb_piece *b)
 {

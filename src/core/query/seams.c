@@ -30,8 +30,7 @@ static bool hear_rival(void *context, const rpb_piece *piece)
     hearing *h = context;
     const rpb_mover *mover = &h->mover;
     rpb_dvec claimed = h->claim.impact.contact.normal;
-    if (rpb_of_one_collider(piece, &h->claim.piece) && piece->triangle == h->claim.piece.triangle)
-        return true;
+    if (rpb_is_same_piece(piece, &h->claim.piece)) return true;
     bool is_cleared = clears(mover, claimed, piece);
     if (is_cleared && h->is_claim_a_face) return true;
 

@@ -210,7 +210,9 @@ static bool refine(search *s)
     bool is_changed = false;
     for (int i = 0; i < s->best.count; i++) {
         rpb_barrier b = barrier_at_end(s, &there, &s->best.barriers[i]);
-        is_changed |= rpb_dot(b.normal, s->best.barriers[i].normal) < 1 - 0x1p-40;
+        const rpb_barrier *old = &s->best.barriers[i];
+        is_changed |= rpb_dot(b.normal, old->normal) < 1 - 0x1p-40 ||
+                      !rpb_is_same_piece(&b.piece, &old->piece);
         double depth = rpb_reach_behind(mover, &b.piece.convex, b.normal);
         if (depth <= rpb_dot(way.move, b.normal) + 0.25 * mover->skin) continue;
         rpb_turn next = rpb_plan_turn(&s->probing->mover, &way, &b.piece, b.normal);

@@ -36,18 +36,31 @@ static rpb_dvec shorten(rpb_dvec axis, double half, double skin)
     return rpb_scale(axis, reach > 2 * skin ? 1 - skin / reach : 0.5);
 }
 
+// With other axes, about its inner point.
+static rpb_convex with_axes(const rpb_convex *convex, rpb_dmat linear)
+{
+    rpb_convex changed = *convex;
+    changed.linear = linear;
+    changed.position = rpb_sub(convex->inner, rpb_apply(&linear, rpb_widen(convex->shape->inner)));
+    return changed;
+}
+
 rpb_convex rpb_convex_shrunk(const rpb_convex *convex, double skin)
 {
-    rpb_convex shrunk = *convex;
     if (!convex->shape || convex->radius > 2 * skin) {
+        rpb_convex shrunk = *convex;
         shrunk.radius = rpb_max(convex->radius - skin, 0.5 * convex->radius);
         return shrunk;
     }
+    const rpb_dmat *m = &convex->linear;
     rpb_dvec half = half_extents(convex->shape);
-    shrunk.linear =
-        (rpb_dmat){shorten(convex->linear.x, half.x, skin), shorten(convex->linear.y, half.y, skin),
-                   shorten(convex->linear.z, half.z, skin)};
-    shrunk.position =
-        rpb_sub(convex->inner, rpb_apply(&shrunk.linear, rpb_widen(convex->shape->inner)));
-    return shrunk;
+    return with_axes(convex, (rpb_dmat){shorten(m->x, half.x, skin), shorten(m->y, half.y, skin),
+                                        shorten(m->z, half.z, skin)});
+}
+
+rpb_convex rpb_convex_scaled(const rpb_convex *convex, double factor)
+{
+    const rpb_dmat *m = &convex->linear;
+    return with_axes(convex, (rpb_dmat){rpb_scale(m->x, factor), rpb_scale(m->y, factor),
+                                        rpb_scale(m->z, factor)});
 }

@@ -69,6 +69,9 @@ static inline rpb_convex rpb_convex_of_point(rpb_dvec point)
 // The same with its surface drawn in by about `skin`, or by half where it is thinner than that.
 rpb_convex rpb_convex_shrunk(const rpb_convex *convex, double skin);
 
+// For one that has a shape: scaled evenly about its inner point, which turns none of its faces.
+rpb_convex rpb_convex_scaled(const rpb_convex *convex, double factor);
+
 // The core's farthest point along a direction.
 static inline rpb_dvec rpb_convex_support(const rpb_convex *convex, rpb_dvec direction)
 {

@@ -33,22 +33,43 @@ bool rpb_touches_piece(const rpb_mover *mover, const rpb_convex *piece)
     return rpb_gjk_cast(&pair, &(rpb_path){{0, 0, 0}, 0, 0, 0}, &unused) != RPB_PASSES;
 }
 
-// Whether the probe would go on to reach deeper than its skin, from a distance at which it touches.
-static rpb_approach press_on(const rpb_mover *mover, const rpb_convex *piece, double distance,
-                             rpb_contact *deeper)
-{
-    rpb_convex shrunk = rpb_convex_shrunk(&mover->convex, rpb_skin_at(mover, distance));
-    rpb_pair pair = rpb_pair_of(&shrunk, piece);
-    return rpb_gjk_cast(&pair, &(rpb_path){mover->direction, distance, INFINITY, RPB_WANDER},
-                        deeper);
-}
-
 // Whether the probe, once it has travelled, is within its skin of being clear along `normal`.
 static bool only_grazes(const rpb_mover *mover, const rpb_convex *piece, double distance,
                         rpb_dvec normal)
 {
     double reach = rpb_reach_behind(mover, piece, normal);
     return reach - distance * rpb_dot(normal, mover->direction) <= mover->skin;
+}
+
+// Shrinking draws a slanted side in by less than the skin, and tilts it, so the shrunk probe can
+// arrive at a corner that the true one only slides past. A little farther on, that side is then the
+// nearest.
+static bool slides_past(const rpb_mover *mover, const rpb_convex *piece, double distance,
+                        const rpb_contact *arrival)
+{
+    double skin = rpb_skin_at(mover, distance), slope = -rpb_dot(arrival->normal, mover->direction);
+    rpb_convex shrunk = rpb_convex_scaled(
+        &mover->convex, rpb_max(1 - 2 * skin * rpb_largest(mover->row_lengths), 0.5));
+    rpb_pair pair = rpb_pair_of(&shrunk, piece);
+    rpb_contact gap;
+    return rpb_gjk_gap(&pair, rpb_scale(mover->direction, arrival->distance + 8 * skin / slope),
+                       &gap) &&
+           -rpb_dot(gap.normal, mover->direction) <= RPB_WANDER &&
+           only_grazes(mover, piece, distance, gap.normal);
+}
+
+// Whether the probe would go on to reach deeper than its skin, from a distance at which it touches.
+static rpb_approach press_on(const rpb_mover *mover, const rpb_convex *piece, double distance,
+                             rpb_contact *deeper)
+{
+    rpb_convex shrunk = rpb_convex_shrunk(&mover->convex, rpb_skin_at(mover, distance));
+    rpb_pair pair = rpb_pair_of(&shrunk, piece);
+    rpb_path on = {mover->direction, distance, INFINITY, RPB_WANDER};
+    rpb_approach approach = rpb_gjk_cast(&pair, &on, deeper);
+    bool is_doubtful = approach == RPB_ARRIVES && mover->form == RPB_FORM_OTHER &&
+                       mover->has_sides && mover->convex.radius == 0 &&
+                       !rpb_is_face_normal(piece, deeper->normal);
+    return is_doubtful && slides_past(mover, piece, distance, deeper) ? RPB_PASSES : approach;
 }
 
 // A corner that comes down on a seam may meet an edge with one of its own slopes. If the flat face

@@ -92,13 +92,20 @@ static double advance(rig *r, rpb_dvec *center, rpb_dvec direction, double lengt
     return 0;
 }
 
-// Goes one way until it is clear of the holder, and keeps that place if it is the clearest yet.
+// Goes one way, sliding along what it meets, until it is clear of the holder. Keeps that place if
+// it is the clearest yet.
 static void try_escape(rig *r, rpb_dvec from, rpb_dvec direction, rpb_dvec *best)
 {
-    double gap = rpb_gap_to_holder(r->holder, *best);
-    if (gap >= r->radius * (1 - 0x1p-10)) return;
-    advance(r, &from, direction, rpb_leave_holder(r->holder, r->radius, from, direction));
-    if (rpb_gap_to_holder(r->holder, from) > rpb_max(gap, 0) + 0x1p-10 * r->radius) *best = from;
+    double gap = rpb_gap_to_holder(r->holder, *best), slack = 0x1p-10 * r->radius;
+    if (gap >= r->radius - slack) return;
+    for (int slides = 0; slides < 3; slides++) {
+        double length = rpb_leave_holder(r->holder, r->radius, from, direction);
+        if (advance(r, &from, direction, length) == length) break;
+        direction = rpb_along(direction, r->obstacle, -rpb_dot(direction, r->obstacle));
+        if (rpb_length(direction) < 0x1p-10) break;
+        direction = rpb_normalize(direction);
+    }
+    if (rpb_gap_to_holder(r->holder, from) > rpb_max(gap, 0) + slack) *best = from;
 }
 
 // From where an obstacle stopped it in the holder: it slides out along a floor or a ceiling, and
