@@ -276,8 +276,8 @@ static void slanted_side_slides_past_a_corner(void **state)
     rpb_probe probe = rpb_probe_from(prism);
     for (int i = 0; i < 100; i++) {
         float apothem = 0.25980762f - 0x1p-15f * 1.8f * (float)i / 101;
-        rpb_ray ray =
-            rpb_ray_from(V(-0.8660254f * apothem, 0.9f, -0.5f * apothem), V(-0.5f, -1, 0.8660254f));
+        rpb_ray ray = rpb_ray_from(V(-0.8660254f * apothem, 0.900002f, -0.5f * apothem),
+                                   V(-0.5f, -1, 0.8660254f));
         assert_vec3_near(sweep_with(world, &probe, ray, NULL).normal, 0, 1, 0, 0);
     }
     rpb_world_destroy(world);

@@ -41,19 +41,30 @@ static bool only_grazes(const rpb_mover *mover, const rpb_convex *piece, double 
     return reach - distance * rpb_dot(normal, mover->direction) <= mover->skin;
 }
 
+// The gap once the probe is shifted and drawn in by its skin, in a way that tilts none of its
+// sides.
+static bool find_inner_gap(const rpb_mover *mover, const rpb_convex *piece, double skin,
+                           rpb_dvec shift, rpb_contact *gap)
+{
+    const rpb_convex *whole = &mover->convex;
+    rpb_convex inner =
+        mover->has_sides && whole->radius == 0
+            ? rpb_convex_scaled(whole, rpb_max(1 - skin * rpb_largest(mover->row_lengths), 0.5))
+            : rpb_convex_shrunk(whole, skin);
+    rpb_pair pair = rpb_pair_of(&inner, piece);
+    return rpb_gjk_gap(&pair, shift, gap);
+}
+
 // Shrinking draws a slanted side in by less than the skin, and tilts it, so the shrunk probe can
-// arrive at a corner that the true one only slides past. A little farther on, that side is then the
-// nearest.
+// arrive at a corner that the true one only slides past. That side is then the nearest: at once, or
+// if it arrived by an edge, a little farther on.
 static bool slides_past(const rpb_mover *mover, const rpb_convex *piece, double distance,
                         const rpb_contact *arrival)
 {
     double skin = rpb_skin_at(mover, distance), slope = -rpb_dot(arrival->normal, mover->direction);
-    rpb_convex shrunk = rpb_convex_scaled(
-        &mover->convex, rpb_max(1 - 2 * skin * rpb_largest(mover->row_lengths), 0.5));
-    rpb_pair pair = rpb_pair_of(&shrunk, piece);
+    double on = arrival->distance + (slope > 0x1p-10 ? 8 * skin / slope : 0);
     rpb_contact gap;
-    return rpb_gjk_gap(&pair, rpb_scale(mover->direction, arrival->distance + 8 * skin / slope),
-                       &gap) &&
+    return find_inner_gap(mover, piece, 2 * skin, rpb_scale(mover->direction, on), &gap) &&
            -rpb_dot(gap.normal, mover->direction) <= RPB_WANDER &&
            only_grazes(mover, piece, distance, gap.normal);
 }
@@ -67,8 +78,7 @@ static rpb_approach press_on(const rpb_mover *mover, const rpb_convex *piece, do
     rpb_path on = {mover->direction, distance, INFINITY, RPB_WANDER};
     rpb_approach approach = rpb_gjk_cast(&pair, &on, deeper);
     bool is_doubtful = approach == RPB_ARRIVES && mover->form == RPB_FORM_OTHER &&
-                       mover->has_sides && mover->convex.radius == 0 &&
-                       !rpb_is_face_normal(piece, deeper->normal);
+                       mover->convex.radius == 0 && !rpb_is_face_normal(piece, deeper->normal);
     return is_doubtful && slides_past(mover, piece, distance, deeper) ? RPB_PASSES : approach;
 }
 
@@ -95,9 +105,8 @@ static bool start_in_contact(const rpb_mover *mover, const rpb_convex *piece, rp
     rpb_contact deeper;
     rpb_approach approach = press_on(mover, piece, 0, &deeper);
     if (approach == RPB_PASSES) return false;
-    rpb_convex shrunk = rpb_convex_shrunk(&mover->convex, mover->skin);
-    rpb_pair pair = rpb_pair_of(&shrunk, piece);
-    if (approach != RPB_ARRIVES || !rpb_gjk_gap(&pair, (rpb_dvec){0, 0, 0}, &impact->contact))
+    if (approach != RPB_ARRIVES ||
+        !find_inner_gap(mover, piece, mover->skin, (rpb_dvec){0, 0, 0}, &impact->contact))
         *impact = rpb_measure_piece(mover, piece);
     impact->contact.distance = 0;
     if (impact->depth > 0) return true;
