@@ -28,8 +28,11 @@ RPB_INLINE void rpb_triangle_piece(const rpb_facet *facet, const rpb_dvec *origi
     rpb_convex *convex = &piece->convex;
     piece->key = (rpb_key){record->id, record->part};
     piece->triangle = facet->triangle;
-    rpb_convex_place_triangle(convex, facet->leaf, facet->lane, rpb_record_transform(record),
-                              origin);
+    if (record->placement == RPB_PLACED_AS_IS) {
+        rpb_convex_copy_triangle(convex, facet->leaf, facet->lane, origin);
+        return;
+    }
+    rpb_convex_place_triangle(convex, facet->leaf, facet->lane, &record->transform, origin);
     if (record->placement == RPB_PLACED_MIRRORED) convex->front = rpb_scale(convex->front, -1);
 }
 

@@ -24,7 +24,7 @@ RPB_INLINE bool rpb_probing_piece(const rpb_probing *probing, const rpb_facet *f
 {
     rpb_triangle_piece(facet, &probing->start, piece);
     return !probing->visit.options->cull_back_faces ||
-           !(rpb_dot(piece->convex.front, probing->mover.direction) > 0);
+           !(rpb_dot(rpb_rough_front(&piece->convex), probing->mover.direction) > 0);
 }
 
 // A second look, from within a query, at what is around the probe in one place.

@@ -29,6 +29,21 @@ void rpb_convex_set_solid(rpb_convex *convex, const rpb_shape *shape,
     convex->point_count = shape->height > 0 ? 2 : 1;
 }
 
+// The normal comes from the mesh's own edges, which are exact, and not from the placed corners.
+void rpb_convex_place_triangle(rpb_convex *convex, const rpb_leaf *leaf, size_t lane,
+                               const rpb_transform *transform, const rpb_dvec *origin)
+{
+    rpb_dmat linear = rpb_linear_part(transform), cofactors = rpb_cofactors(&linear);
+    rpb_dvec offset = rpb_sub(*origin, rpb_widen(transform->position)), p[3];
+    RPB_UNROLL
+    for (int i = 0; i < 3; i++) {
+        p[i] = rpb_widen(rpb_leaf_corner(leaf, lane, i));
+        convex->points[i] = rpb_sub(rpb_apply(&linear, p[i]), offset);
+    }
+    convex->front = rpb_apply(&cofactors, rpb_cross(rpb_sub(p[1], p[0]), rpb_sub(p[2], p[0])));
+    convex->has_front = true;
+}
+
 // Shortens one of a matrix's axes, along which the shape reaches `half` either way.
 static rpb_dvec shorten(rpb_dvec axis, double half, double skin)
 {

@@ -12,6 +12,7 @@ typedef struct rpb_convex {
     rpb_dvec points[3];
     int point_count;
     rpb_dvec front; // A triangle's unit normal, or zero.
+    bool has_front; // Whether a triangle that is not yet complete has that, at any length.
     double radius;
     rpb_dvec inner; // A point within the core.
     double size;    // About its greatest width.
@@ -21,31 +22,34 @@ typedef struct rpb_convex {
 void rpb_convex_set_solid(rpb_convex *convex, const rpb_shape *shape,
                           const rpb_transform *transform, const rpb_dvec *origin);
 
-// A leaf's triangle, likewise, with its front by its winding there. No transform is the identity.
-// Only its points are ready until it is completed.
-RPB_INLINE void rpb_convex_place_triangle(rpb_convex *convex, const rpb_leaf *leaf, size_t lane,
-                                          const rpb_transform *transform, const rpb_dvec *origin)
+// A leaf's triangle, likewise, with its front by its winding there. Only its points are ready until
+// it is completed, which most never are.
+void rpb_convex_place_triangle(rpb_convex *convex, const rpb_leaf *leaf, size_t lane,
+                               const rpb_transform *transform, const rpb_dvec *origin);
+
+// The same with no transform.
+RPB_INLINE void rpb_convex_copy_triangle(rpb_convex *convex, const rpb_leaf *leaf, size_t lane,
+                                         const rpb_dvec *origin)
 {
-    rpb_dvec a = rpb_widen(rpb_leaf_corner(leaf, lane, 0));
-    rpb_dvec b = rpb_widen(rpb_leaf_corner(leaf, lane, 1));
-    rpb_dvec c = rpb_widen(rpb_leaf_corner(leaf, lane, 2));
-    rpb_dvec normal = rpb_cross(rpb_sub(b, a), rpb_sub(c, a)), offset = *origin;
-    if (transform) {
-        rpb_dmat linear = rpb_linear_part(transform), cofactors = rpb_cofactors(&linear);
-        offset = rpb_sub(offset, rpb_widen(transform->position));
-        normal = rpb_apply(&cofactors, normal);
-        a = rpb_apply(&linear, a), b = rpb_apply(&linear, b), c = rpb_apply(&linear, c);
-    }
-    convex->front = normal;
-    convex->points[0] = rpb_sub(a, offset);
-    convex->points[1] = rpb_sub(b, offset);
-    convex->points[2] = rpb_sub(c, offset);
+    RPB_UNROLL
+    for (int i = 0; i < 3; i++)
+        convex->points[i] = rpb_sub(rpb_widen(rpb_leaf_corner(leaf, lane, i)), *origin);
+    convex->has_front = false;
+}
+
+// A triangle's front at any length, before it is completed.
+RPB_INLINE rpb_dvec rpb_rough_front(const rpb_convex *triangle)
+{
+    const rpb_dvec *p = triangle->points;
+    return triangle->has_front ? triangle->front
+                               : rpb_cross(rpb_sub(p[1], p[0]), rpb_sub(p[2], p[0]));
 }
 
 // Returns false if the triangle has no area.
 RPB_INLINE bool rpb_convex_complete_triangle(rpb_convex *convex)
 {
     const rpb_dvec *p = convex->points;
+    convex->front = rpb_rough_front(convex);
     double squared = rpb_dot(convex->front, convex->front);
     convex->front = rpb_divide(convex->front, sqrt(squared)); // A level one is then exactly level.
     convex->shape = NULL;
