@@ -89,7 +89,7 @@ static bool touches_any(const piece *probe, const body *fixed)
     return false;
 }
 
-// It must clear every triangle. A much shorter way, which a search may miss, is counted.
+// It must clear every triangle, and no way that is a fifth shorter may.
 static bool judge_way_out(tally *count, const piece *probe, const body *mesh, rpb_hit hit)
 {
     piece moved = piece_moved(*probe, widen(hit.normal), hit.depth);
@@ -102,9 +102,7 @@ static bool judge_way_out(tally *count, const piece *probe, const body *mesh, rp
     rng random = {33};
     for (int i = 0; i < 60; i++) {
         moved = piece_moved(*probe, widen(rng_direction(&random)), 0.8 * hit.depth);
-        if (touches_any(&moved, mesh)) continue;
-        count->excused++;
-        break;
+        if (!touches_any(&moved, mesh)) return tally_fault(count, "a long way out");
     }
     return false;
 }
@@ -159,7 +157,6 @@ static void overlap_gives_the_least_penetration(void **state)
     }
     assert_no_faults(&count);
     assert_true(sunk > 1000 && sunk < 2700);
-    assert_in_range(count.excused, 0, 3); // Of some 150 that are deep in a tangle of triangles.
 }
 
 static bool judge_closest(tally *count, const body *fixed, rpb_vec3 at, rpb_hit hit, bool contained)

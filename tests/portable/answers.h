@@ -8,7 +8,7 @@
 #include "rayprobe/world.h"
 
 // To be changed only with the queries, or with an answer that is meant to change.
-#define RECORDED_HASH UINT64_C(0x727631a7991d15a0)
+#define RECORDED_HASH UINT64_C(0x1d6a5c5541a57a2f)
 
 enum { QUERY_KINDS = 14 };
 

@@ -72,8 +72,8 @@ static rpb_probe make_probe(int kind, float unit, rng *random)
 }
 
 typedef struct answers {
-    size_t counts[4];
-    rpb_hit swept, closest, contacts[RPB_MAX_CONTACTS];
+    size_t counts[5];
+    rpb_hit swept, skipping, closest, contacts[RPB_MAX_CONTACTS];
 } answers;
 
 static answers ask(const rpb_world *world, rpb_probe probe, const rpb_ray *ray, float margin)
@@ -81,6 +81,8 @@ static answers ask(const rpb_world *world, rpb_probe probe, const rpb_ray *ray, 
     answers a = {0};
     a.counts[0] = rpb_sweep(world, &probe, ray, NULL, &a.swept);
     a.counts[1] = rpb_find_closest(world, ray->origin, INFINITY, 1, NULL, &a.closest);
+    a.counts[4] =
+        rpb_sweep(world, &probe, ray, &(rpb_cast_options){.skip_overlaps = true}, &a.skipping);
     probe.transform.position = ray->origin;
     a.counts[2] = rpb_overlap_any(world, &probe, 1, NULL);
     if (margin > 0)

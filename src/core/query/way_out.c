@@ -15,6 +15,9 @@ enum {
 // A way is good enough within this share of the shortest that there could be.
 static const double NEAR_ENOUGH = 1.001;
 
+// Refining seldom shortens a way by more than this factor.
+static const double RUNNER_UP = 2;
+
 typedef struct search {
     const rpb_probing *probing;
     const rpb_record *collider;
@@ -224,6 +227,34 @@ static bool refine(search *s)
     return s->best.length * NEAR_ENOUGH < before;
 }
 
+static void polish(search *s)
+{
+    int work = s->work;
+    s->work = MOST_WORK / 2; // Also a search that has run out of work gets some for this.
+    for (int i = 0; i < MOST_REFINEMENTS; i++)
+        if (!refine(s)) break;
+    s->work += work - MOST_WORK / 2;
+}
+
+// A way that starts out longer than the best may be shorter once it is refined.
+static void try_runners_up(search *s, const rpb_meeting *deepest)
+{
+    const rpb_way_out start = {.count = 0};
+    search other = *s;
+    rpb_turn turns[MOST_NORMALS];
+    other.best.length = RUNNER_UP * s->best.length;
+    for (int i = 0, count = list_turns(&other, &start, deepest, turns); i < count; i++) {
+        rpb_way_out way = start;
+        rpb_take_turn(&way, &deepest->piece, &turns[i]);
+        other.best.length = RUNNER_UP * s->best.length;
+        other.best.count = 0;
+        if (other.work <= MOST_WORK) follow(&other, &way);
+        if (other.best.count == 0) continue;
+        polish(&other);
+        if (other.best.length * NEAR_ENOUGH < s->best.length) s->best = other.best;
+    }
+}
+
 // The last resort: straight on, past one thing after another, in ever longer strides.
 static void go_straight(search *s, const rpb_meeting *deepest)
 {
@@ -256,12 +287,11 @@ bool rpb_find_way_out(const rpb_probing *probing, const rpb_record *collider, rp
         if (!(s.untried * NEAR_ENOUGH < s.best.length)) break;
     }
     if (s.best.length == INFINITY) go_straight(&s, deepest);
-    s.work = MOST_WORK / 2;
     const rpb_barrier *first = s.best.barriers;
-    bool is_plain = s.best.count == 1 && s.best.length <= least * NEAR_ENOUGH &&
-                    rpb_is_face_normal(&first->piece.convex, first->normal);
-    for (int i = 0; i < MOST_REFINEMENTS && !is_plain; i++)
-        if (!refine(&s)) break;
+    bool is_least = s.best.length <= least * NEAR_ENOUGH;
+    if (!is_least || s.best.count > 1 || !rpb_is_face_normal(&first->piece.convex, first->normal))
+        polish(&s);
+    if (!is_least && s.work <= MOST_WORK) try_runners_up(&s, deepest);
     *way = s.best;
     return true;
 }
