@@ -69,6 +69,11 @@ static bullet_shape *peer_figure(bullet_world *bullet, figure size)
                                 : bullet_sphere(bullet, size.radius);
 }
 
+static rpb_vec3 end_of(const plain_ray *path)
+{
+    return along(path->origin, path->direction, path->reach);
+}
+
 static void run_ours(sweepers *state, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -82,15 +87,10 @@ static void run_peer(sweepers *state, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const plain_ray *path = &state->track->paths[i];
-        rpb_vec3 end = along(path->origin, path->direction, path->reach);
+        rpb_vec3 end = end_of(path);
         bullet_hit *hit = &state->peer_hits[i];
         if (!bullet_sweep(state->bullet, state->solid, path->origin, end, hit)) hit->fraction = -1;
     }
-}
-
-static rpb_vec3 end_of(const plain_ray *path)
-{
-    return along(path->origin, path->direction, path->reach);
 }
 
 static void overlap_ours(sweepers *state, size_t count)
@@ -120,8 +120,7 @@ static double time_side(void (*run)(sweepers *, size_t), sweepers *state)
 }
 
 // Bullet stops up to a millimetre from a surface, which SCENE_TOLERANCE covers unless it grazes.
-// For a box with no margin, its normals are unreliable, so only
-// the distances are compared.
+// For a box with no margin, its normals are unreliable, so only the distances are compared.
 static void compare_outputs(const sweepers *state, result *figures)
 {
     const course *track = state->track;

@@ -44,4 +44,7 @@ rpb_vec3 level_direction(const level *plan, rpb_vec3 direction);
 double depth_in_level(const level *plan, const body *walker, vector at);
 bool touches_level(const level *plan, const body *walker, vector at);
 
+// Moves a probe, sliding along each surface that it meets, by the recipe of docs/sweeps.md.
+rpb_vec3 slide(const rpb_world *world, const rpb_probe *probe, rpb_vec3 at, rpb_vec3 move);
+
 #endif

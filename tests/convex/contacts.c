@@ -99,22 +99,6 @@ static void sweep_stops_a_gap_short_of_any_shape(void **state)
     assert_true(hits > 700);
 }
 
-// The recipe of docs/sweeps.md.
-static rpb_vec3 slide(const rpb_world *world, const rpb_probe *probe, rpb_vec3 at, rpb_vec3 move)
-{
-    for (int i = 0; i < 4; i++) {
-        rpb_ray ray = rpb_ray_between((rpb_vec3){0}, move);
-        ray.origin = at;
-        rpb_hit hit;
-        if (!rpb_sweep(world, probe, &ray, NULL, &hit)) return vec3_along(at, move, 1);
-        float share = hit.distance / ray.max_distance;
-        at = vec3_along(vec3_along(at, move, share), hit.normal, hit.depth);
-        move = vec3_scale(move, 1 - share);
-        move = vec3_along(move, hit.normal, -fminf((float)dot(widen(move), widen(hit.normal)), 0));
-    }
-    return at;
-}
-
 static void sliding_with_a_gap_never_ends_sunk(void **state)
 {
     (void)state;

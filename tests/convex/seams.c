@@ -141,20 +141,6 @@ static void every_tile_under_a_foot_gives_the_floors_normal(void **state)
     for_every_stage(check_floor_hits);
 }
 
-// Slides along each surface that it meets, as a character controller does.
-static rpb_vec3 slide(const rpb_world *world, const rpb_probe *probe, rpb_vec3 at, rpb_vec3 move)
-{
-    for (int i = 0; i < 4 && length(widen(move)) > 1e-5; i++) {
-        rpb_ray ray = ray_within(at, move, 0, (float)length(widen(move)));
-        rpb_hit hit = sweep_with(world, probe, ray, NULL);
-        float share = is_miss(hit) ? 1 : hit.distance / ray.max_distance;
-        at = vec3_along(vec3_along(at, move, share), hit.normal, hit.depth);
-        move = vec3_scale(move, 1 - share);
-        move = vec3_along(move, hit.normal, (float)-fmin(dot(widen(move), widen(hit.normal)), 0));
-    }
-    return at;
-}
-
 // Pressed into the floor, and in the room into a wall too, it crosses every seam at full speed.
 static void check_walking(const stage *s)
 {

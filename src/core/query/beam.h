@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/query/cull.h"
+#include "core/query/vectors.h"
 
 enum { BEAM_RAYS = 32 };
 
@@ -79,48 +80,6 @@ RPB_INLINE box_spans beam_boxes(const rpb_node *node, const beam *b, float max)
     return spans;
 }
 
-// Eight vectors side by side.
-typedef struct vectors {
-    rpb_f8 x, y, z;
-} vectors;
-
-RPB_INLINE vectors vectors_load(const float *x, const float *y, const float *z)
-{
-    return (vectors){rpb_f8_load(x), rpb_f8_load(y), rpb_f8_load(z)};
-}
-
-RPB_INLINE vectors vectors_splat(float x, float y, float z)
-{
-    return (vectors){rpb_f8_splat(x), rpb_f8_splat(y), rpb_f8_splat(z)};
-}
-
-RPB_INLINE vectors vectors_sub(vectors a, vectors b)
-{
-    return (vectors){rpb_f8_sub(a.x, b.x), rpb_f8_sub(a.y, b.y), rpb_f8_sub(a.z, b.z)};
-}
-
-RPB_INLINE vectors vectors_abs(vectors v)
-{
-    return (vectors){rpb_f8_abs(v.x), rpb_f8_abs(v.y), rpb_f8_abs(v.z)};
-}
-
-RPB_INLINE rpb_f8 vectors_largest(vectors v)
-{
-    return rpb_f8_largest(v.x, v.y, v.z);
-}
-
-RPB_INLINE rpb_f8 vectors_dot(vectors a, vectors b)
-{
-    return rpb_f8_mul_add(a.x, b.x, rpb_f8_mul_add(a.y, b.y, rpb_f8_mul(a.z, b.z)));
-}
-
-RPB_INLINE vectors vectors_cross(vectors a, vectors b)
-{
-    return (vectors){rpb_f8_mul_sub(a.y, b.z, rpb_f8_mul(a.z, b.y)),
-                     rpb_f8_mul_sub(a.z, b.x, rpb_f8_mul(a.x, b.z)),
-                     rpb_f8_mul_sub(a.x, b.y, rpb_f8_mul(a.y, b.x))};
-}
-
 // Eight of a beam's directions, from `i` on, along one axis of a collider's space.
 RPB_INLINE rpb_f8 local_directions(const beam *b, size_t i, const rpb_record *record, size_t axis)
 {
@@ -161,12 +120,6 @@ typedef struct leaf_view {
     rpb_f8 error_bound; // How far off u, v and slope - u - v may be.
     rpb_f8 depth;       // At most a hit's distance times the magnitude of its slope.
 } leaf_view;
-
-RPB_INLINE vectors leaf_corners(const rpb_leaf *leaf, size_t corner)
-{
-    return vectors_load(leaf->corners[corner][0], leaf->corners[corner][1],
-                        leaf->corners[corner][2]);
-}
 
 RPB_INLINE leaf_view view_leaf(const rpb_leaf *leaf, const beam *b)
 {

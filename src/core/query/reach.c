@@ -32,6 +32,14 @@ rough_ray rpb_ray_into(const rpb_line *line, const rpb_record *record)
     return ray_into(line, rpb_scale(rpb_widen(line->direction), 1 / line->length), record);
 }
 
+void rpb_reach_along_ray(rpb_reach *reach, const rpb_line *line, rough_ray ray)
+{
+    reach->line = line;
+    reach->kind = RPB_REACH_RAY;
+    reach->has_frame = false;
+    aim_at_boxes(&reach->ray, ray);
+}
+
 // The record's own approximate inverse, by columns.
 static rpb_dmat inverse_of(const rpb_record *record)
 {

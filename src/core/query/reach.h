@@ -9,6 +9,8 @@
 
 rough_ray rpb_ray_into(const rpb_line *line, const rpb_record *record);
 
+void rpb_reach_along_ray(rpb_reach *reach, const rpb_line *line, rough_ray ray);
+
 // `blur` is how far the corners in the record's leaves may be from the true ones, or NULL.
 void rpb_reach_with_volume(rpb_reach *reach, const rpb_line *line, const rpb_volume *volume,
                            const rpb_record *record, const float *blur);

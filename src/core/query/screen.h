@@ -4,51 +4,15 @@
 // that, so the search for a good one needs no error bound, and the frame's slack covers the rest.
 #pragma once
 
+#include "core/query/vectors.h"
 #include "core/shape/surface.h"
-
-typedef struct vec8 {
-    rpb_f8 x, y, z;
-} vec8;
-
-RPB_INLINE vec8 vec8_splat(const float v[3])
-{
-    return (vec8){rpb_f8_splat(v[0]), rpb_f8_splat(v[1]), rpb_f8_splat(v[2])};
-}
-
-RPB_INLINE rpb_f8 vec8_part(vec8 v, int axis)
-{
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
-RPB_INLINE vec8 vec8_sub(vec8 a, vec8 b)
-{
-    return (vec8){rpb_f8_sub(a.x, b.x), rpb_f8_sub(a.y, b.y), rpb_f8_sub(a.z, b.z)};
-}
-
-RPB_INLINE vec8 vec8_along(vec8 from, vec8 way, rpb_f8 t)
-{
-    return (vec8){rpb_f8_mul_add(way.x, t, from.x), rpb_f8_mul_add(way.y, t, from.y),
-                  rpb_f8_mul_add(way.z, t, from.z)};
-}
-
-RPB_INLINE rpb_f8 vec8_dot(vec8 a, vec8 b)
-{
-    return rpb_f8_mul_add(a.x, b.x, rpb_f8_mul_add(a.y, b.y, rpb_f8_mul(a.z, b.z)));
-}
-
-RPB_INLINE vec8 vec8_cross(vec8 a, vec8 b)
-{
-    return (vec8){rpb_f8_mul_sub(a.y, b.z, rpb_f8_mul(a.z, b.y)),
-                  rpb_f8_mul_sub(a.z, b.x, rpb_f8_mul(a.x, b.z)),
-                  rpb_f8_mul_sub(a.x, b.y, rpb_f8_mul(a.y, b.x))};
-}
 
 // Added to lengths and their squares, so that an axis that underflows parts nothing.
 #define LEAST_LENGTH 0x1p-100f
 
-RPB_INLINE rpb_f8 vec8_length(vec8 v)
+RPB_INLINE rpb_f8 vectors_length(vectors v)
 {
-    return rpb_f8_sqrt(rpb_f8_add(vec8_dot(v, v), rpb_f8_splat(LEAST_LENGTH)));
+    return rpb_f8_sqrt(rpb_f8_add(vectors_dot(v, v), rpb_f8_splat(LEAST_LENGTH)));
 }
 
 RPB_INLINE rpb_f8 clamp8(rpb_f8 v, float low, float high)
@@ -58,42 +22,38 @@ RPB_INLINE rpb_f8 clamp8(rpb_f8 v, float low, float high)
 
 // A leaf's triangles in a frame.
 typedef struct framed_leaf {
-    vec8 corners[3], edges[3];
+    vectors corners[3], edges[3];
     rpb_f8 low[3], high[3]; // Their boxes,
     rpb_f8 slack;           // and what is added to the frame's sizes for the rounding of these.
 } framed_leaf;
-
-RPB_INLINE vec8 corners_of(const rpb_leaf *leaf, int corner)
-{
-    const float(*axes)[RPB_LEAF_SIZE] = leaf->corners[corner];
-    return (vec8){rpb_f8_load(axes[0]), rpb_f8_load(axes[1]), rpb_f8_load(axes[2])};
-}
 
 RPB_INLINE void frame_leaf(const rpb_leaf *leaf, const rpb_frame *frame, framed_leaf *framed)
 {
     const float(*rows)[4] = frame->rows;
     RPB_UNROLL
     for (int i = 0; i < 3; i++)
-        framed->corners[i] = corners_of(leaf, i);
+        framed->corners[i] = leaf_corners(leaf, (size_t)i);
     if (!frame->is_only_moved) {
         RPB_UNROLL
         for (int i = 0; i < 3; i++) {
-            vec8 v = framed->corners[i];
-            framed->corners[i] =
-                (vec8){vec8_dot(v, vec8_splat(rows[0])), vec8_dot(v, vec8_splat(rows[1])),
-                       vec8_dot(v, vec8_splat(rows[2]))};
+            vectors v = framed->corners[i];
+            framed->corners[i] = (vectors){vectors_dot(v, vectors_from(rows[0])),
+                                           vectors_dot(v, vectors_from(rows[1])),
+                                           vectors_dot(v, vectors_from(rows[2]))};
         }
     }
-    vec8 origin = vec8_splat((const float[3]){-rows[0][3], -rows[1][3], -rows[2][3]});
+    vectors origin = vectors_from((const float[3]){-rows[0][3], -rows[1][3], -rows[2][3]});
     RPB_UNROLL
     for (int i = 0; i < 3; i++)
-        framed->corners[i] = vec8_sub(framed->corners[i], origin);
-    const vec8 *p = framed->corners;
+        framed->corners[i] = vectors_sub(framed->corners[i], origin);
+    const vectors *p = framed->corners;
     RPB_UNROLL
     for (int i = 0; i < 3; i++) {
-        framed->edges[i] = vec8_sub(p[(i + 1) % 3], p[i]);
-        framed->low[i] = rpb_f8_min3(vec8_part(p[0], i), vec8_part(p[1], i), vec8_part(p[2], i));
-        framed->high[i] = rpb_f8_max3(vec8_part(p[0], i), vec8_part(p[1], i), vec8_part(p[2], i));
+        framed->edges[i] = vectors_sub(p[(i + 1) % 3], p[i]);
+        framed->low[i] =
+            rpb_f8_min3(vectors_part(p[0], i), vectors_part(p[1], i), vectors_part(p[2], i));
+        framed->high[i] =
+            rpb_f8_max3(vectors_part(p[0], i), vectors_part(p[1], i), vectors_part(p[2], i));
     }
     rpb_f8 low = rpb_f8_min3(framed->low[0], framed->low[1], framed->low[2]);
     rpb_f8 high = rpb_f8_max3(framed->high[0], framed->high[1], framed->high[2]);
@@ -118,17 +78,18 @@ RPB_INLINE void part(box_spans *spans, rpb_f8 low, rpb_f8 high, rpb_f8 half, rpb
 }
 
 RPB_INLINE void part_along(box_spans *spans, const framed_leaf *leaf, const rpb_frame *frame,
-                           vec8 axis, bool is_round)
+                           vectors axis, bool is_round)
 {
-    const vec8 *p = leaf->corners;
-    vec8 size = {rpb_f8_abs(axis.x), rpb_f8_abs(axis.y), rpb_f8_abs(axis.z)};
-    vec8 box = {half_at(leaf, frame, 0), half_at(leaf, frame, 1), half_at(leaf, frame, 2)};
-    rpb_f8 half = is_round ? rpb_f8_mul_add(size.y, rpb_f8_splat(frame->core),
-                                            rpb_f8_mul(vec8_length(axis), radius_at(leaf, frame)))
-                           : rpb_f8_add(vec8_dot(size, box), rpb_f8_splat(LEAST_LENGTH));
-    rpb_f8 a = vec8_dot(axis, p[0]), b = vec8_dot(axis, p[1]), c = vec8_dot(axis, p[2]);
+    const vectors *p = leaf->corners;
+    vectors size = vectors_abs(axis);
+    vectors box = {half_at(leaf, frame, 0), half_at(leaf, frame, 1), half_at(leaf, frame, 2)};
+    rpb_f8 half = is_round
+                      ? rpb_f8_mul_add(size.y, rpb_f8_splat(frame->core),
+                                       rpb_f8_mul(vectors_length(axis), radius_at(leaf, frame)))
+                      : rpb_f8_add(vectors_dot(size, box), rpb_f8_splat(LEAST_LENGTH));
+    rpb_f8 a = vectors_dot(axis, p[0]), b = vectors_dot(axis, p[1]), c = vectors_dot(axis, p[2]);
     part(spans, rpb_f8_min3(a, b, c), rpb_f8_max3(a, b, c), half,
-         rpb_f8_div(rpb_f8_splat(1), vec8_dot(axis, vec8_splat(frame->direction))));
+         rpb_f8_div(rpb_f8_splat(1), vectors_dot(axis, vectors_from(frame->direction))));
 }
 
 // The axis that is square to edge i and to the frame's axis k.
@@ -136,11 +97,12 @@ RPB_INLINE void part_across_edge(box_spans *spans, const framed_leaf *leaf, cons
                                  int i, int k)
 {
     int u = (k + 1) % 3, v = (k + 2) % 3;
-    rpb_f8 on_u = vec8_part(leaf->edges[i], v), on_v = vec8_part(leaf->edges[i], u), at[2];
+    rpb_f8 on_u = vectors_part(leaf->edges[i], v), on_v = vectors_part(leaf->edges[i], u), at[2];
     RPB_UNROLL
     for (int j = 0; j < 2; j++) {
-        vec8 corner = leaf->corners[(i + 2 * j) % 3];
-        at[j] = rpb_f8_mul_sub(on_u, vec8_part(corner, u), rpb_f8_mul(on_v, vec8_part(corner, v)));
+        vectors corner = leaf->corners[(i + 2 * j) % 3];
+        at[j] = rpb_f8_mul_sub(on_u, vectors_part(corner, u),
+                               rpb_f8_mul(on_v, vectors_part(corner, v)));
     }
     rpb_f8 half =
         rpb_f8_mul_add(rpb_f8_abs(on_u), half_at(leaf, frame, u), rpb_f8_splat(LEAST_LENGTH));
@@ -152,7 +114,7 @@ RPB_INLINE void part_across_edge(box_spans *spans, const framed_leaf *leaf, cons
 }
 
 // The shortest way to an edge from the segment that runs `core` either way along y.
-RPB_INLINE vec8 way_to_edge(vec8 start, vec8 edge, float core, bool has_core)
+RPB_INLINE vectors way_to_edge(vectors start, vectors edge, float core, bool has_core)
 {
     rpb_f8 level = rpb_f8_mul_add(edge.x, edge.x, rpb_f8_mul(edge.z, edge.z));
     rpb_f8 ahead = rpb_f8_mul_add(start.x, edge.x, rpb_f8_mul(start.z, edge.z));
@@ -163,22 +125,23 @@ RPB_INLINE vec8 way_to_edge(vec8 start, vec8 edge, float core, bool has_core)
         rise = rpb_f8_sub(rise, clamp8(rpb_f8_sub(rise, rpb_f8_mul(edge.y, share)), -core, core));
     }
     rpb_f8 share = clamp8(rpb_f8_mul(rpb_f8_mul_add(rise, edge.y, ahead), back), 0, 1);
-    vec8 way = vec8_along(start, edge, share);
+    vectors way = vectors_along(start, edge, share);
     if (has_core) way.y = rpb_f8_sub(way.y, clamp8(way.y, -core, core));
     return way;
 }
 
-RPB_INLINE vec8 way_to_edges(const framed_leaf *leaf, vec8 from, float core, bool has_core)
+RPB_INLINE vectors way_to_edges(const framed_leaf *leaf, vectors from, float core, bool has_core)
 {
-    vec8 best = way_to_edge(vec8_sub(leaf->corners[0], from), leaf->edges[0], core, has_core);
-    rpb_f8 least = vec8_dot(best, best);
+    vectors best = way_to_edge(vectors_sub(leaf->corners[0], from), leaf->edges[0], core, has_core);
+    rpb_f8 least = vectors_dot(best, best);
     RPB_UNROLL
     for (int i = 1; i < 3; i++) {
-        vec8 way = way_to_edge(vec8_sub(leaf->corners[i], from), leaf->edges[i], core, has_core);
-        rpb_f8 squared = vec8_dot(way, way);
-        best = (vec8){rpb_f8_if_less(squared, least, way.x, best.x),
-                      rpb_f8_if_less(squared, least, way.y, best.y),
-                      rpb_f8_if_less(squared, least, way.z, best.z)};
+        vectors way =
+            way_to_edge(vectors_sub(leaf->corners[i], from), leaf->edges[i], core, has_core);
+        rpb_f8 squared = vectors_dot(way, way);
+        best = (vectors){rpb_f8_if_less(squared, least, way.x, best.x),
+                         rpb_f8_if_less(squared, least, way.y, best.y),
+                         rpb_f8_if_less(squared, least, way.z, best.z)};
         least = rpb_f8_min(squared, least);
     }
     return best;
@@ -189,10 +152,10 @@ RPB_INLINE vec8 way_to_edges(const framed_leaf *leaf, vec8 from, float core, boo
 RPB_INLINE uint32_t close_in(box_spans *spans, const framed_leaf *leaf, const rpb_frame *frame,
                              uint32_t lanes, bool has_core)
 {
-    vec8 d = vec8_splat(frame->direction);
+    vectors d = vectors_from(frame->direction);
     for (int step = 0; step < frame->steps && lanes; step++) {
-        vec8 at = {rpb_f8_mul(d.x, spans->enter), rpb_f8_mul(d.y, spans->enter),
-                   rpb_f8_mul(d.z, spans->enter)};
+        vectors at = {rpb_f8_mul(d.x, spans->enter), rpb_f8_mul(d.y, spans->enter),
+                      rpb_f8_mul(d.z, spans->enter)};
         part_along(spans, leaf, frame, way_to_edges(leaf, at, frame->core, has_core), true);
         lanes &= rpb_f8_at_most(spans->enter, spans->leave);
     }
@@ -214,7 +177,7 @@ static void screen_volume(const rpb_leaf *leaf, const rpb_reach *reach, rpb_near
     for (int k = 0; k < 3; k++)
         part(&spans, framed.low[k], framed.high[k], half_at(&framed, frame, k),
              rpb_f8_splat(frame->pace[k]));
-    part_along(&spans, &framed, frame, vec8_cross(framed.edges[0], framed.edges[1]),
+    part_along(&spans, &framed, frame, vectors_cross(framed.edges[0], framed.edges[1]),
                frame->is_round);
     uint32_t lanes = live_lanes(leaf) & rpb_f8_at_most(spans.enter, spans.leave);
     if (frame->is_round) {
@@ -234,21 +197,21 @@ static void screen_volume(const rpb_leaf *leaf, const rpb_reach *reach, rpb_near
 }
 
 // How far the triangles lie to one side of the origin along an axis; negative if they span it.
-RPB_INLINE rpb_f8 gap_along(const framed_leaf *leaf, vec8 axis)
+RPB_INLINE rpb_f8 gap_along(const framed_leaf *leaf, vectors axis)
 {
-    const vec8 *p = leaf->corners;
-    rpb_f8 a = vec8_dot(axis, p[0]), b = vec8_dot(axis, p[1]), c = vec8_dot(axis, p[2]);
+    const vectors *p = leaf->corners;
+    rpb_f8 a = vectors_dot(axis, p[0]), b = vectors_dot(axis, p[1]), c = vectors_dot(axis, p[2]);
     rpb_f8 behind = rpb_f8_sub(rpb_f8_splat(0), rpb_f8_max3(a, b, c));
-    return rpb_f8_div(rpb_f8_max(rpb_f8_min3(a, b, c), behind), vec8_length(axis));
+    return rpb_f8_div(rpb_f8_max(rpb_f8_min3(a, b, c), behind), vectors_length(axis));
 }
 
 static void screen_point(const rpb_leaf *leaf, const rpb_reach *reach, rpb_near_boxes *near)
 {
     framed_leaf framed;
     frame_leaf(leaf, &reach->frame, &framed);
-    vec8 to_edges = way_to_edges(&framed, vec8_splat((const float[3]){0}), 0, false);
+    vectors to_edges = way_to_edges(&framed, vectors_from((const float[3]){0}), 0, false);
     rpb_f8 gap = rpb_f8_max(gap_along(&framed, to_edges),
-                            gap_along(&framed, vec8_cross(framed.edges[0], framed.edges[1])));
+                            gap_along(&framed, vectors_cross(framed.edges[0], framed.edges[1])));
     gap = rpb_f8_max(rpb_f8_sub(gap, radius_at(&framed, &reach->frame)), rpb_f8_splat(0));
     near->lanes = live_lanes(leaf) & rpb_f8_at_most(gap, rpb_f8_splat(reach->line->max));
     rpb_f8_store(near->distances, gap);

@@ -17,6 +17,11 @@ bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ra
     return world && ray && visit->options && rpb_search_start(&visit->search, ray, 0);
 }
 
+static bool is_bare_ray(const rpb_visit *visit)
+{
+    return !visit->volume && !visit->is_around_origin;
+}
+
 // `blur` is as in reach.h.
 static void aim_reach(const rpb_visit *visit, const rpb_record *record, const float *blur,
                       rpb_reach *reach)
@@ -27,8 +32,7 @@ static void aim_reach(const rpb_visit *visit, const rpb_record *record, const fl
     } else if (visit->volume) {
         rpb_reach_with_volume(reach, line, visit->volume, record, blur);
     } else {
-        *reach = (rpb_reach){.line = line, .kind = RPB_REACH_RAY};
-        aim_at_boxes(&reach->ray, rpb_ray_into(line, record));
+        rpb_reach_along_ray(reach, line, rpb_ray_into(line, record));
     }
 }
 
@@ -64,11 +68,11 @@ static void screen_by_boxes(const surface_visit *s, const rpb_leaf *leaf, rpb_ne
     const rpb_line *line = s->query.reach.line;
     float planes[3][2][RPB_LEAF_SIZE];
     uint32_t lanes = rpb_leaf_boxes(leaf, planes);
-    if (s->visit->volume || s->visit->is_around_origin) {
-        *near = (rpb_near_boxes){.lanes = lanes}; // It is too large for floats to rule any out.
-    } else {
+    if (is_bare_ray(s->visit)) {
         lanes = judge_leaf(leaf, &s->aim, line->min, line->max).possible;
         rpb_find_near_boxes(&s->query.reach, planes, lanes, near);
+    } else {
+        *near = (rpb_near_boxes){.lanes = lanes}; // It is too large for floats to rule any out.
     }
 }
 
@@ -108,14 +112,16 @@ static void visit_surface(rpb_visit *visit, const rpb_record *record, const rpb_
     s.record = record;
     s.merged = merged;
     s.screen = visit->is_around_origin ? kernel->screen_point : kernel->screen_volume;
-    aim_reach(visit, record, merged && merged->is_rounded ? record->margin : NULL, &s.query.reach);
-    if (!visit->volume && !visit->is_around_origin) {
+    if (is_bare_ray(visit)) {
         // The triangles' own boxes are not padded as a tree's are, so the ray is, for the largest.
         rough_ray ray = rpb_ray_into(&visit->search.line, record);
         float size = (float)rpb_largest(rpb_bounds_extent(&record->shape->bounds));
         ray.slack = rpb_f4_add(ray.slack, rpb_f4_splat(size * RPB_BOX_PADDING));
-        aim_at_boxes(&s.query.reach.ray, ray);
+        rpb_reach_along_ray(&s.query.reach, &visit->search.line, ray);
         aim_at_leaves(&s.aim, ray);
+    } else {
+        aim_reach(visit, record, merged && merged->is_rounded ? record->margin : NULL,
+                  &s.query.reach);
     }
     if (record->shape->kind == &rpb_mesh_class && s.query.reach.kind == RPB_REACH_RAY &&
         s.query.reach.has_frame) {

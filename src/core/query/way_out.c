@@ -218,7 +218,7 @@ static bool refine(search *s)
                       !rpb_is_same_piece(&b.piece, &old->piece);
         double depth = rpb_reach_behind(mover, &b.piece.convex, b.normal);
         if (depth <= rpb_dot(way.move, b.normal) + 0.25 * mover->skin) continue;
-        rpb_turn next = rpb_plan_turn(&s->probing->mover, &way, &b.piece, b.normal);
+        rpb_turn next = rpb_plan_turn(mover, &way, &b.piece, b.normal);
         if (!(next.length < INFINITY)) return false;
         rpb_take_turn(&way, &b.piece, &next);
     }
