@@ -4,7 +4,7 @@ add_library(rayprobe
   core/base/blend.c core/base/exact.c core/base/isa.c core/base/shortlist.c core/base/status.c
   core/base/transform.c
   core/bvh/build.c core/bvh/node.c core/bvh/split.c
-  core/history/history.c core/history/interval.c
+  core/history/history.c core/history/interval.c core/history/rests.c
   core/query/after_hit.c core/query/barriers.c core/query/cast.c core/query/contacts.c
   core/query/kernel_avx2.c core/query/kernel_avx512.c core/query/kernel_neon.c
   core/query/kernel_scalar.c core/query/kernel_simd128.c core/query/kernel_sse2.c
@@ -18,10 +18,13 @@ add_library(rayprobe
   core/shape/mesh_hull.c core/shape/mesh_refit.c core/shape/mover.c core/shape/point_tree.c
   core/shape/quickhull.c core/shape/round_triangle.c core/shape/shape.c core/shape/simplex.c
   core/shape/solid.c core/shape/sphere.c core/shape/surface.c core/shape/triangle.c
-  core/world/edit.c core/world/id_map.c core/world/insert.c core/world/merge.c
-  core/world/merge_plan.c core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c
-  core/world/move.c core/world/passage.c core/world/place.c core/world/pool.c core/world/rebuild.c
-  core/world/record.c core/world/snapshot.c core/world/store.c core/world/tree.c
+  core/world/copy.c core/world/edit.c core/world/finder.c core/world/id_map.c core/world/index.c
+  core/world/insert.c core/world/inverse.c core/world/merge.c core/world/merge_plan.c
+  core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c core/world/move.c
+  core/world/move_arrays.c core/world/movers.c core/world/passage.c core/world/place.c
+  core/world/placer.c core/world/placer_avx2.c core/world/pool.c core/world/read.c
+  core/world/rebuild.c core/world/record.c core/world/refit.c core/world/scale.c
+  core/world/shrink.c core/world/snapshot.c core/world/store.c core/world/tree.c
   core/world/upkeep.c core/world/world.c
   decentraland/host/explain.c decentraland/host/host.c decentraland/host/inputs.c
   decentraland/host/scenes.c decentraland/host/tick.c
@@ -51,7 +54,7 @@ if(NOT WIN32)
 endif()
 
 # Only these files may go beyond SSE2, and each runs only once the processor is known to allow it.
-set_source_files_properties(core/query/kernel_avx2.c
+set_source_files_properties(core/query/kernel_avx2.c core/world/placer_avx2.c
   PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX2_FLAGS}")
 set_source_files_properties(core/query/kernel_avx512.c
   PROPERTIES COMPILE_FLAGS "${RAYPROBE_AVX512_FLAGS}")

@@ -46,6 +46,7 @@ typedef enum rpb_status {
     RPB_ERROR_FILE = 15,          ///< A file could not be opened, read or written.
     RPB_ERROR_FORMAT = 16,        ///< The data breaks the rules of its format.
     RPB_ERROR_TIME = 17,          ///< A time is outside a history, or is not after its last tick.
+    RPB_ERROR_NO_SCALE = 18, ///< A collider is mirrored or sheared, so its scale must be given.
 } rpb_status;
 
 /// A short English phrase for a status, such as "out of memory". Never NULL.

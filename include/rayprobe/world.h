@@ -70,6 +70,24 @@ typedef struct rpb_move {
     rpb_transform transform;
 } rpb_move;
 
+/// One field of each of the caller's items. It need not be aligned.
+typedef struct rpb_array {
+    const void *first; ///< NULL if there is no such array.
+    size_t stride;     ///< The bytes from one to the next; 0 if they are tightly packed.
+} rpb_array;
+
+/// New places for many colliders, where an entity system or a physics engine holds them.
+typedef struct rpb_move_arrays {
+    size_t count;
+    rpb_array ids;        ///< uint64_t.
+    rpb_array parts;      ///< uint32_t; without them, part 0.
+    rpb_array positions;  ///< rpb_vec3.
+    rpb_array rotations;  ///< rpb_quat; without them, each collider keeps its matrix.
+    rpb_array scales;     ///< rpb_vec3, only with rotations; without them, each keeps its scale.
+    rpb_array transforms; ///< rpb_transform, in place of those three.
+    rpb_array flags;      ///< uint32_t, of rpb_move_flag bits; without them, 0.
+} rpb_move_arrays;
+
 /// Adds a collider. Refuses an id and part that are taken, and a transform that is all zeros.
 RPB_API rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider);
 
@@ -82,6 +100,14 @@ RPB_API rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc
 RPB_API rpb_status rpb_world_move(rpb_world *world, uint64_t id, uint32_t part,
                                   const rpb_transform *transform);
 RPB_API rpb_status rpb_world_move_batch(rpb_world *world, const rpb_move *moves, size_t count);
+
+/// The quickest way to move many: as rpb_world_move with rpb_transform_from for each, bit for bit.
+///
+/// The scale that a collider keeps is the last that `scales` gave it. If it has had a whole
+/// transform since, it is the lengths of that one's axes: exactly the scale that was given, if that
+/// was a decimal of up to five digits or had no rotation, and else within one float of it.
+/// @return RPB_ERROR_NO_SCALE if that transform mirrors or shears, and so does not tell its scale.
+RPB_API rpb_status rpb_world_move_arrays(rpb_world *world, const rpb_move_arrays *moves);
 
 /// rpb_world_move with RPB_MOVE_TELEPORT.
 RPB_API rpb_status rpb_world_teleport(rpb_world *world, uint64_t id, uint32_t part,

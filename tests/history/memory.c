@@ -160,7 +160,7 @@ static void assert_clearing_frees_no_more_than_reported(rpb_history *history, co
 static void history_keeps_within_its_memory_and_never_understates_it(void **state)
 {
     (void)state;
-    static const size_t limits[] = {1, 100000, 600000, 2000000};
+    static const size_t limits[] = {1, 100000, 600000, 1200000};
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         meter memory;
         meter_init(&memory);

@@ -95,11 +95,11 @@ static void unchanged_level_is_not_merged_again(void **state)
     rpb_snapshot_release(snapshot);
 }
 
-static void history_shares_the_tree_and_counts_one_that_is_given_up(void **state)
+static void history_shares_the_tree_and_keeps_none_that_is_given_up(void **state)
 {
     rpb_world *world = *state;
     rpb_history *history;
-    rpb_history_info before = {0}, after = {0};
+    rpb_history_info before = {0};
     assert_ok(rpb_history_create(NULL, &history));
     assert_ok(rpb_history_record(history, world, 0));
     assert_ok(rpb_world_set_layers(world, 0, 0, 3));
@@ -112,9 +112,9 @@ static void history_shares_the_tree_and_counts_one_that_is_given_up(void **state
     assert_ok(rpb_world_remove(world, 1, 0));
     assert_ok(rpb_world_optimize(world));
     assert_ok(rpb_history_record(history, world, 2));
-    assert_ok(rpb_history_get_info(history, &after));
-    assert_true(before.memory < rpb_merged_tree_bytes(between->merge.tree));
-    assert_true(after.memory > rpb_merged_tree_bytes(between->merge.tree));
+    assert_true(before.memory < between->merge.tree->placed.shape->memory);
+    assert_ptr_not_equal(between->merge.tree, world->merge.tree);
+    assert_true(rpb_references_sole(&between->merge.tree->references));
     rpb_snapshot_release(between);
     rpb_history_destroy(history);
 }
@@ -210,7 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         level_test(edited_part_leaves_and_the_rest_keep_their_tree),
         level_test(unchanged_level_is_not_merged_again),
-        level_test(history_shares_the_tree_and_counts_one_that_is_given_up),
+        level_test(history_shares_the_tree_and_keeps_none_that_is_given_up),
         level_test(mask_that_sees_little_of_the_level_goes_by_its_colliders),
         level_test(tree_is_let_go_once_little_of_it_is_left),
         level_test(small_batch_costs_no_merge_until_many_have_come_in_a_row),

@@ -89,7 +89,15 @@ static void world_trees_stay_sound_through_lopsided_edits(void **state)
     rpb_shape *ball;
     assert_ok(rpb_world_create(NULL, &world));
     assert_ok(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ball));
+    const rpb_world *snapshot = NULL;
+    uint32_t most_movers = 0;
     for (int step = 0; step < 40000; step++) {
+        if (step % 1500 == 0) {
+            rpb_snapshot_release(snapshot);
+            assert_ok(rpb_world_snapshot(world, &snapshot));
+        }
+        if (world->trees[RPB_MOVING].count > most_movers)
+            most_movers = world->trees[RPB_MOVING].count;
         rpb_collider_desc collider = rpb_collider(rng_below(&random, IDS), ball);
         collider.transform = lopsided_place(&random);
         collider.layers = rng_below(&random, 8) ? 1 : 1u << rng_below(&random, 32);
@@ -101,7 +109,8 @@ static void world_trees_stay_sound_through_lopsided_edits(void **state)
         if (step % 10000 == 9999) assert_ok(rpb_world_optimize(world));
         if (step < 50 || step % 200 == 0) check_world(world);
     }
-    assert_true(world->trees[RPB_STILL].count > 100 && world->trees[RPB_MOVING].count > 100);
+    assert_true(world->trees[RPB_MAIN].count > 100 && most_movers > 100);
+    rpb_snapshot_release(snapshot);
     rpb_shape_release(ball);
     rpb_world_destroy(world);
 }
@@ -125,7 +134,7 @@ static void tree_of_identical_or_nested_colliders_grows_as_the_logarithm(void **
             collider.transform =
                 (rpb_transform){{size, 0, 0}, {0, size, 0}, {0, 0, size}, {1, 0, 0}};
             assert_ok(rpb_world_add(world, &collider));
-            rpb_subtree root = rpb_branch_subtree(&world->store, world->trees[RPB_STILL].root);
+            rpb_subtree root = rpb_branch_subtree(&world->store, world->trees[RPB_MAIN].root);
             assert_true(root.height < RPB_TREE_MAX_HEIGHT);
         }
         check_world(world);

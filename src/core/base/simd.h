@@ -53,19 +53,28 @@ RPB_INLINE rpb_f4 rpb_f4_scale(rpb_f4 v, float factor)
     return rpb_f4_mul(v, rpb_f4_splat(factor));
 }
 
+// a * b + c
+RPB_INLINE rpb_f4 rpb_f4_mul_add(rpb_f4 a, rpb_f4 b, rpb_f4 c)
+{
+#if !defined(RPB_SIMD_SCALAR) && defined(__AVX2__)
+    return _mm_fmadd_ps(a, b, c);
+#else
+    return rpb_f4_add(rpb_f4_mul(a, b), c);
+#endif
+}
+
 // A 3 x 3 matrix times a vector.
 RPB_INLINE rpb_f4 rpb_f4_combine(const rpb_f4 columns[3], rpb_f4 weights)
 {
     rpb_f4 x = rpb_f4_mul(columns[0], rpb_f4_xxxx(weights));
-    rpb_f4 y = rpb_f4_mul(columns[1], rpb_f4_yyyy(weights));
-    return rpb_f4_add(rpb_f4_add(x, y), rpb_f4_mul(columns[2], rpb_f4_zzzz(weights)));
+    rpb_f4 xy = rpb_f4_mul_add(columns[1], rpb_f4_yyyy(weights), x);
+    return rpb_f4_mul_add(columns[2], rpb_f4_zzzz(weights), xy);
 }
 
 // In each lane, the dot product of that lane of `a` and that of `b`.
 RPB_INLINE rpb_f4 rpb_f4_dots(const rpb_f4 a[3], const rpb_f4 b[3])
 {
-    return rpb_f4_add(rpb_f4_add(rpb_f4_mul(a[0], b[0]), rpb_f4_mul(a[1], b[1])),
-                      rpb_f4_mul(a[2], b[2]));
+    return rpb_f4_mul_add(a[2], b[2], rpb_f4_mul_add(a[1], b[1], rpb_f4_mul(a[0], b[0])));
 }
 
 RPB_INLINE rpb_f8 rpb_f8_max3(rpb_f8 a, rpb_f8 b, rpb_f8 c)
@@ -76,4 +85,10 @@ RPB_INLINE rpb_f8 rpb_f8_max3(rpb_f8 a, rpb_f8 b, rpb_f8 c)
 RPB_INLINE rpb_f8 rpb_f8_min3(rpb_f8 a, rpb_f8 b, rpb_f8 c)
 {
     return rpb_f8_min(rpb_f8_min(a, b), c);
+}
+
+// Reads three floats that are followed by a fourth.
+RPB_INLINE rpb_d3 rpb_d3_read(const rpb_vec3 *v)
+{
+    return rpb_d3_widen(rpb_f4_load(v));
 }

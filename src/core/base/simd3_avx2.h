@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/compiler.h"
+#include "core/base/vector.h"
 
 #include <immintrin.h>
 
@@ -40,6 +41,48 @@ RPB_INLINE rpb_d3 rpb_d3_sub(rpb_d3 a, rpb_d3 b)
 RPB_INLINE rpb_d3 rpb_d3_scale(rpb_d3 v, double factor)
 {
     return _mm256_mul_pd(v, _mm256_set1_pd(factor));
+}
+
+RPB_INLINE rpb_d3 rpb_d3_splat(double value)
+{
+    return _mm256_set1_pd(value);
+}
+
+RPB_INLINE rpb_d3 rpb_d3_mul(rpb_d3 a, rpb_d3 b)
+{
+    return _mm256_mul_pd(a, b);
+}
+
+RPB_INLINE rpb_d3 rpb_d3_div(rpb_d3 a, rpb_d3 b)
+{
+    return _mm256_div_pd(a, b);
+}
+
+RPB_INLINE rpb_d3 rpb_d3_min(rpb_d3 a, rpb_d3 b)
+{
+    return _mm256_min_pd(a, b);
+}
+
+RPB_INLINE rpb_d3 rpb_d3_max(rpb_d3 a, rpb_d3 b)
+{
+    return _mm256_max_pd(a, b);
+}
+
+RPB_INLINE uint32_t rpb_d3_at_most(rpb_d3 a, rpb_d3 b)
+{
+    return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LE_OQ)) & 7;
+}
+
+RPB_INLINE rpb_dvec rpb_d3_unpack(rpb_d3 v)
+{
+    __m128d xy = _mm256_castpd256_pd128(v);
+    return (rpb_dvec){_mm_cvtsd_f64(xy), _mm_cvtsd_f64(_mm_unpackhi_pd(xy, xy)),
+                      _mm_cvtsd_f64(_mm256_extractf128_pd(v, 1))};
+}
+
+RPB_INLINE rpb_d3 rpb_d3_pack(rpb_dvec v)
+{
+    return _mm256_setr_pd(v.x, v.y, v.z, 0);
 }
 
 RPB_INLINE rpb_d3 rpb_d3_abs(rpb_d3 v)

@@ -47,6 +47,48 @@ RPB_INLINE rpb_d3 rpb_d3_scale(rpb_d3 v, double factor)
     return rpb_scale(v, factor);
 }
 
+RPB_INLINE rpb_d3 rpb_d3_splat(double value)
+{
+    return (rpb_d3){value, value, value};
+}
+
+RPB_INLINE rpb_d3 rpb_d3_mul(rpb_d3 a, rpb_d3 b)
+{
+    return (rpb_d3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+RPB_INLINE rpb_d3 rpb_d3_div(rpb_d3 a, rpb_d3 b)
+{
+    return (rpb_d3){a.x / b.x, a.y / b.y, a.z / b.z};
+}
+
+// These two give `b` if either is NaN.
+RPB_INLINE rpb_d3 rpb_d3_min(rpb_d3 a, rpb_d3 b)
+{
+    return (rpb_d3){rpb_min(a.x, b.x), rpb_min(a.y, b.y), rpb_min(a.z, b.z)};
+}
+
+RPB_INLINE rpb_d3 rpb_d3_max(rpb_d3 a, rpb_d3 b)
+{
+    return (rpb_d3){rpb_max(a.x, b.x), rpb_max(a.y, b.y), rpb_max(a.z, b.z)};
+}
+
+// A bit for each of the three lanes, which is clear if either is NaN.
+RPB_INLINE uint32_t rpb_d3_at_most(rpb_d3 a, rpb_d3 b)
+{
+    return (uint32_t)((a.x <= b.x) | (a.y <= b.y) << 1 | (a.z <= b.z) << 2);
+}
+
+RPB_INLINE rpb_dvec rpb_d3_unpack(rpb_d3 v)
+{
+    return v;
+}
+
+RPB_INLINE rpb_d3 rpb_d3_pack(rpb_dvec v)
+{
+    return v;
+}
+
 RPB_INLINE rpb_d3 rpb_d3_abs(rpb_d3 v)
 {
     return rpb_abs(v);

@@ -87,6 +87,16 @@ RPB_INLINE void rpb_f4_transpose(const rpb_f4 columns[3], rpb_f4 rows[3])
     rows[2] = vcombine_f32(vget_low_f32(zzww), vdup_laneq_f32(columns[2], 2));
 }
 
+RPB_INLINE void rpb_f4_transpose4(const rpb_f4 columns[4], rpb_f4 rows[4])
+{
+    rpb_f4 xxyy[2] = {vzip1q_f32(columns[0], columns[1]), vzip1q_f32(columns[2], columns[3])};
+    rpb_f4 zzww[2] = {vzip2q_f32(columns[0], columns[1]), vzip2q_f32(columns[2], columns[3])};
+    rows[0] = vcombine_f32(vget_low_f32(xxyy[0]), vget_low_f32(xxyy[1]));
+    rows[1] = vcombine_f32(vget_high_f32(xxyy[0]), vget_high_f32(xxyy[1]));
+    rows[2] = vcombine_f32(vget_low_f32(zzww[0]), vget_low_f32(zzww[1]));
+    rows[3] = vcombine_f32(vget_high_f32(zzww[0]), vget_high_f32(zzww[1]));
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     return vaddq_f32(a, b);

@@ -86,6 +86,14 @@ RPB_INLINE void rpb_f4_transpose(const rpb_f4 columns[3], rpb_f4 rows[3])
                              columns[2].lane[i]);
 }
 
+// The same for a 4 x 4 matrix.
+RPB_INLINE void rpb_f4_transpose4(const rpb_f4 columns[4], rpb_f4 rows[4])
+{
+    for (int i = 0; i < 4; i++)
+        rows[i] = rpb_f4_set(columns[0].lane[i], columns[1].lane[i], columns[2].lane[i],
+                             columns[3].lane[i]);
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     for (int i = 0; i < 4; i++)

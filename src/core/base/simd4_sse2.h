@@ -92,6 +92,18 @@ RPB_INLINE void rpb_f4_transpose(const rpb_f4 columns[3], rpb_f4 rows[3])
     rows[2] = _mm_shuffle_ps(zzww, columns[2], _MM_SHUFFLE(2, 2, 1, 0));
 }
 
+RPB_INLINE void rpb_f4_transpose4(const rpb_f4 columns[4], rpb_f4 rows[4])
+{
+    rpb_f4 xxyy[2] = {_mm_unpacklo_ps(columns[0], columns[1]),
+                      _mm_unpacklo_ps(columns[2], columns[3])};
+    rpb_f4 zzww[2] = {_mm_unpackhi_ps(columns[0], columns[1]),
+                      _mm_unpackhi_ps(columns[2], columns[3])};
+    rows[0] = _mm_shuffle_ps(xxyy[0], xxyy[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[1] = _mm_shuffle_ps(xxyy[0], xxyy[1], _MM_SHUFFLE(3, 2, 3, 2));
+    rows[2] = _mm_shuffle_ps(zzww[0], zzww[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[3] = _mm_shuffle_ps(zzww[0], zzww[1], _MM_SHUFFLE(3, 2, 3, 2));
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     return _mm_add_ps(a, b);

@@ -93,6 +93,18 @@ RPB_INLINE void rpb_f4_transpose(const rpb_f4 columns[3], rpb_f4 rows[3])
     rows[2] = wasm_i32x4_shuffle(zzww, columns[2], 0, 1, 6, 6);
 }
 
+RPB_INLINE void rpb_f4_transpose4(const rpb_f4 columns[4], rpb_f4 rows[4])
+{
+    rpb_f4 xxyy[2] = {wasm_i32x4_shuffle(columns[0], columns[1], 0, 4, 1, 5),
+                      wasm_i32x4_shuffle(columns[2], columns[3], 0, 4, 1, 5)};
+    rpb_f4 zzww[2] = {wasm_i32x4_shuffle(columns[0], columns[1], 2, 6, 3, 7),
+                      wasm_i32x4_shuffle(columns[2], columns[3], 2, 6, 3, 7)};
+    rows[0] = wasm_i32x4_shuffle(xxyy[0], xxyy[1], 0, 1, 4, 5);
+    rows[1] = wasm_i32x4_shuffle(xxyy[0], xxyy[1], 2, 3, 6, 7);
+    rows[2] = wasm_i32x4_shuffle(zzww[0], zzww[1], 0, 1, 4, 5);
+    rows[3] = wasm_i32x4_shuffle(zzww[0], zzww[1], 2, 3, 6, 7);
+}
+
 RPB_INLINE rpb_f4 rpb_f4_add(rpb_f4 a, rpb_f4 b)
 {
     return wasm_f32x4_add(a, b);

@@ -13,6 +13,44 @@ RPB_INLINE rpb_f8 rpb_f8_load(const void *from)
     return _mm256_loadu_ps(from);
 }
 
+RPB_INLINE rpb_f8 rpb_f8_join(rpb_f4 low, rpb_f4 high)
+{
+    return _mm256_set_m128(high, low);
+}
+
+// rpb_f4_transpose4 in each half.
+RPB_INLINE void rpb_f8_transpose_halves(const rpb_f8 columns[4], rpb_f8 rows[4])
+{
+    rpb_f8 xxyy[2] = {_mm256_unpacklo_ps(columns[0], columns[1]),
+                      _mm256_unpacklo_ps(columns[2], columns[3])};
+    rpb_f8 zzww[2] = {_mm256_unpackhi_ps(columns[0], columns[1]),
+                      _mm256_unpackhi_ps(columns[2], columns[3])};
+    rows[0] = _mm256_shuffle_ps(xxyy[0], xxyy[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[1] = _mm256_shuffle_ps(xxyy[0], xxyy[1], _MM_SHUFFLE(3, 2, 3, 2));
+    rows[2] = _mm256_shuffle_ps(zzww[0], zzww[1], _MM_SHUFFLE(1, 0, 1, 0));
+    rows[3] = _mm256_shuffle_ps(zzww[0], zzww[1], _MM_SHUFFLE(3, 2, 3, 2));
+}
+
+RPB_INLINE void rpb_f8_from_items(const rpb_f4 items[8], rpb_f8 fields[4])
+{
+    rpb_f8 pairs[4];
+    RPB_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        pairs[i] = rpb_f8_join(items[i], items[i + 4]);
+    rpb_f8_transpose_halves(pairs, fields);
+}
+
+RPB_INLINE void rpb_f8_to_items(const rpb_f8 fields[4], rpb_f4 items[8])
+{
+    rpb_f8 pairs[4];
+    rpb_f8_transpose_halves(fields, pairs);
+    RPB_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        items[i] = _mm256_castps256_ps128(pairs[i]);
+        items[i + 4] = _mm256_extractf128_ps(pairs[i], 1);
+    }
+}
+
 RPB_INLINE void rpb_f8_store(void *to, rpb_f8 v)
 {
     _mm256_storeu_ps(to, v);

@@ -12,6 +12,31 @@ RPB_INLINE rpb_f8 rpb_f8_load(const void *from)
     return (rpb_f8){rpb_f4_load(from), rpb_f4_load((const char *)from + 16)};
 }
 
+RPB_INLINE rpb_f8 rpb_f8_join(rpb_f4 low, rpb_f4 high)
+{
+    return (rpb_f8){low, high};
+}
+
+// Turns eight items of four floats into four fields of eight, and back.
+RPB_INLINE void rpb_f8_from_items(const rpb_f4 items[8], rpb_f8 fields[4])
+{
+    rpb_f4 low[4], high[4];
+    rpb_f4_transpose4(items, low);
+    rpb_f4_transpose4(items + 4, high);
+    RPB_UNROLL
+    for (size_t k = 0; k < 4; k++)
+        fields[k] = (rpb_f8){low[k], high[k]};
+}
+
+RPB_INLINE void rpb_f8_to_items(const rpb_f8 fields[4], rpb_f4 items[8])
+{
+    rpb_f4_transpose4((const rpb_f4[]){fields[0].low, fields[1].low, fields[2].low, fields[3].low},
+                      items);
+    rpb_f4_transpose4(
+        (const rpb_f4[]){fields[0].high, fields[1].high, fields[2].high, fields[3].high},
+        items + 4);
+}
+
 RPB_INLINE void rpb_f8_store(void *to, rpb_f8 v)
 {
     rpb_f4_store(to, v.low);

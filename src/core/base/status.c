@@ -29,6 +29,7 @@ const char *rpb_status_text(rpb_status status)
         [RPB_ERROR_FILE] = "a file could not be opened, read or written",
         [RPB_ERROR_FORMAT] = "the data breaks the rules of its format",
         [RPB_ERROR_TIME] = "the time is outside the history, or is not after its last tick",
+        [RPB_ERROR_NO_SCALE] = "a collider is mirrored or sheared, so its scale must be given",
     };
     bool is_known = (size_t)status < sizeof texts / sizeof *texts && texts[status];
     return is_known ? texts[status] : "unknown status";

@@ -52,19 +52,19 @@ void rpb_node_clear(rpb_node *node);
 // The box around eight, laid out as a node's are.
 RPB_INLINE rpb_box rpb_planes_bounds(const void *planes)
 {
-    rpb_f4 lows[3], highs[3], low[3], high[3];
+    rpb_f4 lows[4], highs[4], low[4], high[4];
     RPB_UNROLL
     for (size_t axis = 0; axis < 3; axis++) {
         const float(*p)[RPB_NODE_WIDTH] = (const float(*)[RPB_NODE_WIDTH])planes + 2 * axis;
-        rpb_f4 least = rpb_f4_min(rpb_f4_load(p[0]), rpb_f4_load(p[0] + 4));
-        rpb_f4 most = rpb_f4_max(rpb_f4_load(p[1]), rpb_f4_load(p[1] + 4));
-        lows[axis] = rpb_f4_min(least, rpb_f4_wwww(least));
-        highs[axis] = rpb_f4_max(most, rpb_f4_wwww(most));
+        lows[axis] = rpb_f4_min(rpb_f4_load(p[0]), rpb_f4_load(p[0] + 4));
+        highs[axis] = rpb_f4_max(rpb_f4_load(p[1]), rpb_f4_load(p[1] + 4));
     }
-    rpb_f4_transpose(lows, low);
-    rpb_f4_transpose(highs, high);
-    return (rpb_box){rpb_f4_min(rpb_f4_min(low[0], low[1]), low[2]),
-                     rpb_f4_max(rpb_f4_max(high[0], high[1]), high[2])};
+    lows[3] = lows[2];
+    highs[3] = highs[2];
+    rpb_f4_transpose4(lows, low);
+    rpb_f4_transpose4(highs, high);
+    return (rpb_box){rpb_f4_min(rpb_f4_min(low[0], low[1]), rpb_f4_min(low[2], low[3])),
+                     rpb_f4_max(rpb_f4_max(high[0], high[1]), rpb_f4_max(high[2], high[3]))};
 }
 
 RPB_INLINE rpb_box rpb_node_bounds(const rpb_node *node)

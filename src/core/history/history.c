@@ -2,7 +2,6 @@
 #include "core/history/history.h"
 
 #include "core/base/memory.h"
-#include "core/history/interval.h"
 #include "core/world/snapshot.h"
 
 enum { DEFAULT_TICKS = 64, DEFAULT_MEMORY = 256 << 20 };
@@ -44,6 +43,12 @@ static rpb_ref tag_of(const rpb_history *history, size_t index)
     return rpb_ref_make(32 * (uint64_t)place, RPB_STEP_PASSAGE);
 }
 
+static void count_shape(void *count, const rpb_shape *shape)
+{
+    (void)shape;
+    ++*(size_t *)count;
+}
+
 static void charge_shape(void *context, const rpb_shape *shape)
 {
     rpb_history *history = context;
@@ -64,17 +69,26 @@ static void refund_shape(void *context, const rpb_shape *shape)
 static void drop_oldest(rpb_history *history)
 {
     const rpb_period *oldest = rpb_history_period(history, 0);
-    rpb_interval_visit_given_up(oldest->world, refund_shape, history);
+    bool is_shared =
+        history->count > 1 && rpb_history_period(history, 1)->changes == oldest->changes;
+    if (oldest->changes && !is_shared) {
+        rpb_interval_visit_given_up(oldest->changes, refund_shape, history);
+        rpb_world_destroy(oldest->changes);
+    }
     history->memory -= oldest->memory;
-    rpb_snapshot_release(oldest->world);
     history->first++;
     history->count--;
 }
 
 void rpb_history_clear(rpb_history *history)
 {
-    while (history && history->count > 0)
+    if (!history || !history->newest) return;
+    while (history->count > 0)
         drop_oldest(history);
+    rpb_rests_clear(&history->rests);
+    rpb_snapshot_release(history->newest);
+    history->newest = NULL;
+    history->rest_memory = 0;
 }
 
 void rpb_history_destroy(rpb_history *history)
@@ -87,42 +101,63 @@ void rpb_history_destroy(rpb_history *history)
     rpb_release(&allocator, history, 1, sizeof *history);
 }
 
-// Works out what a period holds, now that `next` is what follows it.
-static void weigh(rpb_history *history, rpb_period *period, const rpb_world *next)
+// Makes the changes from the newest tick to a later one, and keeps the rests that they end.
+static rpb_status make_changes(rpb_history *history, const rpb_world *later, rpb_world **changes)
 {
-    const rpb_world *held = period->world;
-    history->memory -= period->memory;
-    period->memory = SNAPSHOT_BYTES + rpb_store_bytes_apart(&held->store, &next->store) +
-                     rpb_store_bytes_apart(&held->ids.store, &next->ids.store);
-    if (held->merge.tree != next->merge.tree)
-        period->memory += rpb_merged_tree_bytes(held->merge.tree);
-    history->memory += period->memory;
+    const rpb_allocator *allocator = &later->store.allocator;
+    const rpb_period *last = rpb_history_period(history, history->count - 1);
+    rpb_ref_list ended = {0};
+    rpb_status status = rpb_world_create(&(rpb_world_options){allocator, RPB_ISA_SCALAR}, changes);
+    if (status == RPB_OK) status = rpb_interval_make(*changes, history->newest, later, &ended);
+    if (status == RPB_OK) {
+        size_t given_up = 0;
+        rpb_interval_visit_given_up(*changes, count_shape, &given_up);
+        status = rpb_id_map_reserve(&history->given_up, given_up);
+    }
+    if (status == RPB_OK && last->changes)
+        status = rpb_rests_add(&history->rests, history->newest, &ended, last->generation);
+    rpb_release(allocator, ended.refs, ended.capacity, sizeof *ended.refs);
+    if (status == RPB_OK) {
+        (*changes)->next = &history->rests.world;
+    } else {
+        rpb_world_destroy(*changes);
+    }
+    return status;
 }
 
-// Appends the interval from the last tick to this one, and drops what no longer fits.
-static rpb_status extend(rpb_history *history, rpb_world *world, double time)
+// Appends the interval from the newest tick to a later one.
+static rpb_status extend(rpb_history *history, const rpb_world *later, double time)
 {
     rpb_period *last = rpb_history_period(history, history->count - 1);
-    rpb_world *interval;
-    rpb_status status = rpb_world_share(world, &interval);
-    if (status == RPB_OK) status = rpb_interval_make(interval, world, last->world);
-    if (status == RPB_OK)
-        status = rpb_id_map_reserve(&history->given_up, interval->trees[RPB_GONE].count);
-    if (status != RPB_OK) {
-        rpb_snapshot_release(interval);
-        return status;
+    rpb_period added = {last->end, time, history->newest->generation, last->changes, last->memory};
+    bool is_idle = later->store.blocks.table == history->newest->store.blocks.table;
+    if (is_idle && history->was_idle) {
+        last->memory = 0;
+    } else {
+        rpb_status status = make_changes(history, later, &added.changes);
+        if (status != RPB_OK) return status;
+        added.memory = sizeof *added.changes + rpb_store_bytes(&added.changes->store) +
+                       rpb_store_bytes(&added.changes->ids.store);
+        history->memory += added.memory;
     }
-
-    rpb_period *added = rpb_history_period(history, history->count++);
-    *added = (rpb_period){last->end, time, interval, 0};
-    weigh(history, last, interval);
-    weigh(history, added, world);
-    rpb_interval_visit_given_up(interval, charge_shape, history);
-    if (last->start == last->end) drop_oldest(history); // The interval starts with that tick.
-    while (history->count > 0 &&
-           (history->count >= history->max_ticks || history->memory > history->max_memory))
-        drop_oldest(history);
+    history->was_idle = is_idle;
+    if (!last->changes) drop_oldest(history); // The interval starts with that tick.
+    *rpb_history_period(history, history->count++) = added;
+    rpb_interval_visit_given_up(added.changes, charge_shape, history);
     return RPB_OK;
+}
+
+static void trim(rpb_history *history)
+{
+    for (;; drop_oldest(history)) {
+        rpb_rests_expire(&history->rests, history->count > 0
+                                              ? rpb_history_period(history, 0)->generation
+                                              : UINT64_MAX);
+        history->rest_memory = SNAPSHOT_BYTES + rpb_rests_bytes(&history->rests);
+        if (history->count == 0 || (history->count < history->max_ticks &&
+                                    history->memory + history->rest_memory <= history->max_memory))
+            return;
+    }
 }
 
 rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double time)
@@ -130,30 +165,36 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
     rpb_status status = history ? rpb_world_check_live(world) : RPB_ERROR_NULL;
     if (status != RPB_OK) return status;
     if (!isfinite(time)) return RPB_ERROR_NOT_FINITE;
-    if (history->count > 0) {
-        const rpb_period *last = rpb_history_period(history, history->count - 1);
-        if (last->world->lineage != world->lineage) return RPB_ERROR_ARGUMENT;
-        if (time <= last->end) return RPB_ERROR_TIME;
+    if (history->newest) {
+        if (history->newest->lineage != world->lineage) return RPB_ERROR_ARGUMENT;
+        if (time <= rpb_history_period(history, history->count - 1)->end) return RPB_ERROR_TIME;
+    } else {
+        rpb_rests_init(&history->rests, &world->store.allocator);
     }
 
-    // The tick alone, for when there is none before it or no room for one.
-    rpb_world *alone;
-    status = rpb_world_share(world, &alone);
-    if (status == RPB_OK && history->count > 0) status = extend(history, world, time);
-    if (status == RPB_OK && history->count == 0) {
-        rpb_period *only = rpb_history_period(history, history->count++);
-        *only = (rpb_period){time, time, alone, 0};
-        weigh(history, only, world);
+    rpb_world *tick;
+    world->has_changed = true; // So that each interval starts in a generation of its own.
+    status = rpb_world_share(world, &tick);
+    if (status == RPB_OK && history->newest) status = extend(history, tick, time);
+    rpb_snapshot_release(status == RPB_OK ? history->newest : tick);
+    if (status != RPB_OK) return status;
+    history->newest = tick;
+    trim(history);
+    if (history->count > 0) {
+        tick->trees[RPB_MOVING].entry = RPB_NO_REF;
+        rpb_world_find_entries(tick);
     } else {
-        rpb_snapshot_release(alone);
+        *rpb_history_period(history, history->count++) =
+            (rpb_period){time, time, UINT64_MAX, NULL, 0};
+        history->was_idle = false;
     }
-    return status;
+    return RPB_OK;
 }
 
 rpb_status rpb_history_get_info(const rpb_history *history, rpb_history_info *info)
 {
     if (!history || !info) return RPB_ERROR_NULL;
-    *info = (rpb_history_info){.memory = history->memory};
+    *info = (rpb_history_info){.memory = history->memory + history->rest_memory};
     if (history->count == 0) return RPB_OK;
     info->oldest_time = rpb_history_period(history, 0)->start;
     info->newest_time = rpb_history_period(history, history->count - 1)->end;
@@ -167,11 +208,8 @@ rpb_status rpb_history_snapshot(const rpb_history *history, double time, const r
     *snapshot = NULL;
     if (!history) return RPB_ERROR_NULL;
     if (!rpb_history_holds(history, time)) return RPB_ERROR_TIME;
-    double share;
-    rpb_world *made;
-    rpb_status status =
-        rpb_world_share((rpb_world *)rpb_history_find(history, time, &share), &made);
-    if (status == RPB_OK) made->share = share;
-    *snapshot = made;
-    return status;
+    rpb_world then;
+    rpb_history_rewind(history, time, &then);
+    *snapshot = rpb_snapshot_chain(&then);
+    return *snapshot ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
 }

@@ -1,23 +1,32 @@
 // What a history is made of, and where a time falls in it.
+//
+// It keeps one whole tick, the newest, as a snapshot. An earlier time is a chain of three worlds:
+// that tick without what has changed since, the changes of the time's own interval, and the rests.
+// So a collider costs only when it changes, wherever it is stored.
 #pragma once
 
 #include "rayprobe/history.h"
 
-#include "core/world/world.h"
+#include "core/history/rests.h"
 
-// One interval. A history of a single tick has one that ends when it starts, and has no passages.
+// One interval. A history of a single tick has one that ends when it starts, and has no changes.
 typedef struct rpb_period {
     double start, end;
-    const rpb_world *world;
-    size_t memory; // What it holds that the next does not share; or for the last, the live world.
+    uint64_t generation; // The world's, at the start.
+    rpb_world *changes;  // Chained to the rests. A period in which nothing changed may share them.
+    size_t memory;       // Of the changes, unless the next period shares them.
 } rpb_period;
 
 struct rpb_history {
     rpb_period *periods; // A ring.
     size_t capacity;     // A power of two.
     size_t first, count;
-    size_t max_ticks, max_memory, memory;
+    rpb_world *newest; // With no entry to its movers if there are intervals, which have them all.
+    rpb_rests rests;
+    size_t max_ticks, max_memory;
+    size_t memory, rest_memory; // Of the periods and the shapes given up; and of all else.
     rpb_id_map given_up; // From a shape's address to the last period in which it was given up.
+    bool was_idle;       // Whether nothing changed in the last period.
     rpb_allocator allocator;
 };
 
@@ -32,10 +41,10 @@ static inline bool rpb_history_holds(const rpb_history *history, double time)
            time <= rpb_history_period(history, history->count - 1)->end;
 }
 
-// The interval that holds a time, which one must, and the share of it that has then passed. That is
-// 0 or 1 only at a tick itself.
+// The changes of the interval that holds a time, which one must, and the moment. Its share is 0 or
+// 1 only at a tick itself.
 static inline const rpb_world *rpb_history_find(const rpb_history *history, double time,
-                                                double *share)
+                                                rpb_moment *moment)
 {
     size_t low = 0;
     for (size_t count = history->count; count > 1; count -= count / 2)
@@ -46,6 +55,14 @@ static inline const rpb_world *rpb_history_find(const rpb_history *history, doub
     if (span > DBL_MAX) // Halves of finite times are never too far apart for a double.
         passed = (time / 2 - period->start / 2) / (period->end / 2 - period->start / 2);
     passed = rpb_min(rpb_max(passed, DBL_MIN), 1 - DBL_EPSILON / 2);
-    *share = time == period->end ? 1 : time == period->start ? 0 : passed;
-    return period->world;
+    moment->generation = period->generation;
+    moment->share = time == period->end ? 1 : time == period->start ? 0 : passed;
+    return period->changes;
+}
+
+// The world at a time that the history holds. It is good until that is next recorded or cleared.
+static inline void rpb_history_rewind(const rpb_history *history, double time, rpb_world *then)
+{
+    *then = *history->newest;
+    then->next = rpb_history_find(history, time, &then->moment);
 }

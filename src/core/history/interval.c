@@ -1,167 +1,181 @@
-// Finds what changed between two ticks by looking only at the blocks that they do not share.
+// Copies the movers' tree, and finds the other changes in the blocks that two ticks do not share.
 #include "core/history/interval.h"
 
 #include "core/base/blend.h"
 #include "core/base/memory.h"
-#include "core/world/passage.h"
-#include "core/world/tree.h"
+#include "core/world/copy.h"
+#include "core/world/index.h"
 
 typedef struct comparison {
-    rpb_world *interval;
-    rpb_ref *gone; // The passages for the RPB_GONE tree.
-    size_t gone_count, gone_capacity;
+    const rpb_world *earlier, *later;
+    rpb_world *changes;
+    rpb_ref_list others; // The passages for its main tree.
+    rpb_ref_list *ended;
 } comparison;
 
-// What is done with each collider of one world, given that of the same name in the other or NULL.
-typedef bool pair_step(comparison *c, rpb_ref ref, const rpb_record *record,
-                       const rpb_record *other);
-
-static bool lasts_to_the_end(const rpb_record *record)
+static bool append(const comparison *c, rpb_ref_list *list, rpb_ref ref)
 {
-    return record->shape && record->course < RPB_COURSE_SUPERSEDED;
-}
-
-// `guess` is the record in the same place, if there is one, and is nearly always the answer.
-static const rpb_record *same_collider_in(const rpb_world *world, const rpb_record *record,
-                                          const rpb_record *guess)
-{
-    if (guess && lasts_to_the_end(guess) && guess->id == record->id && guess->part == record->part)
-        return guess;
-    rpb_ref ref = rpb_id_map_find(&world->ids, (rpb_key){record->id, record->part});
-    const rpb_record *found = ref ? rpb_store_read(&world->store, ref) : NULL;
-    return found && lasts_to_the_end(found) ? found : NULL;
-}
-
-static inline bool compare(comparison *c, const rpb_world *world, const rpb_world *other,
-                           pair_step *step)
-{
-    const rpb_store *store = &world->store;
-    for (uint32_t block = 0;
-         (block = rpb_store_next_apart(store, &other->store, block)) < store->block_count;
-         block++) {
-        const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
-        const rpb_record *guesses = rpb_store_block_of(&other->store, block, &rpb_record_blocks);
-        for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++) {
-            if (!lasts_to_the_end(&records[i])) continue;
-            uint64_t offset = (uint64_t)block * RPB_BLOCK_SIZE + i * sizeof *records;
-            if (!step(c, rpb_ref_make(offset, RPB_STEP_PASSAGE), &records[i],
-                      same_collider_in(other, &records[i], guesses ? &guesses[i] : NULL)))
-                return false;
-        }
-    }
+    rpb_ref *refs = rpb_grow(&c->changes->store.allocator, list->refs, &list->capacity,
+                             list->count + 1, sizeof *refs);
+    if (!refs) return false;
+    list->refs = refs;
+    refs[list->count++] = ref;
     return true;
+}
+
+// A collider's record in the other tick, or NULL. It is nearly always in the same place.
+RPB_INLINE const rpb_record *same_collider_in(const rpb_world *world, const rpb_record *record,
+                                              rpb_ref place)
+{
+    const rpb_record *guess =
+        rpb_store_block_of(&world->store, rpb_ref_block(place), &rpb_record_blocks);
+    if (guess) guess += rpb_ref_offset(place) % RPB_BLOCK_SIZE / sizeof *guess;
+    if (guess && rpb_record_has_key(guess, rpb_record_key(record))) return guess;
+    rpb_ref ref = rpb_id_map_find(&world->ids, rpb_record_key(record));
+    return ref ? rpb_store_read(&world->store, ref) : NULL;
+}
+
+// Writes a record of the interval that is like one of a tick's.
+RPB_INLINE void write_like(rpb_record *made, const rpb_record *model, rpb_course course)
+{
+    *made = *model;
+    made->course = (uint8_t)course;
+    made->gives_up_shape = false;
+    made->changed_in = 0;
+    rpb_shape_retain(made->shape);
+}
+
+// Returns room for a record that goes in the main tree, or NULL if memory runs out.
+static rpb_record *add_other(comparison *c)
+{
+    rpb_store *store = &c->changes->store;
+    rpb_pool *pool = &c->changes->trees[RPB_MAIN].records;
+    if (rpb_pool_reserve(store, pool, 1) != RPB_OK) return NULL;
+    rpb_ref ref = rpb_pool_take(store, pool, RPB_STEP_NONE);
+    return append(c, &c->others, ref) ? rpb_store_edit(store, ref) : NULL;
 }
 
 // Adds a passage for a collider as the earlier tick had it, which goes as far as `end`.
-static rpb_ref add_gone(comparison *c, const rpb_record *old, const rpb_transform *end,
-                        rpb_course course)
+static bool add_superseded(comparison *c, const rpb_record *old, const rpb_record *now,
+                           const rpb_transform *end)
 {
-    rpb_store *store = &c->interval->store;
-    rpb_pool *pool = &c->interval->trees[RPB_GONE].records;
-    rpb_ref *gone =
-        rpb_grow(&store->allocator, c->gone, &c->gone_capacity, c->gone_count + 1, sizeof *gone);
-    if (!gone) return RPB_NO_REF;
-    c->gone = gone;
-    if (rpb_pool_reserve(store, pool, 1) != RPB_OK) return RPB_NO_REF;
-
-    rpb_ref ref = gone[c->gone_count++] = rpb_pool_take(store, pool, RPB_STEP_PASSAGE);
-    rpb_record *passage = rpb_store_edit(store, ref);
-    *passage = (rpb_record){.id = old->id,
-                            .shape = rpb_shape_retain(old->shape),
-                            .part = old->part,
-                            .tree = RPB_GONE,
-                            .course = course & RPB_COURSE_MASK,
-                            .layers = old->layers};
+    rpb_record *passage = add_other(c);
+    if (!passage) return false;
+    write_like(passage, old, RPB_COURSE_SUPERSEDED);
     rpb_record_place(passage, end);
     passage->before = old->transform;
-    return ref;
-}
-
-// Makes queries see a record as a passage, in a box that holds it all the way.
-static void mark_passage(rpb_store *store, rpb_tree *tree, rpb_ref ref, float swing)
-{
-    const rpb_record *passage = rpb_store_read(store, ref);
-    rpb_node *node = rpb_store_edit(store, passage->slot);
-    uint32_t lane = rpb_slot_lane(passage->slot);
-    node->children[lane] = ref;
-    if (tree->count == 1) tree->entry = ref;
-    if (passage->course == RPB_COURSE_ARRIVING) return;
-    rpb_box end = rpb_node_box(node, lane);
-    rpb_tree_update(store, passage->slot, rpb_passage_box(passage, swing, end));
-}
-
-static bool note_change(comparison *c, rpb_ref ref, const rpb_record *now, const rpb_record *old)
-{
-    bool continues = old && old->shape == now->shape && old->jump == now->jump;
-    bool keeps_layers = continues && old->layers == now->layers;
-    if (keeps_layers && rpb_same_transform(old, &now->transform)) return true;
-
-    rpb_store *store = &c->interval->store;
-    if (!rpb_tree_make_writable(store, ref)) return false;
-    rpb_record *passage = rpb_store_edit(store, ref);
-    float swing = continues ? rpb_swing_between(&old->transform, &now->transform) : INFINITY;
-    bool blends =
-        swing < 1 || (continues && rpb_transforms_blend(&old->transform, &now->transform));
-    // The merged tree has a member only as it is at the end, so the way there is a record apart.
-    if (blends && keeps_layers && !rpb_world_has_member(c->interval, now)) {
-        passage->course = RPB_COURSE_BLENDED;
-        passage->before = old->transform;
-    } else {
-        passage->course = RPB_COURSE_ARRIVING;
-        passage->superseded = old ? add_gone(c, old, blends ? &now->transform : &old->transform,
-                                             RPB_COURSE_SUPERSEDED)
-                                  : RPB_NO_REF;
-        if (old && !passage->superseded) return false;
-    }
-    mark_passage(store, &c->interval->trees[now->tree], ref, swing);
+    passage->gives_up_shape = old->shape != now->shape;
     return true;
 }
 
-static bool note_removal(comparison *c, rpb_ref ref, const rpb_record *old, const rpb_record *now)
+// Writes what the interval holds for a record of the later tick. `swing` is for a blended passage.
+RPB_INLINE bool write_change(comparison *c, rpb_ref ref, rpb_record *made, float *swing)
 {
-    if (now) return true;
-    rpb_key key = {old->id, old->part};
-    if (rpb_id_map_reserve(&c->interval->ids, 1) != RPB_OK ||
-        !rpb_id_map_make_writable(&c->interval->ids, key))
-        return false;
-    ref = add_gone(c, old, &old->transform, RPB_COURSE_LEAVING);
-    if (ref) rpb_id_map_set(&c->interval->ids, key, ref);
-    return ref != RPB_NO_REF;
+    const rpb_record *now = rpb_store_read(&c->later->store, ref);
+    const rpb_record *old = same_collider_in(c->earlier, now, ref);
+    bool continues = old && old->shape == now->shape && old->jumped_in == now->jumped_in;
+    bool keeps_layers = continues && old->layers == now->layers;
+    if (keeps_layers && rpb_same_transform(old, &now->transform)) {
+        write_like(made, now, RPB_COURSE_FIXED);
+        return true;
+    }
+    *swing = continues ? rpb_swing_between(&old->transform, &now->transform) : INFINITY;
+    bool blends =
+        *swing < 1 || (continues && rpb_transforms_blend(&old->transform, &now->transform));
+    if (blends && keeps_layers) {
+        write_like(made, now, RPB_COURSE_BLENDED);
+        made->before = old->transform;
+        return true;
+    }
+    write_like(made, now, RPB_COURSE_ARRIVING);
+    return !old || add_superseded(c, old, now, blends ? &now->transform : &old->transform);
 }
 
-rpb_status rpb_interval_make(rpb_world *snapshot, const rpb_world *world, const rpb_world *earlier)
+static bool copy_mover(void *context, rpb_ref original, rpb_ref copy, rpb_box *box)
 {
-    comparison c = {.interval = snapshot};
-    rpb_store *store = &snapshot->store;
-    rpb_tree *gone = &snapshot->trees[RPB_GONE];
-    bool is_made = compare(&c, world, earlier, note_change) &&
-                   compare(&c, earlier, world, note_removal) &&
-                   rpb_tree_rebuild(store, gone, c.gone, c.gone_count) == RPB_OK;
-    for (size_t i = 0; is_made && i < c.gone_count; i++)
-        mark_passage(store, gone, c.gone[i], INFINITY);
-    for (int i = 0; i < RPB_TREE_COUNT; i++)
-        rpb_tree_refit(store, &snapshot->trees[i]);
-    snapshot->has_passages = true;
-    rpb_world_find_entries(snapshot);
-    rpb_release(&store->allocator, c.gone, c.gone_capacity, sizeof *c.gone);
+    comparison *c = context;
+    rpb_record *made = rpb_store_edit(&c->changes->store, copy);
+    float swing = INFINITY;
+    if (!write_change(c, original, made, &swing)) return false;
+    if (made->course == RPB_COURSE_BLENDED) *box = rpb_passage_box(made, swing, *box);
+    return true;
+}
+
+static bool has_changed(const comparison *c, const rpb_record *now)
+{
+    return now->changed_in >= c->earlier->generation;
+}
+
+RPB_INLINE bool note_change(comparison *c, rpb_ref ref, const rpb_record *now)
+{
+    if (now->tree == RPB_MOVING || !has_changed(c, now)) return true;
+    rpb_record *made = add_other(c);
+    float swing;
+    return made && write_change(c, ref, made, &swing);
+}
+
+RPB_INLINE bool note_end(comparison *c, rpb_ref ref, const rpb_record *old)
+{
+    const rpb_record *now = same_collider_in(c->later, old, ref);
+    if (now && !has_changed(c, now)) return true;
+    if (old->tree != RPB_MOVING && !append(c, c->ended, ref)) return false;
+    if (now) return true;
+    rpb_record *passage = add_other(c);
+    if (!passage) return false;
+    write_like(passage, old, RPB_COURSE_LEAVING);
+    passage->gives_up_shape = true;
+    return true;
+}
+
+// Takes a step for each record of one tick that is in a block which the other does not share.
+RPB_INLINE bool compare(comparison *c, const rpb_store *store, const rpb_store *other,
+                        bool (*step)(comparison *c, rpb_ref ref, const rpb_record *record))
+{
+    for (uint32_t block = 0;
+         (block = rpb_store_next_apart(store, other, block)) < store->block_count; block++) {
+        const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
+        for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++)
+            if (records[i].shape && !step(c, rpb_record_ref(block, i), &records[i])) return false;
+    }
+    return true;
+}
+
+rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const rpb_world *later,
+                             rpb_ref_list *ended)
+{
+    comparison c = {earlier, later, changes, .ended = ended};
+    rpb_store *store = &changes->store;
+    bool is_made = rpb_tree_copy(&later->store, &later->trees[RPB_MOVING], store,
+                                 &changes->trees[RPB_MOVING], copy_mover, &c) &&
+                   compare(&c, &later->store, &earlier->store, note_change) &&
+                   compare(&c, &earlier->store, &later->store, note_end);
+    rpb_ref *others = c.others.refs;
+    for (size_t i = 0; is_made && i < c.others.count; i++)
+        others[i] = rpb_ref_with(others[i], rpb_record_step(rpb_store_read(store, others[i])));
+    is_made =
+        is_made &&
+        rpb_tree_rebuild(store, &changes->trees[RPB_MAIN], others, c.others.count) == RPB_OK &&
+        rpb_index_build(store, rpb_world_count(changes), &changes->ids) == RPB_OK;
+    rpb_world_find_entries(changes);
+    rpb_release(&store->allocator, others, c.others.capacity, sizeof *others);
     return is_made ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
 }
 
-static void visit_given_up(const rpb_world *interval, rpb_ref ref, rpb_shape_visitor *visit,
-                           void *context)
+typedef struct shape_visit {
+    rpb_shape_visitor *visit;
+    void *context;
+} shape_visit;
+
+static bool visit_if_given_up(void *context, rpb_ref ref, const rpb_record *record)
 {
-    if (rpb_ref_step(ref) == RPB_STEP_BRANCH) {
-        const rpb_node *node = rpb_store_read(&interval->store, ref);
-        for (int lane = 0; lane < RPB_NODE_WIDTH; lane++)
-            visit_given_up(interval, node->children[lane], visit, context);
-    } else if (rpb_ref_step(ref) == RPB_STEP_PASSAGE) {
-        const rpb_record *old = rpb_store_read(&interval->store, ref);
-        const rpb_record *now = same_collider_in(interval, old, NULL);
-        if (!now || now->shape != old->shape) visit(context, old->shape);
-    }
+    (void)ref;
+    const shape_visit *v = context;
+    if (record->gives_up_shape) v->visit(v->context, record->shape);
+    return true;
 }
 
-void rpb_interval_visit_given_up(const rpb_world *interval, rpb_shape_visitor *visit, void *context)
+void rpb_interval_visit_given_up(const rpb_world *changes, rpb_shape_visitor *visit, void *context)
 {
-    visit_given_up(interval, interval->trees[RPB_GONE].root, visit, context);
+    rpb_tree_visit(&changes->store, changes->trees[RPB_MAIN].root, visit_if_given_up,
+                   &(shape_visit){visit, context});
 }

@@ -1,14 +1,20 @@
-// The world from one recorded tick to the next, both included: a snapshot of the later, in which
-// each collider that differs between the two has been made a passage.
+// What changed from one recorded tick to the next, as a small world of its own: a passage for each
+// collider that differs, and every mover whether it differs or not.
 #pragma once
 
 #include "core/world/world.h"
 
-// Turns `snapshot`, just taken of `world`, into the interval that starts where `earlier` ends. On
-// failure it is fit only to be released.
-rpb_status rpb_interval_make(rpb_world *snapshot, const rpb_world *world, const rpb_world *earlier);
+// Some refs in a growing array.
+typedef struct rpb_ref_list {
+    rpb_ref *refs;
+    size_t count, capacity;
+} rpb_ref_list;
+
+// Fills `changes`, an empty world, from two snapshots. `ended` gets the records of `earlier`, other
+// than movers, that do not last as they are. On failure both are fit only to be let go of.
+rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const rpb_world *later,
+                             rpb_ref_list *ended);
 
 // Visits the shape of each collider that is removed within an interval, or gets another shape.
 typedef void rpb_shape_visitor(void *context, const rpb_shape *shape);
-void rpb_interval_visit_given_up(const rpb_world *interval, rpb_shape_visitor *visit,
-                                 void *context);
+void rpb_interval_visit_given_up(const rpb_world *changes, rpb_shape_visitor *visit, void *context);

@@ -31,18 +31,17 @@ typedef struct seat {
 
 typedef struct flight {
     seat seats[IN_FLIGHT];
+    walker *walkers[IN_FLIGHT];   // Those of the seats, which is quicker to load than to work out.
     rpb_ref refs[IN_FLIGHT];      // Where each is.
     const void *items[IN_FLIGHT]; // What that names, if it is in the world's store.
     rpb_ray_batch batch;
     size_t launched, end, hit_count;
-    bool has_rounded_corners; // Of the merged tree; for a history, as it is at first.
+    bool has_rounded_corners; // Of the merged tree.
 } flight;
 
 RPB_INLINE walker *walker_at(flight *f, uint32_t i)
 {
-    walker *w = &f->seats[i].walker;
-    RPB_PIN(w);
-    return w;
+    return f->walkers[i];
 }
 
 RPB_INLINE group *stack_of(walker *w)
@@ -81,14 +80,18 @@ RPB_INLINE void find_items(flight *f, lane_mask set)
         f->items[i] = item_at(walker_at(f, i), f->refs[i], true);
 }
 
-// These two pop, and start fetching what comes next.
+// These two pop, and start fetching what comes next: here a record, or half of a branch.
 RPB_INLINE void advance_in_world(flight *f, lane_mask set)
 {
-    FOR_EACH_WALKER (i, set) {
+    const rpb_blocks shared = f->batch.world->store.blocks;
+    FOR_EACH_WALKER (i, shared.directory ? set : 0) {
+        f->refs[i] = pop(&walker_at(f, i)->top);
+        rpb_fetch_lines(f->items[i] = rpb_blocks_read(shared, f->refs[i]), 0, 2);
+    }
+    FOR_EACH_WALKER (i, shared.directory ? 0 : set) {
         walker *w = walker_at(f, i);
         f->refs[i] = pop(&w->top);
-        f->items[i] = item_at(w, f->refs[i], true);
-        fetch_in_world(w, f->items[i]);
+        rpb_fetch_lines(f->items[i] = item_at(w, f->refs[i], true), 0, 2);
     }
 }
 
@@ -139,13 +142,22 @@ RPB_INLINE lane_mask screen_leaves(flight *f, lane_mask set, bool any)
 }
 
 // These three return the walkers that have found a hit which ends their walk.
+//
+// The rest of a branch is fetched two walkers ahead. Asking for all of it at once would stall, as
+// the processor can wait for only a few lines.
 RPB_INLINE lane_mask run_nodes(flight *f, lane_mask set, bool in_world, bool any)
 {
-    lane_mask full = 0;
+    lane_mask full = 0, ahead = set & (set - 1);
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
+        ahead &= ahead - 1;
+        if (in_world) {
+            const void *later = f->items[rpb_lowest_bit(ahead | 1u << (IN_FLIGHT - 1))];
+            rpb_fetch_lines(later, 128, 2);
+            if (w->is_selective) rpb_fetch_lines(later, offsetof(rpb_branch, layers), 1);
+        }
+        if (RPB_RARELY(w->top == stack_of(w) + SHORT_STACK_GROUPS - 2)) full |= 1u << i;
         push_children(w, in_world ? f->items[i] : item_at(w, f->refs[i], false), in_world, any);
-        if (RPB_RARELY(w->top == stack_of(w) + SHORT_STACK_GROUPS - 1)) full |= 1u << i;
     }
     lane_mask hitting = RPB_RARELY(full) ? finish_alone(f, full, any) : 0;
     return any ? hitting : 0;
@@ -161,17 +173,38 @@ RPB_INLINE lane_mask cross_leaves(flight *f, lane_mask set, bool any)
     return ended;
 }
 
-RPB_INLINE lane_mask run_solids(flight *f, lane_mask set, bool any)
+RPB_INLINE lane_mask cross_solids(flight *f, lane_mask set, bool any)
 {
-    lane_mask crossing = 0, ended = 0;
+    lane_mask ended = 0;
+    FOR_EACH_WALKER (i, set)
+        ended |= (lane_mask)cross_solid(walker_at(f, i), f->items[i], any) << i;
+    return ended;
+}
+
+// Returns the walkers that may touch their solids, and starts fetching the shapes.
+RPB_INLINE lane_mask screen_solids(flight *f, lane_mask set)
+{
+    lane_mask touching = 0;
     FOR_EACH_WALKER (i, set) {
-        walker *w = walker_at(f, i);
-        crossing |= (lane_mask)screen_solid(w, f->items[i]) << i;
+        const rpb_record *record = f->items[i];
+        rpb_fetch_lines(record->shape, 0, 2);
+        touching |= (lane_mask)screen_solid(walker_at(f, i), record) << i;
     }
-    FOR_EACH_WALKER (i, crossing) {
-        walker *w = walker_at(f, i);
-        ended |= (lane_mask)cross_solid(w, f->items[i], any) << i;
-    }
+    return touching;
+}
+
+// Most steps in a world are at branches, so a pass takes two. Returns the walkers that have found a
+// hit which ends their walk.
+RPB_INLINE lane_mask run_world(flight *f, lane_mask branches, lane_mask solids, bool any)
+{
+    lane_mask touching = screen_solids(f, solids);
+    lane_mask ended = run_nodes(f, branches, true, any);
+    ended |= cross_solids(f, touching, any);
+    lane_mask going = (branches | solids) & ~ended;
+    advance_in_world(f, going);
+    going &= waiting_at(read_steps(f), RPB_STEP_BRANCH);
+    ended |= run_nodes(f, going, true, any);
+    advance_in_world(f, going & ~ended);
     return ended;
 }
 
@@ -207,6 +240,11 @@ RPB_INLINE lane_mask land(flight *f, lane_mask set, lane_mask ended, bool any)
             freed ^= 1u << i;
             continue;
         }
+        if (RPB_RARELY(w->next) && !(any && ended >> i & 1) &&
+            (f->refs[i] = start_next_world(w, stack_of(w))) != RPB_NO_REF) {
+            freed ^= 1u << i;
+            continue;
+        }
         bool hit = any ? ended >> i & 1 : w->search.best != NULL;
         f->hit_count += hit;
         f->refs[i] = RPB_NO_REF;
@@ -221,16 +259,15 @@ RPB_INLINE rpb_ref start_at_its_time(flight *f, walker *w, size_t index, bool an
     const rpb_ray *ray = &f->batch.rays[index];
     const rpb_history *history = f->batch.history;
     const rpb_world *world = f->batch.world;
-    double share = world->share;
     if (history && !rpb_history_holds(history, ray->time)) {
         f->batch.has_bad_times = true;
         w->search.index = index;
         w->search.best = NULL;
+        w->next = NULL;
         return RPB_NO_REF;
     }
-    if (history) world = rpb_history_find(history, ray->time, &share);
     if (!take_ray(w, world, ray, index)) return RPB_NO_REF;
-    w->share = share;
+    if (history) w->next = rpb_history_find(history, ray->time, &w->search.moment);
     return start_walk(w, world, stack_of(w), any);
 }
 
@@ -244,13 +281,16 @@ RPB_INLINE lane_mask launch(flight *f, lane_mask set, bool any)
         walker *w = walker_at(f, i);
         rpb_ref first = start_at_its_time(f, w, index, any);
 
-        // Where a tree is one mesh, entering it at once saves each ray a pass.
-        if (rpb_ref_step(first) == RPB_STEP_MESH) first = enter_mesh(w, item_at(w, first, true));
+        // Taking the first step at once saves each ray a pass.
+        if (rpb_ref_step(first) == RPB_STEP_BRANCH) {
+            first = first_child(w, item_at(w, first, true), true, any);
+        } else if (rpb_ref_step(first) == RPB_STEP_MESH) {
+            first = enter_mesh(w, item_at(w, first, true));
+        }
         f->refs[i] = first;
         started |= 1u << i;
 
-        // Hits are written out of order, which the processor's short_stack prefetching does not
-        // follow.
+        // Hits are written out of order, which the processor's own prefetching does not follow.
         rpb_fetch_lines(f->batch.rays, (index + IN_FLIGHT) * sizeof *f->batch.rays, 1);
         if (!any) rpb_fetch_lines(f->batch.hits, (index + 1) * sizeof *f->batch.hits, 1);
     }
@@ -263,6 +303,8 @@ RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
 {
     f->batch = *batch;
     for (size_t i = 0; i < IN_FLIGHT; i++) {
+        f->items[i] = f; // Anything that may be fetched.
+        f->walkers[i] = &f->seats[i].walker;
         f->seats[i].walker.options = batch->options;
         f->seats[i].walker.placed = placed ? placed[i] : NULL;
     }
@@ -277,24 +319,27 @@ RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
         step_bits bits = read_steps(f);
         lane_mask branches = waiting_at(bits, RPB_STEP_BRANCH),
                   solids = waiting_at(bits, RPB_STEP_SOLID);
+        lane_mask ended = 0;
+        if (branches | solids) {
+            find_items(f, (branches | solids) & ~found);
+            ended = run_world(f, branches, solids, any);
+            bits = read_steps(f);
+        }
         lane_mask nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
-
-        find_items(f, (branches | solids) & ~found);
-        lane_mask ended = run_nodes(f, branches, true, any);
-        ended |= run_solids(f, solids, any);
-        advance_in_world(f, (branches | solids) & ~ended);
         lane_mask crossing = screen_leaves(f, leaves, any);
         ended |= run_nodes(f, nodes, false, any);
         advance_in_mesh(f, (nodes | leaves) & ~(crossing | ended));
         ended |= cross_leaves(f, crossing, any);
         advance_in_mesh(f, crossing & ~ended);
 
-        run_meshes(f, waiting_at(bits, RPB_STEP_MESH));
-        ended |= run_passages(f, waiting_at(bits, RPB_STEP_PASSAGE), any);
-        lane_mask freed = land(f, waiting_at(bits, RPB_STEP_NONE) & flying, ended, any);
-        lane_mask started = launch(f, freed, any);
-        found = (branches | solids) & ~freed;
-        flying = (flying & ~freed) | started;
+        lane_mask meshes = waiting_at(bits, RPB_STEP_MESH),
+                  passages = waiting_at(bits, RPB_STEP_PASSAGE);
+        lane_mask landing = waiting_at(bits, RPB_STEP_NONE) & flying;
+        run_meshes(f, meshes);
+        ended |= run_passages(f, passages, any);
+        lane_mask freed = land(f, landing, ended, any);
+        found = (branches | solids) & ~(meshes | passages | landing | ended);
+        flying = (flying & ~freed) | launch(f, freed, any);
     }
     batch->has_bad_times = f->batch.has_bad_times;
     return f->hit_count;
@@ -315,7 +360,7 @@ RPB_NOINLINE size_t fly_any(rpb_ray_batch *batch, rpb_record (*placed)[2])
 
 RPB_INLINE bool meets_passages(const rpb_ray_batch *batch)
 {
-    return batch->history || batch->world->has_passages;
+    return batch->history || batch->world->next;
 }
 
 // Only these batches pay for the stack that passages are placed on.

@@ -2,8 +2,8 @@
 // and may let through what a ray misses, but never the reverse.
 #pragma once
 
+#include "core/base/vectors.h"
 #include "core/query/cull.h"
-#include "core/query/vectors.h"
 
 enum { BEAM_RAYS = 32 };
 
@@ -80,17 +80,20 @@ RPB_INLINE box_spans beam_boxes(const rpb_node *node, const beam *b, float max)
     return spans;
 }
 
-// Eight of a beam's directions, from `i` on, along one axis of a collider's space.
-RPB_INLINE rpb_f8 local_directions(const beam *b, size_t i, const rpb_record *record, size_t axis)
+// Eight of a beam's directions, from `i` on, taken along one axis of a matrix's image.
+RPB_INLINE rpb_f8 local_directions(const beam *b, size_t i, const rpb_f4 columns[3], size_t axis)
 {
-    const float *m = record->inverse + axis;
+    float m[3][4];
+    RPB_UNROLL
+    for (size_t k = 0; k < 3; k++)
+        rpb_f4_store(m[k], columns[k]);
     return vectors_dot(
-        vectors_splat(m[0], m[3], m[6]),
+        vectors_splat(m[0][axis], m[1][axis], m[2][axis]),
         vectors_load(b->directions[0] + i, b->directions[1] + i, b->directions[2] + i));
 }
 
 // may_touch_solid, as a bit for each ray. `local` has their origin and slack in the solid's space.
-RPB_INLINE uint32_t rays_at_solid(const beam *b, const rpb_record *record, rough_ray local,
+RPB_INLINE uint32_t rays_at_solid(const beam *b, const rpb_axes *axes, rough_ray local,
                                   const float mins[BEAM_RAYS], const float maxes[BEAM_RAYS])
 {
     float origin[4], slack[4];
@@ -101,7 +104,7 @@ RPB_INLINE uint32_t rays_at_solid(const beam *b, const rpb_record *record, rough
         box_spans spans = {rpb_f8_load(mins + i), rpb_f8_load(maxes + i)};
         RPB_UNROLL
         for (size_t axis = 0; axis < 3; axis++) {
-            rpb_f8 direction = local_directions(b, i, record, axis);
+            rpb_f8 direction = local_directions(b, i, axes->rows, axis);
             rpb_f8 inverse = rpb_f8_div(rpb_f8_splat(1), direction);
             rpb_f8 ahead = rpb_f8_with_sign(rpb_f8_splat(slack[axis]), direction);
             rpb_f8 middle = rpb_f8_splat(-origin[axis]);

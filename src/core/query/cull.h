@@ -1,11 +1,8 @@
-// Takes a ray into a collider's space, and tests it there against a leaf's triangles or a solid's
-// own box. The tests are in floats and bound their own rounding, so they may let through what the
-// ray misses but never the reverse.
+// Tests a ray against a leaf's triangles. The test is in floats and bounds its own rounding, so it
+// may let through what the ray misses but never the reverse.
 #pragma once
 
-#include "core/bvh/slab.h"
-#include "core/shape/leaf.h"
-#include "core/world/record.h"
+#include "core/query/space.h"
 
 // A ray set up for the shear of Woop, Benthin and Wald 2013, "Watertight Ray/Triangle
 // Intersection", after which it runs from the origin along the third axis.
@@ -16,50 +13,6 @@ typedef struct leaf_aim {
     float depth_rate;  // Depth gained for each unit of distance.
     uint8_t planes[4]; // Byte offsets among a corner's coordinates of the three axes.
 } leaf_aim;
-
-// Below this, products of three coordinates could underflow.
-#define LEAST_SLACK 0x1p-38f
-
-RPB_INLINE rough_ray rough_world_ray(rpb_f4 origin, rpb_f4 direction)
-{
-    rpb_f4 drift = rpb_f4_mul(rpb_f4_max3(rpb_f4_abs(origin)), rpb_f4_splat(RPB_DRIFT));
-    return (rough_ray){origin, direction, rpb_f4_add(drift, rpb_f4_splat(LEAST_SLACK))};
-}
-
-// Takes a world ray into a collider's space. The slack includes the record's margin.
-RPB_INLINE rough_ray rough_local_ray(const rpb_record *record, rpb_f4 origin, rpb_f4 direction)
-{
-    const rpb_f4 columns[3] = {rpb_f4_load(record->inverse), rpb_f4_load(record->inverse + 3),
-                               rpb_f4_load(record->inverse + 6)};
-    rpb_f4 offset = rpb_f4_sub(origin, rpb_f4_load(&record->transform.position));
-    rpb_f4 gain = rpb_f4_add(rpb_f4_add(rpb_f4_abs(columns[0]), rpb_f4_abs(columns[1])),
-                             rpb_f4_abs(columns[2]));
-    rpb_f4 rate =
-        rpb_f4_add(rpb_f4_mul(gain, rpb_f4_splat(RPB_TRANSFORM_PADDING)), rpb_f4_splat(RPB_DRIFT));
-    rpb_f4 margin = rpb_f4_add(rpb_f4_load(record->margin), rpb_f4_splat(LEAST_SLACK));
-    return (rough_ray){rpb_f4_combine(columns, offset), rpb_f4_combine(columns, direction),
-                       rpb_f4_add(rpb_f4_mul(rate, rpb_f4_max3(rpb_f4_abs(offset))), margin)};
-}
-
-// The same for a merged tree's space that is only moved, where one subtraction is all that rounds.
-RPB_INLINE rough_ray rough_moved_ray(const rpb_record *record, rpb_f4 origin, rpb_f4 direction)
-{
-    rpb_f4 offset = rpb_f4_sub(origin, rpb_f4_load(&record->transform.position));
-    rpb_f4 rounding = rpb_f4_scale(rpb_f4_max3(rpb_f4_abs(offset)), 0x1p-23f);
-    return (rough_ray){offset, direction,
-                       rpb_f4_add(rounding, rpb_f4_splat(record->margin[0] + LEAST_SLACK))};
-}
-
-// Whether a local ray may come within its slack of the origin, which for a solid is its own box.
-RPB_INLINE bool may_touch_solid(rough_ray ray, float min, float max)
-{
-    rpb_f4 inverse = rpb_f4_div(rpb_f4_splat(1), ray.direction);
-    rpb_f4 ahead = rpb_f4_with_sign(ray.slack, ray.direction);
-    rpb_f4 enter = rpb_f4_mul(rpb_f4_sub(rpb_f4_sub(rpb_f4_splat(0), ahead), ray.origin), inverse);
-    rpb_f4 leave = rpb_f4_mul(rpb_f4_sub(ahead, ray.origin), inverse);
-    return rpb_f4_x(rpb_f4_max3(rpb_f4_max(enter, rpb_f4_splat(min)))) <=
-           rpb_f4_x(rpb_f4_min3(rpb_f4_min(leave, rpb_f4_splat(max))));
-}
 
 RPB_INLINE void aim_at_leaves(leaf_aim *aim, rough_ray ray)
 {

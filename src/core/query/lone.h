@@ -10,6 +10,13 @@ RPB_INLINE rpb_ref first_child(walker *w, const rpb_node *node, bool in_world, b
     return waiting ? take_first(&w->top, w->top + 1, waiting, node->children) : pop(&w->top);
 }
 
+// Opens a branch, and starts fetching whatever is then next.
+RPB_INLINE void open_branch(walker *w, rpb_ref ref, bool any)
+{
+    push_children(w, item_at(w, ref, true), true, any);
+    fetch_in_world(w, item_at(w, peek(w->top), true));
+}
+
 // Goes down through branches, and returns the first ref of another kind. A ray in a world opens
 // most of the branches that it meets, and two at once take little longer than one.
 RPB_INLINE rpb_ref descend_world(walker *w, rpb_ref ref, bool any)
@@ -17,14 +24,25 @@ RPB_INLINE rpb_ref descend_world(walker *w, rpb_ref ref, bool any)
     while (rpb_ref_step(ref) == RPB_STEP_BRANCH) {
         const rpb_node *branch = item_at(w, ref, true);
         if (rpb_ref_step(peek(w->top)) == RPB_STEP_BRANCH) {
-            push_children(w, item_at(w, pop(&w->top), true), true, any);
+            open_branch(w, pop(&w->top), any);
             push_children(w, branch, true, any);
             ref = pop(&w->top);
-        } else if ((ref = first_child(w, branch, true, any)) != RPB_NO_REF) {
-            fetch_in_world(w, item_at(w, peek(w->top), true));
+        } else {
+            ref = first_child(w, branch, true, any);
         }
+        if (ref != RPB_NO_REF) fetch_in_world(w, item_at(w, peek(w->top), true));
     }
     return ref;
+}
+
+// A record is seldom in a near cache, so the next branch is opened while it comes.
+RPB_INLINE const rpb_record *await_record(walker *w, rpb_ref ref, bool any)
+{
+    const rpb_record *record = item_at(w, ref, true);
+    rpb_fetch_lines(record, 0, 2);
+    if (rpb_ref_step(peek(w->top)) == RPB_STEP_BRANCH) open_branch(w, pop(&w->top), any);
+    rpb_fetch_lines(record->shape, 0, 2);
+    return record;
 }
 
 // The same through the nodes of a mesh.
@@ -45,12 +63,12 @@ RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
     for (;;) {
         ref = descend_world(w, ref, any);
         if (rpb_ref_step(ref) == RPB_STEP_SOLID) {
-            const rpb_record *record = item_at(w, ref, true);
+            const rpb_record *record = await_record(w, ref, any);
             if (screen_solid(w, record) && cross_solid(w, record, any)) return true;
             ref = pop(&w->top);
             continue;
         }
-        if (rpb_ref_step(ref) == RPB_STEP_MESH) ref = enter_mesh(w, item_at(w, ref, true));
+        if (rpb_ref_step(ref) == RPB_STEP_MESH) ref = enter_mesh(w, await_record(w, ref, any));
         if (RPB_RARELY(rpb_ref_step(ref) == RPB_STEP_PASSAGE))
             ref = meet_passage(w, item_at(w, ref, true), any);
         while (rpb_ref_step(ref = descend_mesh(w, ref, any)) == RPB_STEP_LEAF) {
@@ -90,13 +108,21 @@ RPB_INLINE bool take_lone_ray(lone_ray *r, const rpb_world *world, const rpb_ray
     return take_ray(&r->walker, world, ray, index);
 }
 
+// Walks a world, and the rest of its chain. Returns whether anything was hit.
+RPB_INLINE bool walk_worlds(lone_ray *r, const rpb_world *world, bool any)
+{
+    walker *w = &r->walker;
+    for (rpb_ref ref = start_walk(w, world, r->stack, any);; ref = start_next_world(w, r->stack)) {
+        bool has_hit = any ? walk_to_any(w, ref) : walk_to_closest(w, ref);
+        if (!RPB_RARELY(w->next) || (any && has_hit)) return has_hit;
+    }
+}
+
 static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
                          const rpb_cast_options *options, rpb_hit *hit)
 {
     lone_ray r;
-    if (!take_lone_ray(&r, world, ray, 0, options) ||
-        !walk_to_closest(&r.walker, start_walk(&r.walker, world, r.stack, false)))
-        return false;
+    if (!take_lone_ray(&r, world, ray, 0, options) || !walk_worlds(&r, world, false)) return false;
     rpb_search_report(&r.walker.search, hit);
     return true;
 }
@@ -104,18 +130,12 @@ static bool cast_closest(const rpb_world *world, const rpb_ray *ray,
 static bool cast_any(const rpb_world *world, const rpb_ray *ray, const rpb_cast_options *options)
 {
     lone_ray r;
-    return take_lone_ray(&r, world, ray, 0, options) &&
-           walk_to_any(&r.walker, start_walk(&r.walker, world, r.stack, true));
+    return take_lone_ray(&r, world, ray, 0, options) && walk_worlds(&r, world, true);
 }
 
 // Each collider gets a search of its own, over the whole range, above a group that ends it.
-static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
-                     const rpb_cast_options *options, rpb_shortlist *hits)
+RPB_INLINE void walk_to_each(walker *w, rpb_ref ref, rpb_shortlist *hits)
 {
-    lone_ray r;
-    walker *w = &r.walker;
-    if (!take_lone_ray(&r, world, ray, index, options)) return;
-    rpb_ref ref = start_at_colliders(w, world, r.stack);
     for (; (ref = descend_world(w, ref, true)) != RPB_NO_REF; ref = pop(&w->top)) {
         float max = w->max;
         w->top = w->floor = push_end(w->top);
@@ -126,4 +146,16 @@ static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
         w->search.best = NULL;
         w->max = w->search.line.max = max;
     }
+}
+
+static void cast_all(const rpb_world *world, const rpb_ray *ray, size_t index,
+                     const rpb_cast_options *options, rpb_shortlist *hits)
+{
+    lone_ray r;
+    walker *w = &r.walker;
+    if (!take_lone_ray(&r, world, ray, index, options)) return;
+    rpb_ref ref = start_at_colliders(w, world, r.stack);
+    do
+        walk_to_each(w, ref, hits);
+    while ((ref = start_next_world(w, r.stack)) != RPB_NO_REF);
 }

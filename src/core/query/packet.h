@@ -24,7 +24,7 @@ typedef struct packet {
     const rpb_record *record;      // Of the mesh that the packet is in.
     const rpb_merged_tree *merged; // If that mesh is the merged tree; or NULL.
     uint32_t admitted;             // If not, a bit for each ray that the mesh is there for.
-    const rpb_table *table;        // Of the world's store.
+    rpb_blocks blocks;             // Of the world's store.
     int budget;
     group *top;
     group stack[STACK_GROUPS];
@@ -57,8 +57,9 @@ RPB_INLINE void packet_at_node(packet *p, const rpb_node *node, uint32_t lanes, 
 RPB_INLINE void packet_at_solid(packet *p, const rpb_record *record)
 {
     packet_search *s = &p->rays;
-    rough_ray local = rough_local_ray(record, p->origin, rpb_f4_splat(0));
-    uint32_t touching = rays_at_solid(&p->world_beam, record, local, s->mins, s->maxes);
+    rpb_axes axes = rpb_axes_of(&record->transform);
+    rough_ray local = rough_ray_at_solid(record, &axes, p->origin, rpb_f4_splat(0));
+    uint32_t touching = rays_at_solid(&p->world_beam, &axes, local, s->mins, s->maxes);
     p->budget -= SOLID_COST;
     if (!touching) return;
     for (size_t i = 0; i < BEAM_RAYS; i++)
@@ -68,24 +69,25 @@ RPB_INLINE void packet_at_solid(packet *p, const rpb_record *record)
 }
 
 // Takes the beam into a collider's space; false if it cannot be tested there.
-RPB_INLINE bool place_beam(packet *p, const rpb_record *record)
+RPB_INLINE bool place_beam(packet *p, const rpb_record *record, const rpb_merged_tree *merged)
 {
     p->mesh_beam = &p->world_beam;
     if (record->placement == RPB_PLACED_AS_IS) return true;
     p->mesh_beam = &p->placed_beam;
+    space own = mesh_space(record, merged);
     for (size_t i = 0; i < BEAM_RAYS; i += 8) {
         RPB_UNROLL
         for (size_t axis = 0; axis < 3; axis++)
             rpb_f8_store(p->placed_beam.directions[axis] + i,
-                         local_directions(&p->world_beam, i, record, axis));
+                         local_directions(&p->world_beam, i, own.columns, axis));
     }
-    return aim_beam(&p->placed_beam, rough_local_ray(record, p->origin, rpb_f4_splat(0)));
+    return aim_beam(&p->placed_beam, rough_local_ray(&own, p->origin, rpb_f4_splat(0)));
 }
 
 RPB_INLINE void aim_packet_at_mesh(packet *p, const rpb_record *record,
                                    const rpb_merged_tree *merged)
 {
-    if (!place_beam(p, record)) p->budget = 0;
+    if (!place_beam(p, record, merged)) p->budget = 0;
     p->record = record;
     p->merged = merged;
     p->top = push_refs(p->top, &record->shape->root, 1);
@@ -121,7 +123,7 @@ RPB_INLINE bool start_packet(packet *p, const rpb_ray_batch *batch, size_t first
 RPB_INLINE void packet_at_triangle(packet *p, uint32_t rays, const rpb_leaf *leaf, uint32_t lane)
 {
     rpb_facet facet = rpb_facet_at(p->record, leaf, lane);
-    if (p->merged && !rpb_merged_facet(p->merged, p->table, 0, leaf, lane, &facet)) return;
+    if (p->merged && !rpb_merged_facet(p->merged, p->blocks, leaf, lane, &facet)) return;
     rays &= p->merged ? rays_admitting(&p->rays, facet.record) : p->admitted;
     if (rays) search_together(&p->rays, rays, &facet);
 }
@@ -154,7 +156,7 @@ RPB_INLINE void fetch_ahead(const packet *p, const rpb_hit *hits, size_t turn)
 // Returns false if the packet was given up. The world has no passages.
 RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
 {
-    const rpb_table *table = p->table;
+    rpb_blocks blocks = p->blocks;
     for (size_t turn = 0; p->budget > 0; turn++) {
         rpb_ref ref = pop(&p->top);
         if (ref == RPB_NO_REF) return true;
@@ -165,13 +167,13 @@ RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
             if (step == RPB_STEP_NODE) packet_at_node(p, item, 0xFF, p->mesh_beam);
             if (step == RPB_STEP_LEAF) packet_at_leaf(p, item);
         } else if (step == RPB_STEP_BRANCH) {
-            const rpb_branch *branch = rpb_table_read(table, ref);
+            const rpb_branch *branch = rpb_blocks_read(blocks, ref);
             packet_at_node(p, &branch->node, rpb_branch_lanes_on(branch, p->rays.layers),
                            &p->world_beam);
         } else if (step == RPB_STEP_SOLID) {
-            packet_at_solid(p, rpb_table_read(table, ref));
+            packet_at_solid(p, rpb_blocks_read(blocks, ref));
         } else if (step == RPB_STEP_MESH) {
-            packet_at_mesh(p, rpb_table_read(table, ref));
+            packet_at_mesh(p, rpb_blocks_read(blocks, ref));
         }
     }
     return false;
@@ -182,7 +184,7 @@ RPB_NOINLINE size_t cast_packets(const rpb_ray_batch *batch, size_t *next)
 {
     packet p;
     p.rays.options = batch->options;
-    p.table = batch->world->store.table;
+    p.blocks = batch->world->store.blocks;
     size_t hit_count = 0;
     for (; batch->count - *next >= BEAM_RAYS; *next += BEAM_RAYS) {
         rpb_hit *hits = batch->hits + *next;

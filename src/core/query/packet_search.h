@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/query/beam.h"
-#include "core/query/search.h"
+#include "core/query/search_solid.h"
 
 // What some rays have hit, and what their hits have in common.
 typedef struct face {
@@ -148,10 +148,11 @@ RPB_NOINLINE void search_apart(packet_search *s, uint32_t rays, const rpb_facet 
             (rpb_line){ray->origin, s->mins[i], ray->direction, s->maxes[i], s->lengths[i]};
         search.ray = ray;
         search.index = s->first + i;
+        search.moment = RPB_PRESENT;
         search.best = best->record;
         search.triangle = best->triangle;
         if (facet->leaf) rpb_search_triangle(&search, s->options, *facet);
-        if (!facet->leaf) rpb_search_solid(&search, s->options, record);
+        if (!facet->leaf) search_solid(&search, s->options, record);
         if (search.best == best->record && search.triangle == best->triangle) continue;
 
         const rpb_crossing *found = &search.crossing;

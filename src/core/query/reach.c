@@ -1,7 +1,7 @@
 // Sets up the tests of boxes and the frame for a query, each with the slack for its rounding.
 #include "core/query/reach.h"
 
-#include "core/query/cull.h"
+#include "core/query/space.h"
 
 // Framing a corner and testing it along an axis rounds under twenty times, each by 2^-24 of the
 // magnitudes involved.
@@ -20,16 +20,28 @@ RPB_INLINE rpb_f4 narrow(rpb_dvec v)
     return rpb_f4_narrow(v.x, v.y, v.z, 0);
 }
 
-RPB_INLINE rough_ray ray_into(const rpb_line *line, rpb_dvec direction, const rpb_record *record)
+// Works out a record's space, and returns it; or NULL if that is the world's.
+RPB_INLINE const space *find_space(const rpb_record *record, const rpb_merged_tree *merged,
+                                   space *room)
 {
-    rpb_f4 origin = rpb_f4_load(&line->origin);
-    return is_placed(record) ? rough_local_ray(record, origin, narrow(direction))
-                             : rough_world_ray(origin, narrow(direction));
+    if (!is_placed(record)) return NULL;
+    *room = mesh_space(record, merged);
+    return room;
 }
 
-rough_ray rpb_ray_into(const rpb_line *line, const rpb_record *record)
+RPB_INLINE rough_ray ray_into(const rpb_line *line, rpb_dvec direction, const space *own)
 {
-    return ray_into(line, rpb_scale(rpb_widen(line->direction), 1 / line->length), record);
+    rpb_f4 origin = rpb_f4_load(&line->origin);
+    return own ? rough_local_ray(own, origin, narrow(direction))
+               : rough_world_ray(origin, narrow(direction));
+}
+
+rough_ray rpb_ray_into(const rpb_line *line, const rpb_record *record,
+                       const rpb_merged_tree *merged)
+{
+    space room;
+    return ray_into(line, rpb_scale(rpb_widen(line->direction), 1 / line->length),
+                    find_space(record, merged, &room));
 }
 
 void rpb_reach_along_ray(rpb_reach *reach, const rpb_line *line, rough_ray ray)
@@ -40,11 +52,13 @@ void rpb_reach_along_ray(rpb_reach *reach, const rpb_line *line, rough_ray ray)
     aim_at_boxes(&reach->ray, ray);
 }
 
-// The record's own approximate inverse, by columns.
-static rpb_dmat inverse_of(const rpb_record *record)
+static rpb_dmat inverse_of(const space *own)
 {
-    const float *m = record->inverse;
-    return (rpb_dmat){{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}};
+    float m[3][4];
+    for (int k = 0; k < 3; k++)
+        rpb_f4_store(m[k], own->columns[k]);
+    return (rpb_dmat){
+        {m[0][0], m[0][1], m[0][2]}, {m[1][0], m[1][1], m[1][2]}, {m[2][0], m[2][1], m[2][2]}};
 }
 
 static rpb_dvec row_lengths(const rpb_dmat *m)
@@ -62,13 +76,13 @@ RPB_INLINE rpb_dvec spread(const rpb_dmat *m, rpb_dvec half)
 }
 
 // Widens a ray by the volume's box in the ray's space.
-static rough_ray thicken(rough_ray ray, const rpb_volume *volume, const rpb_record *record)
+static rough_ray thicken(rough_ray ray, const rpb_volume *volume, const space *own)
 {
     double size = rpb_largest(volume->half) + volume->radius + rpb_largest(volume->centre);
     rpb_dvec centre = volume->centre, ball = {1, 1, 1};
     rpb_dvec half = volume->half;
-    if (is_placed(record)) {
-        rpb_dmat m = inverse_of(record), axes = m;
+    if (own) {
+        rpb_dmat m = inverse_of(own), axes = m;
         if (volume->is_turned)
             axes = (rpb_dmat){rpb_apply(&m, volume->axes.x), rpb_apply(&m, volume->axes.y),
                               rpb_apply(&m, volume->axes.z)};
@@ -96,7 +110,8 @@ static double cancellation_in(const rpb_dmat *m)
 // Sets the rows of a frame whose origin is `centre` from the line's, and its drift. With no axes it
 // has the world's. Returns how far a framed corner may be off along each, or INFINITY.
 RPB_INLINE double place_frame(rpb_frame *frame, const rpb_line *line, rpb_dvec centre,
-                              const rpb_dmat *axes, const rpb_record *record, const float *blur)
+                              const rpb_dmat *axes, const rpb_record *record,
+                              const rpb_merged_tree *merged)
 {
     rpb_dmat m = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     rpb_dvec offset = rpb_scale(rpb_widen(line->origin), -1), extent = {0, 0, 0};
@@ -124,7 +139,10 @@ RPB_INLINE double place_frame(rpb_frame *frame, const rpb_line *line, rpb_dvec c
     bool drifts = gain < 16;
     frame->drift = drifts ? (float)(FRAME_PADDING * gain) : 0;
     double slack = FRAME_PADDING * (near + (drifts ? gain * near : far)) + LEAST_SLACK;
-    if (blur) slack += rpb_largest(spread(&m, (rpb_dvec){blur[0], blur[1], blur[2]}));
+    if (merged && merged->is_rounded) {
+        const float *blur = merged->inverse.margin;
+        slack += rpb_largest(spread(&m, (rpb_dvec){blur[0], blur[1], blur[2]}));
+    }
     return near + far < LARGEST_FRAME ? slack : INFINITY;
 }
 
@@ -145,10 +163,10 @@ RPB_INLINE void finish_frame(rpb_reach *reach, const rpb_volume *volume, rpb_f4 
 }
 
 static void frame_volume(rpb_reach *reach, const rpb_volume *volume, const rpb_record *record,
-                         const float *blur)
+                         const rpb_merged_tree *merged)
 {
     const rpb_dmat *axes = volume->is_turned ? &volume->axes : NULL;
-    double slack = place_frame(&reach->frame, reach->line, volume->centre, axes, record, blur);
+    double slack = place_frame(&reach->frame, reach->line, volume->centre, axes, record, merged);
     slack += FRAME_PADDING * (rpb_largest(volume->half) + volume->radius);
     rpb_dvec direction = axes ? rpb_apply_transposed(axes, volume->direction) : volume->direction;
     finish_frame(reach, volume, narrow(direction), (float)slack);
@@ -177,7 +195,7 @@ RPB_INLINE void reach_plainly(rpb_reach *reach, const rpb_volume *volume, const 
 }
 
 void rpb_reach_with_volume(rpb_reach *reach, const rpb_line *line, const rpb_volume *volume,
-                           const rpb_record *record, const float *blur)
+                           const rpb_record *record, const rpb_merged_tree *merged)
 {
     reach->line = line;
     reach->kind = RPB_REACH_RAY;
@@ -185,7 +203,9 @@ void rpb_reach_with_volume(rpb_reach *reach, const rpb_line *line, const rpb_vol
         reach_plainly(reach, volume, record->shape);
         return;
     }
-    aim_at_boxes(&reach->ray, thicken(ray_into(line, volume->direction, record), volume, record));
+    space room;
+    const space *own = find_space(record, merged, &room);
+    aim_at_boxes(&reach->ray, thicken(ray_into(line, volume->direction, own), volume, own));
 
     // A box along the space's axes fits a ball as well whichever way either is turned, and fits any
     // other volume nearly as well unless that is long or flat.
@@ -193,15 +213,15 @@ void rpb_reach_with_volume(rpb_reach *reach, const rpb_line *line, const rpb_vol
     bool is_slender = rpb_largest(size) > 3 * rpb_min(rpb_min(size.x, size.y), size.z);
     bool fits_poorly =
         is_slender && (volume->is_turned || (record && !rpb_is_translation(&record->transform)));
-    if (record || fits_poorly) frame_volume(reach, volume, record, blur);
+    if (record || fits_poorly) frame_volume(reach, volume, record, merged);
     if (fits_poorly && reach->has_frame) reach->kind = RPB_REACH_TURNED;
 }
 
 // A gap along each axis counts by that column's length, less what leaning columns could cancel:
 // Gershgorin's bound, which loses nothing where they are at right angles.
-static void weigh_axes(rpb_rough_point *point, const rpb_record *record)
+static void weigh_axes(rpb_rough_point *point, const rpb_record *record, const space *own)
 {
-    rpb_dmat m = rpb_linear_part(&record->transform), inverse = inverse_of(record);
+    rpb_dmat m = rpb_linear_part(&record->transform), inverse = inverse_of(own);
     rpb_dvec lengths = {rpb_length(m.x), rpb_length(m.y), rpb_length(m.z)};
     double xy = fabs(rpb_dot(m.x, m.y)) / (lengths.x * lengths.y);
     double yz = fabs(rpb_dot(m.y, m.z)) / (lengths.y * lengths.z);
@@ -217,17 +237,19 @@ static void weigh_axes(rpb_rough_point *point, const rpb_record *record)
 }
 
 void rpb_reach_from_point(rpb_reach *reach, const rpb_line *line, const rpb_record *record,
-                          const float *blur)
+                          const rpb_merged_tree *merged)
 {
-    rough_ray at = ray_into(line, (rpb_dvec){0, 0, 0}, record);
+    space room;
+    const space *own = find_space(record, merged, &room);
+    rough_ray at = ray_into(line, (rpb_dvec){0, 0, 0}, own);
     reach->line = line;
     reach->kind = RPB_REACH_POINT;
     reach->point = (rpb_rough_point){.weights = {1, 1, 1}};
     rpb_f4_store(reach->point.position, at.origin);
     rpb_f4_store(reach->point.slack, at.slack);
-    if (is_placed(record)) weigh_axes(&reach->point, record);
+    if (own) weigh_axes(&reach->point, record, own);
     if (!record) return;
-    double slack = place_frame(&reach->frame, line, (rpb_dvec){0, 0, 0}, NULL, record, blur);
+    double slack = place_frame(&reach->frame, line, (rpb_dvec){0, 0, 0}, NULL, record, merged);
     reach->has_frame = slack < INFINITY;
     reach->frame.radius = (float)(2 * slack);
 }

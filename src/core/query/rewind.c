@@ -14,9 +14,7 @@ static rpb_status rewind_to(const rpb_history *history, const rpb_ray *ray, rpb_
         hit->flags |= RPB_HIT_NO_HISTORY;
         return RPB_ERROR_TIME;
     }
-    double share;
-    *then = *rpb_history_find(history, ray->time, &share);
-    then->share = share;
+    rpb_history_rewind(history, ray->time, then);
     return RPB_OK;
 }
 
@@ -53,10 +51,9 @@ rpb_status rpb_history_cast_through(const rpb_history *history, const rpb_ray *r
 
 static const rpb_kernel *prepare(rpb_ray_batch *batch, const rpb_history *history)
 {
-    batch->world = history->count > 0 ? rpb_history_period(history, 0)->world : NULL;
-    const rpb_world *oldest = batch->world;
+    batch->world = history->newest;
     const rpb_kernel *kernel = rpb_kernel_for(&batch->world, &batch->options);
-    if (batch->world == oldest) batch->history = history;
+    if (batch->world == history->newest) batch->history = history;
     return kernel;
 }
 

@@ -4,7 +4,7 @@
 // that, so the search for a good one needs no error bound, and the frame's slack covers the rest.
 #pragma once
 
-#include "core/query/vectors.h"
+#include "core/base/vectors.h"
 #include "core/shape/surface.h"
 
 // Added to lengths and their squares, so that an axis that underflows parts nothing.

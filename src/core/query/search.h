@@ -11,6 +11,7 @@ typedef struct rpb_search {
     size_t index;           // Of the ray in its batch.
     const rpb_record *best; // NULL until something is hit.
     uint32_t triangle;
+    rpb_moment moment;
     rpb_crossing crossing;
 } rpb_search;
 
@@ -29,6 +30,7 @@ RPB_INLINE bool rpb_search_start(rpb_search *search, const rpb_ray *ray, size_t 
     search->ray = ray;
     search->index = index;
     search->best = NULL;
+    search->moment = RPB_PRESENT;
     return squared > 0 && squared < INFINITY && rpb_f4_at_most(rpb_f4_abs(origin), huge) == 15 &&
            ray->min_distance >= 0 && ray->min_distance <= ray->max_distance &&
            (ray->flags & ~(uint32_t)RPB_RAY_IGNORE_ID) == 0;
@@ -59,7 +61,8 @@ RPB_INLINE bool rpb_ray_admits(const rpb_ray *ray, size_t index, const rpb_cast_
 RPB_INLINE bool rpb_search_admits(const rpb_search *search, const rpb_cast_options *options,
                                   const rpb_record *record)
 {
-    return rpb_ray_admits(search->ray, search->index, options, record);
+    return record->changed_in < search->moment.generation &&
+           rpb_ray_admits(search->ray, search->index, options, record);
 }
 
 // The crossing is within the line's range, so it is no farther than the best.
@@ -86,16 +89,6 @@ RPB_INLINE void rpb_search_consider(rpb_search *search, const rpb_record *record
     search->crossing.weight = crossing->weight;
     search->crossing.flags = crossing->flags;
     search->line.max = crossing->distance;
-}
-
-RPB_INLINE void rpb_search_solid(rpb_search *search, const rpb_cast_options *options,
-                                 const rpb_record *record)
-{
-    rpb_crossing crossing;
-    if (rpb_search_admits(search, options, record) &&
-        rpb_cross_solid(record->shape, &record->transform, &search->line, options->inside,
-                        &crossing))
-        rpb_search_consider(search, record, RPB_NO_TRIANGLE, &crossing);
 }
 
 // Mirroring reverses the winding, and must not swap the sides.

@@ -14,7 +14,10 @@ bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ra
     visit->volume = NULL;
     visit->is_around_origin = false;
     visit->options = rpb_usable_options(options);
-    return world && ray && visit->options && rpb_search_start(&visit->search, ray, 0);
+    if (!world || !ray || !visit->options || !rpb_search_start(&visit->search, ray, 0))
+        return false;
+    visit->search.moment = world->moment;
+    return true;
 }
 
 static bool is_bare_ray(const rpb_visit *visit)
@@ -22,17 +25,16 @@ static bool is_bare_ray(const rpb_visit *visit)
     return !visit->volume && !visit->is_around_origin;
 }
 
-// `blur` is as in reach.h.
-static void aim_reach(const rpb_visit *visit, const rpb_record *record, const float *blur,
-                      rpb_reach *reach)
+static void aim_reach(const rpb_visit *visit, const rpb_record *record,
+                      const rpb_merged_tree *merged, rpb_reach *reach)
 {
     const rpb_line *line = &visit->search.line;
     if (visit->is_around_origin) {
-        rpb_reach_from_point(reach, line, record, blur);
+        rpb_reach_from_point(reach, line, record, merged);
     } else if (visit->volume) {
-        rpb_reach_with_volume(reach, line, visit->volume, record, blur);
+        rpb_reach_with_volume(reach, line, visit->volume, record, merged);
     } else {
-        rpb_reach_along_ray(reach, line, rpb_ray_into(line, record));
+        rpb_reach_along_ray(reach, line, rpb_ray_into(line, record, merged));
     }
 }
 
@@ -58,9 +60,8 @@ static bool find_facet(const surface_visit *s, const rpb_leaf *leaf, uint32_t la
 {
     const rpb_world *world = s->visit->world;
     *facet = rpb_facet_at(s->record, leaf, lane);
-    return !s->merged ||
-           (rpb_merged_facet(s->merged, world->store.table, world->share, leaf, lane, facet) &&
-            takes_part(s->visit, facet->record));
+    return !s->merged || (rpb_merged_facet(s->merged, world->store.blocks, leaf, lane, facet) &&
+                          takes_part(s->visit, facet->record));
 }
 
 static void screen_by_boxes(const surface_visit *s, const rpb_leaf *leaf, rpb_near_boxes *near)
@@ -114,14 +115,13 @@ static void visit_surface(rpb_visit *visit, const rpb_record *record, const rpb_
     s.screen = visit->is_around_origin ? kernel->screen_point : kernel->screen_volume;
     if (is_bare_ray(visit)) {
         // The triangles' own boxes are not padded as a tree's are, so the ray is, for the largest.
-        rough_ray ray = rpb_ray_into(&visit->search.line, record);
+        rough_ray ray = rpb_ray_into(&visit->search.line, record, merged);
         float size = (float)rpb_largest(rpb_bounds_extent(&record->shape->bounds));
         ray.slack = rpb_f4_add(ray.slack, rpb_f4_splat(size * RPB_BOX_PADDING));
         rpb_reach_along_ray(&s.query.reach, &visit->search.line, ray);
         aim_at_leaves(&s.aim, ray);
     } else {
-        aim_reach(visit, record, merged && merged->is_rounded ? record->margin : NULL,
-                  &s.query.reach);
+        aim_reach(visit, record, merged, &s.query.reach);
     }
     if (record->shape->kind == &rpb_mesh_class && s.query.reach.kind == RPB_REACH_RAY &&
         s.query.reach.has_frame) {
@@ -140,18 +140,16 @@ static void visit_collider(rpb_visit *visit, const rpb_record *record)
 {
     rpb_record placed;
     if (!(record->layers & visit->search.ray->mask)) return;
-    if (record->course != RPB_COURSE_FIXED) {
-        if (!rpb_passage_at(record, visit->world->share, &placed)) return;
-        record = &placed;
-    }
-    if (takes_part(visit, record)) visit->collider(visit, record);
+    record = rpb_record_at(record, visit->search.moment, &placed);
+    if (record && takes_part(visit, record)) visit->collider(visit, record);
 }
 
 // It recurses no deeper than the tree is tall.
-static void visit_subtree(rpb_visit *visit, const rpb_reach *reach, rpb_ref ref)
+static void visit_subtree(rpb_visit *visit, const rpb_reach *reach, const rpb_store *store,
+                          rpb_ref ref)
 {
     if (rpb_ref_step(ref) == RPB_STEP_NONE) return;
-    const void *item = rpb_store_read(&visit->world->store, ref);
+    const void *item = rpb_store_read(store, ref);
     if (rpb_ref_step(ref) != RPB_STEP_BRANCH) {
         visit_collider(visit, item);
         return;
@@ -161,17 +159,21 @@ static void visit_subtree(rpb_visit *visit, const rpb_reach *reach, rpb_ref ref)
     rpb_near_boxes boxes;
     rpb_find_near_boxes(reach, branch->node.planes, lanes, &boxes);
     for (uint32_t lane; rpb_take_nearest_box(reach, &boxes, &lane);)
-        visit_subtree(visit, reach, branch->node.children[lane]);
+        visit_subtree(visit, reach, store, branch->node.children[lane]);
 }
 
-// Visits the trees whose first refs are listed, up to RPB_NO_REF.
+// Visits the trees whose first refs are listed, up to RPB_NO_REF, and then the rest of the chain.
 static void visit_trees(rpb_visit *visit, const rpb_ref *refs)
 {
-    if (*refs == RPB_NO_REF) return;
+    const rpb_world *world = visit->world;
+    if (*refs == RPB_NO_REF && !world->next) return;
     rpb_reach reach;
     aim_reach(visit, NULL, NULL, &reach);
-    for (; *refs && reach.line->max >= 0; refs++)
-        visit_subtree(visit, &reach, *refs);
+    for (;; refs = world->entries) {
+        for (; *refs && reach.line->max >= 0; refs++)
+            visit_subtree(visit, &reach, &world->store, *refs);
+        if ((world = world->next) == NULL) return;
+    }
 }
 
 void rpb_visit_world(rpb_visit *visit)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/query/cull.h"
-#include "core/query/search.h"
+#include "core/query/search_solid.h"
 #include "core/query/stack.h"
 #include "core/world/passage.h"
 #include "core/world/world.h"
@@ -25,18 +25,18 @@ typedef struct walker {
     const rpb_record *record;      // Of that mesh.
     const rpb_merged_tree *merged; // If that mesh is the merged tree; or NULL.
     group *floor;                  // The highest group that is not to be pruned.
-    const rpb_table *table;        // Of its world's store.
+    rpb_blocks blocks;             // Of its world's store.
     const rpb_cast_options *options;
     rpb_search search;
     rpb_f4 origin, direction; // In the world; the direction is unit.
-    double share;             // The time at which it sees passages.
-    rpb_record *placed; // Room for two passages at that time: the present one, and the best hit's.
+    const rpb_world *next;    // The next of its chain, to be walked when this one ends.
+    rpb_record *placed; // Room for two passages at its moment: the present one, and the best hit's.
 } walker;
 
 // Most directions are unit already, and predicting that spares the wait for a square root.
 RPB_INLINE rpb_f4 unit_direction(const rpb_search *search)
 {
-    rpb_f4 direction = rpb_f4_load(&search->ray->direction);
+    rpb_f4 direction = rpb_f4_load(&search->line.direction);
     rpb_d3 wide = rpb_d3_widen(direction);
     if (!RPB_RARELY(fabs(rpb_d3_dot(wide, wide) - 1) > 0x1p-21)) return direction;
     return rpb_d3_narrow(rpb_d3_scale(wide, 1 / search->line.length));
@@ -45,7 +45,7 @@ RPB_INLINE rpb_f4 unit_direction(const rpb_search *search)
 // The item of a ref, in the world's store or in the walker's mesh.
 RPB_INLINE const void *item_at(const walker *w, rpb_ref ref, bool in_world)
 {
-    return in_world ? rpb_table_read(w->table, ref) : w->mesh + rpb_ref_offset(ref);
+    return in_world ? rpb_blocks_read(w->blocks, ref) : w->mesh + rpb_ref_offset(ref);
 }
 
 // Starts fetching a branch or a record.
@@ -92,10 +92,15 @@ RPB_INLINE bool takes_part(const walker *w, const rpb_record *record)
 // mesh's, so there is no step for leaving.
 RPB_INLINE rpb_ref aim_at_mesh(walker *w, const rpb_record *record, const rpb_merged_tree *merged)
 {
-    rough_ray local =
-        record->placement == RPB_PLACED_AS_IS ? rough_world_ray(w->origin, w->direction)
-        : merged && merged->is_only_moved     ? rough_moved_ray(record, w->origin, w->direction)
-                                              : rough_local_ray(record, w->origin, w->direction);
+    rough_ray local;
+    if (record->placement == RPB_PLACED_AS_IS) {
+        local = rough_world_ray(w->origin, w->direction);
+    } else if (merged && merged->is_only_moved) {
+        local = rough_moved_ray(merged, w->origin, w->direction);
+    } else {
+        space own = mesh_space(record, merged);
+        local = rough_local_ray(&own, w->origin, w->direction);
+    }
     aim_at_boxes(&w->mesh_aim, local);
     aim_at_leaves(&w->leaves, local);
     w->record = record;
@@ -116,13 +121,15 @@ RPB_INLINE bool take_ray(walker *w, const rpb_world *world, const rpb_ray *ray, 
     bool is_valid = rpb_search_start(&w->search, ray, index);
     w->min = w->search.line.min;
     w->max = w->search.line.max;
+    w->next = NULL;
     if (RPB_RARELY(!is_valid)) return false;
     w->mask = ray->mask;
     w->is_selective = (world->layers_used & ~(uint64_t)ray->mask) != 0;
-    w->origin = rpb_f4_load(&ray->origin);
+    w->origin = rpb_f4_load(&w->search.line.origin);
     w->direction = unit_direction(&w->search);
-    w->table = world->store.table;
-    w->share = world->share;
+    w->blocks = world->store.blocks;
+    w->search.moment = world->moment;
+    w->next = world->next;
     return true;
 }
 
@@ -148,13 +155,25 @@ RPB_INLINE rpb_ref start_walk(walker *w, const rpb_world *world, group *stack, b
     return aim_at_mesh(w, &merged->placed, merged);
 }
 
+// Once a walk has ended, starts it in the next world of its chain that has anything in it. Returns
+// the first ref, or RPB_NO_REF if there is none.
+RPB_INLINE rpb_ref start_next_world(walker *w, group *stack)
+{
+    for (const rpb_world *world; (world = w->next) != NULL;) {
+        w->next = world->next;
+        // As in the first of the chain, so that a batch can predict which way a look-up goes.
+        w->blocks = (rpb_blocks){.table = world->store.blocks.table};
+        if (world->entries[0]) return start_at_colliders(w, world, stack);
+    }
+    return RPB_NO_REF;
+}
+
 // Whether a solid is worth crossing.
 RPB_INLINE bool screen_solid(const walker *w, const rpb_record *record)
 {
-    bool seen = (record->layers & w->mask) != 0;
-    bool touched =
-        may_touch_solid(rough_local_ray(record, w->origin, w->direction), w->min, w->max);
-    return seen & touched;
+    rpb_axes axes = rpb_axes_of(&record->transform);
+    return may_touch_solid(rough_ray_at_solid(record, &axes, w->origin, w->direction), w->min,
+                           w->max);
 }
 
 RPB_INLINE void screen_leaf(walker *w, const rpb_leaf *leaf, bool any)
@@ -175,8 +194,8 @@ RPB_INLINE bool narrow_walk(walker *w, bool any)
 
 RPB_INLINE bool cross_solid(walker *w, const rpb_record *record, bool any)
 {
-    rpb_search_solid(&w->search, w->options, record);
-    return narrow_walk(w, any);
+    return (record->layers & w->mask) && search_solid(&w->search, w->options, record) &&
+           narrow_walk(w, any);
 }
 
 // Crosses the candidates of a leaf. Returns true if the walk has ended.
@@ -188,7 +207,7 @@ RPB_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
         uint32_t lane = rpb_lowest_bit(lanes);
         rpb_facet facet = rpb_facet_at(w->record, leaf, lane);
         if (w->merged) {
-            if (!rpb_merged_facet(w->merged, w->table, w->share, leaf, lane, &facet) ||
+            if (!rpb_merged_facet(w->merged, w->blocks, leaf, lane, &facet) ||
                 !takes_part(w, facet.record))
                 continue;
             if (any && (w->certain >> lane & 1)) return true;
@@ -203,8 +222,8 @@ RPB_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
 RPB_INLINE rpb_ref meet_passage(walker *w, const rpb_record *passage, bool any)
 {
     rpb_record *record = &w->placed[w->search.best == w->placed];
-    if (!(passage->layers & w->mask) || !rpb_passage_at(passage, w->share, record))
+    if (!(passage->layers & w->mask) || !rpb_passage_at(passage, w->search.moment, record))
         return RPB_NO_CHILD;
-    if (rpb_shape_step(record->shape) == RPB_STEP_MESH) return enter_mesh(w, record);
+    if (rpb_record_step(record) == RPB_STEP_MESH) return enter_mesh(w, record);
     return screen_solid(w, record) && cross_solid(w, record, any) ? RPB_NO_REF : RPB_NO_CHILD;
 }

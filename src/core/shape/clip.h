@@ -3,11 +3,13 @@
 
 #include "core/shape/shape.h"
 
+#define RPB_TOUCHING 0x1p-49
+
 // a - b, or zero if that is no more than their rounding. A scale such as 0.7 leaves more digits
 // than a double holds, and touching must still count. Nothing farther than 2^-49 is taken to touch.
 static inline double rpb_difference(double a, double b)
 {
-    return fabs(a - b) <= 0x1p-49 * fabs(a) ? 0 : a - b;
+    return fabs(a - b) <= RPB_TOUCHING * fabs(a) ? 0 : a - b;
 }
 
 // Whether anything remains of a chord, if only a point.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/simd.h"
+#include "core/base/vectors.h"
 #include "core/shape/shape.h"
 
 enum { RPB_LEAF_SIZE = 8 };
@@ -61,3 +62,9 @@ static inline rpb_vec3 rpb_mesh_corner(const rpb_mesh_desc *desc, size_t triangl
 // Stores these triangles in a leaf, judging afresh which are idle. False if one is not finite.
 bool rpb_leaf_fill(rpb_leaf *restrict leaf, const rpb_mesh_desc *desc,
                    const uint32_t triangles[RPB_LEAF_SIZE]);
+
+RPB_INLINE vectors leaf_corners(const rpb_leaf *leaf, size_t corner)
+{
+    return vectors_load(leaf->corners[corner][0], leaf->corners[corner][1],
+                        leaf->corners[corner][2]);
+}

@@ -73,7 +73,7 @@ struct rpb_shape {
     size_t memory;
 };
 
-extern const rpb_shape_class rpb_box_class;
+extern const rpb_shape_class rpb_box_class, rpb_sphere_class;
 
 static inline bool rpb_shape_is_solid(const rpb_shape *shape)
 {

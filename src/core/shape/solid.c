@@ -1,111 +1,33 @@
-// Takes a ray into a solid's own space, and applies the rules for starting inside.
-#include "core/base/compiler.h"
-#include "core/shape/crossing.h"
+// Applies the rules for starting inside a solid, and for a range that ends inside it.
+#include "core/shape/solid.h"
 
-// The cofactors of a transform, scaled by a power of two so that `*scale` lies in [1, 2).
-RPB_INLINE rpb_dmat magnified_inverse(const rpb_transform *transform, double *scale)
+static rpb_crossing start_of(const rpb_piercing *p, const rpb_line *line)
 {
-    rpb_dmat linear = rpb_linear_part(transform), cofactors = rpb_cofactors(&linear);
-    double determinant = rpb_dot(linear.x, cofactors.x);
-    double factor = copysign(rpb_power_of_two(-rpb_exponent_of(determinant)), determinant);
-    *scale = determinant * factor;
-    return (rpb_dmat){rpb_scale(cofactors.x, factor), rpb_scale(cofactors.y, factor),
-                      rpb_scale(cofactors.z, factor)};
+    if (!p->starts_inside) return rpb_entry_of(p, line);
+    return rpb_solid_crossing(line->min / line->length, line->min, RPB_HIT_INSIDE, (rpb_dvec){0},
+                              line);
 }
 
-// How far to move a distant origin up to a shape, or 0. It has few enough digits that the move is
-// exact, so the shape is then tested as closely as from nearby.
-RPB_INLINE double head_start(const rpb_shape *shape, const rpb_local_ray *ray)
+static rpb_crossing end_of(const rpb_piercing *p, const rpb_line *line)
 {
-    double size = ((double)shape->reach + shape->core_half_height) * ray->scale;
-    rpb_dvec way = rpb_sub(rpb_scale(rpb_bounds_centre(&shape->bounds), ray->scale), ray->origin);
-    if (!(rpb_largest(way) > 0x1p10 * size)) return 0;
-    double t = rpb_dot(way, ray->direction) / rpb_dot(ray->direction, ray->direction);
-    double split = t * (0x1p25 + 1); // Veltkamp's splitting, to 28 bits.
-    return split - (split - t);
-}
-
-// Where there is no normal, as inside a solid or on a sphere of radius zero, it is against the ray.
-// So it is where scales far beyond the promised range have made it overflow.
-static inline void finish(rpb_crossing *crossing, double t, float distance, uint32_t flags,
-                          rpb_dvec normal, const rpb_line *line)
-{
-    normal =
-        rpb_has_direction(normal) ? rpb_rescale(normal) : rpb_scale(rpb_widen(line->direction), -1);
-    *crossing = (rpb_crossing){.normal = {normal.x, normal.y, normal.z},
-                               .t = t,
-                               .weight = 1,
-                               .distance = distance + 0.0f,
-                               .flags = flags};
-}
-
-// Where a line's range meets a solid. The chord's normals are still to be taken through `rows`.
-typedef struct piercing {
-    rpb_chord chord;
-    rpb_dmat rows;
-    float enter, leave;
-    bool starts_inside;
-} piercing;
-
-RPB_INLINE bool pass_through(const rpb_shape *shape, const rpb_transform *transform,
-                             const rpb_line *line, piercing *p)
-{
-    rpb_local_ray ray;
-    p->rows = magnified_inverse(transform, &ray.scale);
-    rpb_dvec direction = rpb_widen(line->direction);
-    rpb_dvec offset = rpb_sub(rpb_widen(line->origin), rpb_widen(transform->position));
-    ray.origin = rpb_apply_transposed(&p->rows, offset);
-    ray.direction = rpb_apply_transposed(&p->rows, direction);
-    double skipped = head_start(shape, &ray);
-    if (skipped != 0)
-        ray.origin = rpb_apply_transposed(&p->rows, rpb_along(offset, direction, skipped));
-
-    rpb_chord *chord = &p->chord;
-    *chord = (rpb_chord){.enter = -INFINITY, .leave = INFINITY};
-    if (!shape->kind->solid.clip(shape, &ray, chord)) return false;
-    bool only_touches = chord->leave <= chord->enter;
-    chord->enter += skipped;
-    chord->leave += skipped;
-    p->enter = (float)(chord->enter * line->length);
-    p->leave = (float)(chord->leave * line->length);
-
-    // A ray that only touches, just where its range starts, is on the surface heading out.
-    p->starts_inside =
-        p->enter < line->min || (only_touches && chord->leave * line->length == line->min);
-    return p->leave >= line->min && p->enter <= line->max;
-}
-
-RPB_INLINE void cross_at_start(const piercing *p, const rpb_line *line, rpb_crossing *crossing)
-{
-    if (p->starts_inside) {
-        finish(crossing, line->min / line->length, line->min, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
-    } else {
-        finish(crossing, p->chord.enter, p->enter, 0, rpb_apply(&p->rows, p->chord.enter_normal),
-               line);
-    }
-}
-
-static void cross_at_end(const piercing *p, const rpb_line *line, rpb_crossing *crossing)
-{
-    if (p->leave > line->max) {
-        finish(crossing, line->max / line->length, line->max, RPB_HIT_INSIDE, (rpb_dvec){0}, line);
-    } else {
-        finish(crossing, p->chord.leave, p->leave, RPB_HIT_EXIT,
-               rpb_apply(&p->rows, p->chord.leave_normal), line);
-    }
+    if (p->leave > line->max)
+        return rpb_solid_crossing(line->max / line->length, line->max, RPB_HIT_INSIDE,
+                                  (rpb_dvec){0}, line);
+    return rpb_solid_crossing(p->chord.leave, p->leave, RPB_HIT_EXIT,
+                              rpb_carry_normal(&p->inverse, p->chord.leave_normal), line);
 }
 
 bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                      rpb_inside_rule rule, rpb_crossing *crossing)
 {
-    piercing p;
-    if (!pass_through(shape, transform, line, &p)) return false;
+    rpb_piercing p;
+    if (!rpb_pierce_solid(shape, transform, line, &p)) return false;
     if (!p.starts_inside || rule == RPB_INSIDE_START) {
-        cross_at_start(&p, line, crossing);
+        *crossing = start_of(&p, line);
         return true;
     }
     if (rule == RPB_INSIDE_SKIP || p.leave > line->max) return false;
-    cross_at_end(&p, line, crossing);
+    *crossing = end_of(&p, line);
     crossing->flags |= RPB_HIT_INSIDE;
     return true;
 }
@@ -113,9 +35,9 @@ bool rpb_cross_solid(const rpb_shape *shape, const rpb_transform *transform, con
 bool rpb_clip_to_solid(const rpb_shape *shape, const rpb_transform *transform, const rpb_line *line,
                        rpb_crossing ends[2])
 {
-    piercing p;
-    if (!pass_through(shape, transform, line, &p)) return false;
-    cross_at_start(&p, line, &ends[0]);
-    cross_at_end(&p, line, &ends[1]);
+    rpb_piercing p;
+    if (!rpb_pierce_solid(shape, transform, line, &p)) return false;
+    ends[0] = start_of(&p, line);
+    ends[1] = end_of(&p, line);
     return true;
 }

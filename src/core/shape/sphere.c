@@ -11,7 +11,7 @@ static rpb_dvec support_sphere(const rpb_shape *shape, rpb_dvec direction)
     return rpb_scale(direction, shape->radius_top / rpb_length(direction));
 }
 
-static const rpb_shape_class sphere_class = {
+const rpb_shape_class rpb_sphere_class = {
     RPB_SHAPE_SPHERE, RPB_FAMILY_SOLID, .solid = {.clip = clip_sphere, .support = support_sphere}};
 
 rpb_status rpb_shape_sphere(const rpb_sphere_desc *desc, rpb_shape **shape)
@@ -19,7 +19,7 @@ rpb_status rpb_shape_sphere(const rpb_sphere_desc *desc, rpb_shape **shape)
     rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status != RPB_OK) return status;
     rpb_vec3 half = {desc->radius, desc->radius, desc->radius};
-    status = rpb_shape_create_centred(&sphere_class, desc->allocator, half, half, shape);
+    status = rpb_shape_create_centred(&rpb_sphere_class, desc->allocator, half, half, shape);
     if (status != RPB_OK) return status;
     (*shape)->radius_top = (*shape)->radius_bottom = (*shape)->reach = desc->radius;
     return RPB_OK;

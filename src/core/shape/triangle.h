@@ -32,12 +32,6 @@ bool rpb_measure_triangle_exactly(const rpb_leaf *leaf, size_t lane, const rpb_t
 bool rpb_triangle_keeps_ray(const rpb_leaf *leaf, size_t lane, const rpb_transform *transform,
                             const rpb_line *line);
 
-// Reads three floats that are followed by a fourth.
-RPB_INLINE rpb_d3 rpb_d3_read(const rpb_vec3 *v)
-{
-    return rpb_d3_widen(rpb_f4_load(v));
-}
-
 RPB_INLINE rpb_d3 rpb_read_corner(const rpb_leaf *leaf, size_t lane, int corner)
 {
     rpb_vec3 p = rpb_leaf_corner(leaf, lane, corner);

@@ -1,6 +1,7 @@
 // A branch is a node of a world's tree. Its children are other branches, or colliders' records.
 #pragma once
 
+#include "core/world/passage.h"
 #include "core/world/place.h"
 
 // A node of a world's tree: five cache lines. Only edits read what follows the layers.
@@ -8,9 +9,13 @@ typedef struct rpb_branch {
     _Alignas(64) rpb_node node;
     uint32_t layers[RPB_NODE_WIDTH]; // For each lane, the union of those of the colliders under it.
     uint32_t slot;                   // As a record's; RPB_NO_REF for the root.
-    uint8_t stale;                   // A bit for each lane that has changed since rpb_tree_refit.
+    rpb_ref next_stale;              // In the queue of refit.h.
+    float settled_area;              // When its children were last chosen; 0 until the next refit.
+    uint8_t stale;                   // A bit for each lane that has changed since the last refit.
+    uint8_t renewed_in; // The last round of its tree's upkeep that saw to it, and all under it.
+    bool is_worn;       // Whether anything under it has been edited or stretched since.
     uint8_t heights[RPB_NODE_WIDTH]; // Of the children; a collider's is 0.
-    // The store's generation when this branch was last made writable. While they are equal, neither
+    // The store's sharings when this branch was last made writable. While they are equal, neither
     // it nor any branch above it needs copying.
     uint64_t writable_in;
 } rpb_branch;
@@ -83,7 +88,10 @@ static inline uint32_t rpb_branch_layers(const rpb_branch *branch)
 static inline rpb_subtree rpb_record_subtree(const rpb_store *store, rpb_ref ref)
 {
     const rpb_record *record = rpb_store_read(store, ref);
-    return (rpb_subtree){rpb_record_box(record), ref, 0, record->layers};
+    rpb_box box = rpb_record_box(record);
+    if (rpb_passage_blends(record))
+        box = rpb_passage_box(record, rpb_swing_between(&record->before, &record->transform), box);
+    return (rpb_subtree){box, ref, 0, record->layers};
 }
 
 // A collider's box as its tree has it now.

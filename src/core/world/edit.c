@@ -1,5 +1,8 @@
 // Adds and removes colliders, and changes their layers and shapes.
+#include "core/world/edit.h"
+
 #include "core/base/memory.h"
+#include "core/world/finder.h"
 #include "core/world/merge.h"
 #include "core/world/upkeep.h"
 
@@ -16,30 +19,22 @@ rpb_collider_desc rpb_collider(uint64_t id, rpb_shape *shape)
     return (rpb_collider_desc){.layers = 1, .id = id, .shape = shape, .transform = rpb_identity()};
 }
 
-// Gives a collider a record and a key in the id map, but no place in a tree.
-static rpb_status add_record(rpb_world *world, const rpb_collider_desc *collider, rpb_ref *ref)
+// Gives a record a place in the store and a key in the id map, but none in a tree.
+static rpb_status add_record(rpb_world *world, const rpb_record *made, rpb_ref *ref)
 {
-    rpb_key key = {collider->id, collider->part};
-    rpb_pool *pool = &world->trees[RPB_STILL].records;
-    rpb_status status =
-        collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
-    if (status == RPB_OK && rpb_id_map_find(&world->ids, key)) status = RPB_ERROR_DUPLICATE;
-    if (status == RPB_OK) status = rpb_id_map_reserve(&world->ids, 1);
+    rpb_key key = rpb_record_key(made);
+    rpb_pool *pool = &world->trees[RPB_MAIN].records;
+    if (rpb_id_map_find(&world->ids, key)) return RPB_ERROR_DUPLICATE;
+    rpb_status status = rpb_id_map_reserve(&world->ids, 1);
     if (status == RPB_OK && !rpb_id_map_make_writable(&world->ids, key))
         status = RPB_ERROR_OUT_OF_MEMORY;
     if (status == RPB_OK) status = rpb_pool_reserve(&world->store, pool, 1);
     if (status != RPB_OK) return status;
 
-    *ref = rpb_pool_take(&world->store, pool, rpb_shape_step(collider->shape));
-    rpb_record *record = rpb_store_edit(&world->store, *ref);
-    *record = (rpb_record){.id = key.id,
-                           .shape = rpb_shape_retain(collider->shape),
-                           .part = key.part,
-                           .tree = RPB_STILL,
-                           .layers = collider->layers};
-    rpb_world_mark_jump(world, record);
-    rpb_world_note_layers(world, collider->layers);
-    rpb_record_place(record, &collider->transform);
+    *ref = rpb_pool_take(&world->store, pool, rpb_record_step(made));
+    *(rpb_record *)rpb_store_edit(&world->store, *ref) = *made;
+    rpb_shape_retain(made->shape);
+    rpb_world_note_layers(world, made->layers);
     rpb_id_map_set(&world->ids, key, *ref);
     return RPB_OK;
 }
@@ -51,7 +46,7 @@ static void remove_record(rpb_world *world, rpb_ref ref)
     rpb_tree *tree = &world->trees[record->tree];
     rpb_merge_withdraw(world, record);
     if (record->slot != RPB_NO_REF) rpb_tree_remove(&world->store, tree, ref);
-    rpb_id_map_remove(&world->ids, (rpb_key){record->id, record->part});
+    rpb_id_map_remove(&world->ids, rpb_record_key(record));
     rpb_shape_release(record->shape);
     rpb_world_free_record(world, ref);
     tree->wear += INSERT_WEAR / 4;
@@ -60,7 +55,7 @@ static void remove_record(rpb_world *world, rpb_ref ref)
 
 static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t count)
 {
-    rpb_tree *tree = &world->trees[RPB_STILL];
+    rpb_tree *tree = &world->trees[RPB_MAIN];
     if (count >= LEAST_TO_REBUILD && count >= tree->count / 4)
         return rpb_tree_rebuild(&world->store, tree, refs, count);
     for (size_t i = 0; i < count; i++) {
@@ -73,21 +68,25 @@ static rpb_status link_records(rpb_world *world, const rpb_ref *refs, size_t cou
     return RPB_OK;
 }
 
-rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
+rpb_status rpb_world_add_records(rpb_world *world, rpb_record_maker *make, const void *items,
+                                 size_t count)
 {
-    rpb_status status = !colliders && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
-    if (status != RPB_OK || count == 0) return status;
+    if (count == 0) return RPB_OK;
     if (count > RPB_MAX_COLLIDERS - rpb_world_count(world)) return RPB_ERROR_LIMIT;
 
     rpb_ref few[LEAST_TO_REBUILD], *refs = few;
     if (count > LEAST_TO_REBUILD) refs = rpb_allocate(&world->store.allocator, count, sizeof *refs);
     if (!refs) return RPB_ERROR_OUT_OF_MEMORY;
-    status = rpb_id_map_reserve(&world->ids, (count + 1) / 2); // Enough unless ids have parts.
+    // That is enough unless ids have parts.
+    rpb_status status = rpb_id_map_reserve(&world->ids, (count + 1) / 2);
     size_t added = 0;
     while (status == RPB_OK && added < count) {
-        status = add_record(world, &colliders[added], &refs[added]);
+        rpb_record made;
+        status = make(world, items, added, &made);
+        if (status == RPB_OK) status = add_record(world, &made, &refs[added]);
         added += status == RPB_OK;
     }
+    if (status == RPB_OK) rpb_expect_order(world, refs, count);
     if (status == RPB_OK) status = link_records(world, refs, count);
     if (status == RPB_OK && rpb_merge_is_due(world, refs, count) && rpb_world_merge(world, false))
         (void)rpb_world_rebuild(world);
@@ -96,6 +95,31 @@ rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *collid
     rpb_world_upkeep(world);
     if (refs != few) rpb_release(&world->store.allocator, refs, count, sizeof *refs);
     return status;
+}
+
+static rpb_status make_collider(rpb_world *world, const void *items, size_t index,
+                                rpb_record *record)
+{
+    const rpb_collider_desc *collider = (const rpb_collider_desc *)items + index;
+    rpb_status status =
+        collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
+    if (status != RPB_OK) return status;
+    *record = (rpb_record){.id = collider->id,
+                           .shape = collider->shape,
+                           .part = collider->part,
+                           .layers = collider->layers,
+                           .jumped_in = world->generation,
+                           .scale.x = NAN};
+    rpb_world_stamp(world, record);
+    rpb_record_place(record, &collider->transform);
+    return RPB_OK;
+}
+
+rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
+{
+    rpb_status status = !colliders && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
+    return status == RPB_OK ? rpb_world_add_records(world, make_collider, colliders, count)
+                            : status;
 }
 
 rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider)
@@ -167,7 +191,9 @@ rpb_status rpb_world_set_layers_batch(rpb_world *world, const rpb_key *keys, con
     if (status != RPB_OK) return status;
     for (size_t i = 0; i < count; i++) {
         rpb_ref ref = rpb_id_map_find(&world->ids, keys[i]);
-        const rpb_record *record = rpb_store_read(&world->store, ref);
+        rpb_record *record = rpb_store_edit(&world->store, ref);
+        if (record->layers == layers[i]) continue;
+        rpb_world_stamp(world, record);
         rpb_merge_withdraw(world, record);
         rpb_tree_set_layers(&world->store, ref, layers[i]);
         rpb_merge_deposit(world, record);
@@ -193,11 +219,12 @@ rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb
     if (record->shape == shape) return RPB_OK;
     if (rpb_world_has_member(world, record)) rpb_merge_leave(world, ref);
 
-    ref = rpb_ref_with(ref, rpb_shape_step(shape));
     rpb_tree *tree = &world->trees[record->tree];
     rpb_shape *old = record->shape;
     record->shape = rpb_shape_retain(shape);
     rpb_shape_release(old);
+    ref = rpb_ref_with(ref, rpb_record_step(record));
+    rpb_world_stamp(world, record);
     rpb_record_place(record, &record->transform);
     rpb_id_map_set(&world->ids, key, ref);
     rpb_tree_attach(&world->store, tree, record->slot, rpb_record_subtree(&world->store, ref));

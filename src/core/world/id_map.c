@@ -27,9 +27,7 @@ static entry *edit_entry(rpb_id_map *map, uint32_t index)
 
 static uint32_t home_of(const rpb_id_map *map, uint64_t id, uint32_t part)
 {
-    uint64_t hash = (id + part * 0xD6E8FEB86659FD93u) * 0x9E3779B97F4A7C15u;
-    hash = (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9u;
-    return (uint32_t)(hash >> 32) & (map->capacity - 1);
+    return rpb_key_hash((rpb_key){id, part}) & (map->capacity - 1);
 }
 
 // Where a key is, or else the free entry where it belongs.
@@ -46,15 +44,11 @@ static entry *edit_key(rpb_id_map *map, uint64_t id, uint32_t part)
     return edit_entry(map, locate(map, id, part));
 }
 
-rpb_ref rpb_id_map_at(const rpb_id_map *map, uint32_t index)
-{
-    rpb_ref record = read_entry(map, index)->record;
-    return record == PLACEHOLDER ? RPB_NO_REF : record;
-}
-
 rpb_ref rpb_id_map_find(const rpb_id_map *map, rpb_key key)
 {
-    return map->used > 0 ? rpb_id_map_at(map, locate(map, key.id, key.part)) : RPB_NO_REF;
+    if (map->used == 0) return RPB_NO_REF;
+    rpb_ref record = read_entry(map, locate(map, key.id, key.part))->record;
+    return record == PLACEHOLDER ? RPB_NO_REF : record;
 }
 
 rpb_ref rpb_id_map_find_any(const rpb_id_map *map, uint64_t id)
@@ -70,27 +64,39 @@ uint32_t rpb_id_map_next_part(const rpb_id_map *map, rpb_key key)
     return read_entry(map, locate(map, key.id, key.part))->next_part;
 }
 
-rpb_status rpb_id_map_reserve(rpb_id_map *map, size_t count)
+// A key may bring a placeholder with it. The table is kept at most half full.
+static size_t capacity_needed(const rpb_id_map *map, size_t count)
 {
-    // A key may bring a placeholder with it. The table is kept at most half full.
-    size_t needed = 2 * (map->used + 2 * count);
-    if (needed <= map->capacity) return RPB_OK;
-    rpb_id_map larger = {
+    return 2 * (map->used + 2 * count);
+}
+
+rpb_status rpb_id_map_copy(const rpb_id_map *map, size_t count, rpb_id_map *copy)
+{
+    *copy = (rpb_id_map){
         .store.allocator = map->store.allocator, .capacity = FIRST_CAPACITY, .used = map->used};
-    while (larger.capacity < needed)
-        larger.capacity *= 2;
+    while (copy->capacity < capacity_needed(map, count))
+        copy->capacity *= 2;
     rpb_status status;
     do
-        status = rpb_store_grow(&larger.store, NULL);
-    while (status == RPB_OK && larger.store.block_count * BLOCK_ENTRIES < larger.capacity);
+        status = rpb_store_grow(&copy->store, NULL);
+    while (status == RPB_OK && copy->store.block_count * BLOCK_ENTRIES < copy->capacity);
     if (status != RPB_OK) {
-        rpb_store_clear(&larger.store);
+        rpb_store_clear(&copy->store);
         return status;
     }
     for (uint32_t index = 0; index < map->capacity; index++) {
         const entry *old = read_entry(map, index);
-        if (old->record != RPB_NO_REF) *edit_key(&larger, old->id, old->part) = *old;
+        if (old->record != RPB_NO_REF) *edit_key(copy, old->id, old->part) = *old;
     }
+    return RPB_OK;
+}
+
+rpb_status rpb_id_map_reserve(rpb_id_map *map, size_t count)
+{
+    if (capacity_needed(map, count) <= map->capacity) return RPB_OK;
+    rpb_id_map larger;
+    rpb_status status = rpb_id_map_copy(map, count, &larger);
+    if (status != RPB_OK) return status;
     rpb_store_clear(&map->store);
     *map = larger;
     return RPB_OK;

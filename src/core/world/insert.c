@@ -7,7 +7,7 @@
 enum { OVERFULL = RPB_NODE_WIDTH + 1, LEAST_HALF = 3, MOST_SEARCHED = 24 };
 
 // What a lane of a branch costs, as a share of the branch's area.
-#define FREE_LANE_COST 0.25f
+#define FREE_LANE_COST 0.1f
 #define NEW_LANE_COST 0.4f
 
 static uint32_t height_of(const rpb_store *store, const rpb_tree *tree)

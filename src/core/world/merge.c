@@ -71,7 +71,8 @@ static bool regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
     rpb_record *record = rpb_store_edit(store, ref);
     rpb_merge_withdraw(world, record);
     rpb_tree_remove(store, &world->trees[record->tree], ref);
-    record->tree = kind & RPB_TREE_MASK;
+    record->tree = (uint8_t)kind;
+    if (kind == RPB_MERGED) record->streak = 0;
     rpb_tree_insert(store, to, ref);
     to->wear += REGROUPING_WEAR;
     return true;
@@ -79,7 +80,7 @@ static bool regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
 
 void rpb_merge_leave(rpb_world *world, rpb_ref member)
 {
-    if (!regroup(world, member, RPB_STILL)) rpb_merge_drop(&world->merge);
+    if (!regroup(world, member, RPB_MAIN)) rpb_merge_drop(&world->merge);
 }
 
 static bool is_carried_out(const rpb_world *world, const rpb_mesh_list *meshes)
@@ -119,7 +120,7 @@ static bool carry_out(rpb_world *world, const rpb_mesh_list *meshes, const rpb_t
     for (size_t i = 0; i < meshes->count; i++) {
         bool is_member = i < meshes->member_count;
         if (is_member == (rpb_listed_mesh(meshes, i)->tree == RPB_MERGED)) continue;
-        if (!regroup(world, meshes->refs[i], is_member ? RPB_MERGED : RPB_STILL)) {
+        if (!regroup(world, meshes->refs[i], is_member ? RPB_MERGED : RPB_MAIN)) {
             rpb_merged_tree_release(tree);
             return has_regrouped;
         }
@@ -133,10 +134,9 @@ bool rpb_world_merge(rpb_world *world, bool with_movers)
 {
     rpb_mesh_list meshes;
     rpb_transform space;
-    size_t tree_count = with_movers ? RPB_MOVING + 1 : RPB_MOVING;
     bool has_regrouped = false;
     world->merge.loaded = 0;
-    if (rpb_mesh_list_make(&world->store, world->trees, tree_count, &meshes) &&
+    if (rpb_mesh_list_make(&world->store, world->trees, with_movers, &meshes) &&
         rpb_plan_merge(&meshes, &space) && !is_carried_out(world, &meshes))
         has_regrouped = carry_out(world, &meshes, &space);
     rpb_mesh_list_release(&meshes);

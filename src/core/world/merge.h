@@ -17,7 +17,7 @@ bool rpb_merge_is_due(rpb_world *world, const rpb_ref *added, size_t count);
 void rpb_merge_withdraw(rpb_world *world, const rpb_record *record);
 void rpb_merge_deposit(rpb_world *world, const rpb_record *record);
 
-// Puts a member among the other still colliders. If memory runs out it drops the merged tree.
+// Puts a member in the main tree. If memory runs out it drops the merged tree.
 void rpb_merge_leave(rpb_world *world, rpb_ref member);
 
 // Lets go of the merged tree. The second does so only if what is left of it no longer pays.

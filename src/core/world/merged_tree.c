@@ -136,9 +136,9 @@ static void place_tree(rpb_merged_tree *tree, double rounding)
     rpb_record_place(placed, &placed->transform);
     tree->is_only_moved = rpb_is_translation(&placed->transform);
     tree->is_rounded = rounding > 0;
-    for (int k = 0; k < 3; k++)
-        placed->margin[k] =
-            rpb_round_towards(rounding + (tree->is_only_moved ? 0 : placed->margin[k]), INFINITY);
+    rpb_invert_placement(placed, &tree->inverse);
+    for (float *margin = tree->inverse.margin; margin < tree->inverse.margin + 3; margin++)
+        *margin = rpb_round_towards(rounding + (tree->is_only_moved ? 0 : *margin), INFINITY);
     if (placed->placement == RPB_PLACED_AS_IS && rounding > 0) placed->placement = RPB_PLACED_PLAIN;
 }
 
@@ -186,6 +186,19 @@ rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *me
     return NULL;
 }
 
+rpb_merged_tree *rpb_merged_tree_copy(const rpb_merged_tree *tree)
+{
+    rpb_merged_tree *copy =
+        rpb_allocate(&tree->placed.shape->allocator, lines_for(tree->run_count), RPB_CACHE_LINE);
+    if (!copy) return NULL;
+    *copy = (rpb_merged_tree){tree->placed, tree->inverse, .is_only_moved = tree->is_only_moved,
+                              .is_rounded = tree->is_rounded, .run_count = tree->run_count};
+    memcpy(copy->runs, tree->runs, tree->run_count * sizeof *tree->runs);
+    rpb_references_init(&copy->references);
+    rpb_shape_retain(copy->placed.shape);
+    return copy;
+}
+
 void rpb_merged_tree_retain(rpb_merged_tree *tree)
 {
     if (tree) rpb_references_add(&tree->references);
@@ -197,9 +210,4 @@ void rpb_merged_tree_release(rpb_merged_tree *tree)
     rpb_shape *mesh = tree->placed.shape;
     rpb_release(&mesh->allocator, tree, lines_for(tree->run_count), RPB_CACHE_LINE);
     rpb_shape_release(mesh);
-}
-
-size_t rpb_merged_tree_bytes(const rpb_merged_tree *tree)
-{
-    return tree ? lines_for(tree->run_count) * RPB_CACHE_LINE + tree->placed.shape->memory : 0;
 }

@@ -6,7 +6,7 @@
 // transform. It never changes, so snapshots share it, and a member that has left is passed over.
 #pragma once
 
-#include "core/world/record.h"
+#include "core/world/inverse.h"
 
 // The numbers that the tree's lanes hold are dealt to members in runs of this many.
 enum { RPB_RUN_LENGTH = 256 };
@@ -16,11 +16,12 @@ enum { RPB_RUN_LENGTH = 256 };
 typedef struct rpb_number_run {
     const rpb_leaf *leaves; // That mesh's, which may be gone once the member has left; or NULL.
     uint32_t first;         // The member's first number.
-    rpb_ref record;
+    rpb_ref record;         // Or RPB_NO_REF, which reads as a free one.
 } rpb_number_run;
 
 typedef struct rpb_merged_tree {
-    rpb_record placed; // The mesh and its space. The margin takes in the corners' rounding.
+    rpb_record placed;   // The mesh and its space.
+    rpb_inverse inverse; // Its margin takes in the corners' rounding.
     rpb_references references;
     bool is_only_moved; // Whether that space has the world's axes.
     bool is_rounded;    // Whether any member has another space than the tree.
@@ -28,16 +29,13 @@ typedef struct rpb_merged_tree {
     rpb_number_run runs[];
 } rpb_merged_tree;
 
-// Finds the triangle that a lane of the tree stands for. Returns false if its collider has left, or
-// is not there `share` of the way through an interval. A member that changes within one is an
-// arriving passage: its record then has all that an answer needs, but no inverse.
-RPB_INLINE bool rpb_merged_facet(const rpb_merged_tree *tree, const rpb_table *table, double share,
+// Finds the triangle that a lane of the tree stands for. Returns false if its collider has left.
+RPB_INLINE bool rpb_merged_facet(const rpb_merged_tree *tree, rpb_blocks blocks,
                                  const rpb_leaf *leaf, uint32_t lane, rpb_facet *facet)
 {
     const rpb_number_run *run = &tree->runs[leaf->triangles[lane] / RPB_RUN_LENGTH];
-    const rpb_record *record = rpb_table_read(table, run->record);
-    if (record->tree != RPB_MERGED || (record->course != RPB_COURSE_FIXED && share < 1))
-        return false;
+    const rpb_record *record = rpb_blocks_read(blocks, run->record);
+    if (record->tree != RPB_MERGED) return false;
     uint32_t count = leaf->triangles[lane] - run->first;
     *facet = run->leaves
                  ? rpb_facet_at(record, &run->leaves[count / RPB_LEAF_SIZE], count % RPB_LEAF_SIZE)
@@ -59,7 +57,9 @@ RPB_INLINE void rpb_fetch_merged_facet(const rpb_merged_tree *tree, const rpb_le
 rpb_merged_tree *rpb_merged_tree_build(const rpb_store *store, const rpb_ref *members, size_t count,
                                        const rpb_transform *space);
 
-// These three allow NULL.
+// Another tree over the same mesh, whose runs the caller may change; or NULL.
+rpb_merged_tree *rpb_merged_tree_copy(const rpb_merged_tree *tree);
+
+// These two allow NULL.
 void rpb_merged_tree_retain(rpb_merged_tree *tree);
 void rpb_merged_tree_release(rpb_merged_tree *tree);
-size_t rpb_merged_tree_bytes(const rpb_merged_tree *tree);

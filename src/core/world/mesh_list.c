@@ -3,30 +3,27 @@
 
 #include "core/base/memory.h"
 
-static bool list_under(rpb_mesh_list *list, rpb_ref ref)
+static bool list_mesh(void *context, rpb_ref ref, const rpb_record *record)
 {
-    if (rpb_ref_step(ref) == RPB_STEP_BRANCH) {
-        const rpb_node *node = rpb_store_read(list->store, ref);
-        for (int lane = 0; lane < RPB_NODE_WIDTH; lane++)
-            if (!list_under(list, node->children[lane])) return false;
-    } else if (rpb_ref_step(ref) == RPB_STEP_MESH) {
-        rpb_ref *refs = rpb_grow(&list->store->allocator, list->refs, &list->capacity,
-                                 list->count + 1, sizeof *refs);
-        if (!refs) return false;
-        list->refs = refs;
-        refs[list->count++] = ref;
-    }
+    rpb_mesh_list *list = context;
+    bool has_moved = record->streak > 0 && record->tree != RPB_MERGED;
+    if (rpb_ref_step(ref) != RPB_STEP_MESH || (has_moved && !list->has_movers)) return true;
+    rpb_ref *refs = rpb_grow(&list->store->allocator, list->refs, &list->capacity, list->count + 1,
+                             sizeof *refs);
+    if (!refs) return false;
+    list->refs = refs;
+    refs[list->count++] = ref;
     return true;
 }
 
-bool rpb_mesh_list_make(const rpb_store *store, const rpb_tree *trees, size_t tree_count,
-                        rpb_mesh_list *list)
+bool rpb_mesh_list_make(const rpb_store *store, const rpb_tree trees[RPB_TREE_COUNT],
+                        bool with_movers, rpb_mesh_list *list)
 {
-    *list = (rpb_mesh_list){.store = store};
-    for (size_t i = 0; i < tree_count; i++)
-        if (!list_under(list, trees[i].root)) return false;
+    *list = (rpb_mesh_list){.store = store, .has_movers = with_movers};
+    bool is_whole = rpb_tree_visit(store, trees[RPB_MERGED].root, list_mesh, list) &&
+                    rpb_tree_visit(store, trees[RPB_MAIN].root, list_mesh, list);
     list->member_count = list->count;
-    return true;
+    return is_whole;
 }
 
 void rpb_mesh_list_release(const rpb_mesh_list *list)

@@ -1,4 +1,4 @@
-// The mesh colliders of some trees, while it is being decided which of them to merge.
+// The mesh colliders of a world, while it is being decided which of them to merge.
 #pragma once
 
 #include "core/world/tree.h"
@@ -7,11 +7,12 @@ typedef struct rpb_mesh_list {
     const rpb_store *store;
     rpb_ref *refs; // The members first, and then the meshes that have been set aside.
     size_t member_count, count, capacity;
+    bool has_movers; // Whether it takes meshes that have moved.
 } rpb_mesh_list;
 
 // Lists each mesh as a member; false if memory runs out. Either way the list must be released.
-bool rpb_mesh_list_make(const rpb_store *store, const rpb_tree *trees, size_t tree_count,
-                        rpb_mesh_list *list);
+bool rpb_mesh_list_make(const rpb_store *store, const rpb_tree trees[RPB_TREE_COUNT],
+                        bool with_movers, rpb_mesh_list *list);
 void rpb_mesh_list_release(const rpb_mesh_list *list);
 
 static inline const rpb_record *rpb_listed_mesh(const rpb_mesh_list *list, size_t index)

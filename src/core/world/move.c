@@ -1,199 +1,276 @@
-// Moves colliders. Most moves only change a box, and the batch refits once. A few colliders are
-// taken out and inserted afresh: new movers, those that jumped, and, where the tree is too large to
-// be rebuilt as one patch, each of the rest now and then.
+// Moves colliders. A batch is checked whole, and then applied in runs. Most moves only change a
+// box, and the batch refits once. A few colliders are taken out and inserted afresh: those that
+// jumped, strayed from their siblings or belong in another tree.
 #include "core/base/memory.h"
-#include "core/world/merge.h"
-#include "core/world/place.h"
+#include "core/world/finder.h"
+#include "core/world/move_arrays.h"
+#include "core/world/movers.h"
+#include "core/world/placer.h"
+#include "core/world/refit.h"
+#include "core/world/scale.h"
 #include "core/world/upkeep.h"
 
 enum {
-    MOVES_A_REINSERTION = 128,
-    // A batch brings at most this many colliders, and a sixteenth of its size, to the moving tree.
-    // The rest follow on later moves, so that a crowd can start at once without a spike. But where
-    // blocks are shared all go at once, since each move in the still tree would copy two.
-    NEW_MOVERS_A_BATCH = 16,
-    REINSERTION_WEAR = 8,
-    RUN = 32,
-    MOST_WAITING = 256,
+    MOST_WAITING = 512,
+    // This many strays are reinserted at a time, and one for every so many moves. But once a share
+    // of all the colliders move, rebuilding patches mends more for the same work.
+    FEW_STRAYS = 4,
+    MOVES_A_STRAY = 16,
+    REBUILDING_SHARE = 3,
 };
 
-// Finds the records of a batch's moves, one after another.
-typedef struct finder {
-    rpb_ref ref;              // The last that was found, or RPB_NO_REF.
-    const rpb_record *record; // Where that is.
-} finder;
+typedef struct batch {
+    rpb_world *world;
+    rpb_move_arrays moves;
+    size_t first, count;        // Of the present run.
+    rpb_record *const *records; // Of that run.
+    rpb_record **found; // Those of the whole batch, if there is room to keep them from its check.
+    rpb_finder finder;
+    rpb_placed placed;
+    rpb_refit refit;
+    size_t waiting_count;
+    rpb_waiter waiting[MOST_WAITING]; // To be reinserted, with their old boxes still in the trees.
+} batch;
 
-// Records lie in the order in which they were added or first moved, and most games move them in
-// that order too. So the one after the last is tried before the id map.
-RPB_INLINE bool find_moved(const rpb_world *world, const rpb_move *move, finder *last)
+static void start_run(batch *b, size_t first)
 {
-    size_t offset = rpb_ref_offset(last->ref) + sizeof(rpb_record);
-    if (last->ref && offset % RPB_BLOCK_SIZE != 0) {
-        const rpb_record *next = last->record + 1;
-        if (next->shape && next->id == move->id && next->part == move->part) {
-            *last = (finder){rpb_ref_make(offset, RPB_STEP_NONE), next};
-            return true;
-        }
+    b->first = first;
+    b->count = b->moves.count - first < RPB_RUN ? b->moves.count - first : RPB_RUN;
+}
+
+static bool find_run(batch *b)
+{
+    b->records = b->finder.records;
+    return rpb_find_run(b->world, &b->moves, b->first, b->count, &b->finder);
+}
+
+static void place_run(batch *b)
+{
+    rpb_placer_for(b->world->isa)(&b->moves, b->first, b->count, b->records, &b->placed);
+}
+
+// Many games send every transform each tick. What has not moved must stay merged through that, and
+// must cost a snapshot nothing.
+RPB_INLINE bool is_idle(const batch *b, size_t i)
+{
+    return rpb_same_transform(b->records[i], &b->placed.transforms[i]) &&
+           rpb_word_of(b->moves.flags, b->first + i) == 0;
+}
+
+// Copies what snapshots share of a run's colliders, unless they will not change.
+static bool make_run_writable(batch *b)
+{
+    uint64_t movers = 0;
+    for (size_t i = 0; i < b->count; i++)
+        movers |= (uint64_t)(b->records[i]->tree == RPB_MOVING) << i;
+    uint64_t changing = movers;
+    if (movers + 1 != (uint64_t)1 << b->count) {
+        place_run(b);
+        for (size_t i = 0; i < b->count; i++)
+            changing |= (uint64_t)!is_idle(b, i) << i;
     }
-    last->ref = rpb_id_map_find(&world->ids, (rpb_key){move->id, move->part});
-    last->record = last->ref ? rpb_store_read(&world->store, last->ref) : NULL;
-    return last->ref != RPB_NO_REF;
-}
-
-// rpb_transform_is_finite, four numbers at a time.
-RPB_INLINE bool is_finite(const rpb_transform *t)
-{
-    rpb_f4 zero = rpb_f4_splat(0), poison = zero;
-    RPB_UNROLL
-    for (size_t i = 0; i < sizeof *t; i += sizeof poison)
-        poison = rpb_f4_add(poison, rpb_f4_mul(rpb_f4_load((const char *)t + i), zero));
-    return rpb_f4_at_most(poison, zero) == 15;
-}
-
-static rpb_status prepare_moves(rpb_world *world, const rpb_move *moves, size_t count)
-{
-    rpb_status status = !moves && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
-    if (status != RPB_OK) return status;
-    finder last = {RPB_NO_REF, NULL};
-    for (size_t i = 0; i < count; i++) {
-        if (moves[i].flags & ~(uint32_t)RPB_MOVE_TELEPORT) return RPB_ERROR_ARGUMENT;
-        if (!is_finite(&moves[i].transform)) return RPB_ERROR_NOT_FINITE;
-        if (!find_moved(world, &moves[i], &last)) return RPB_ERROR_NOT_FOUND;
-        if (!world->store.is_shared) continue;
-        if (!rpb_tree_make_writable(&world->store, last.ref)) return RPB_ERROR_OUT_OF_MEMORY;
-        last.record = rpb_store_read(&world->store, last.ref);
-    }
-    return RPB_OK;
-}
-
-// Whether a collider has gone farther than its own size, and clear of all its siblings.
-RPB_INLINE bool has_jumped(const rpb_store *store, uint32_t slot, rpb_f4 way, rpb_box box)
-{
-    bool is_far = (rpb_f4_less(rpb_f4_sub(box.max, box.min), rpb_f4_abs(way)) & 7) != 0;
-    return RPB_RARELY(is_far) &&
-           !rpb_box_overlaps(box, rpb_node_bounds(rpb_store_read(store, slot)));
-}
-
-// The colliders that wait to be reinserted, with their old boxes still in the trees.
-typedef struct waiting_list {
-    const rpb_move *moves[MOST_WAITING];
-    size_t count;
-    size_t new_movers; // How many more still colliders may join it.
-} waiting_list;
-
-// Whether it is a collider's turn to be reinserted. A member of the merged tree cannot wait.
-RPB_INLINE bool is_due(rpb_world *world, const rpb_record *record, waiting_list *queue)
-{
-    rpb_tree *tree = &world->trees[record->tree];
-    if (record->tree == RPB_MOVING)
-        return tree->count > RPB_PATCH_SUBTREES && rpb_tree_roll(tree, MOVES_A_REINSERTION) == 0;
-    if (queue->new_movers == 0) return rpb_world_has_member(world, record);
-    queue->new_movers--;
+    for (; changing; changing &= changing - 1)
+        if (!rpb_tree_make_writable(&b->world->store, b->finder.refs[rpb_lowest_bit(changing)]))
+            return false;
     return true;
 }
 
-RPB_INLINE void apply_move(rpb_world *world, rpb_record *record, const rpb_move *move,
-                           waiting_list *queue)
+static bool find_scales(rpb_record *const *records, size_t count)
 {
-    if (move->flags & RPB_MOVE_TELEPORT) rpb_world_mark_jump(world, record);
-
-    // Many games send every transform each tick, and a level must stay merged through that.
-    if (RPB_RARELY(record->tree == RPB_MERGED) && rpb_same_transform(record, &move->transform))
-        return;
-
-    rpb_axes axes = rpb_axes_of(&move->transform);
-    rpb_f4 way = rpb_f4_sub(axes.position, rpb_f4_load(&record->transform.position));
-    rpb_box box;
-    if (rpb_place_square(record, &move->transform, &axes, rpb_shape_step(record->shape))) {
-        box = rpb_square_box(record->shape, &axes);
-    } else {
-        rpb_record_place(record, &move->transform);
-        box = rpb_record_box(record);
-    }
-    world->trees[record->tree].wear++;
-    if (is_due(world, record, queue) || has_jumped(&world->store, record->slot, way, box)) {
-        queue->moves[queue->count++] = move;
-        return;
-    }
-    rpb_tree_update(&world->store, record->slot, box);
-}
-
-// Finding a run's records first lets their memory, their shapes' and their branches' come together.
-static void apply_run(rpb_world *world, const rpb_move *moves, size_t count, finder *last,
-                      waiting_list *queue)
-{
-    rpb_record *records[RUN];
-    for (size_t i = 0; i < count; i++) {
-        find_moved(world, &moves[i], last);
-        records[i] = (rpb_record *)last->record;
-        rpb_fetch_lines(records[i], RPB_CACHE_LINE, 1);
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every move has been checked.
-        rpb_fetch_lines(records[i]->shape, 0, 1);
-        rpb_fetch_lines(rpb_store_read(&world->store, records[i]->slot), 0, RPB_BRANCH_LINES);
-    }
     for (size_t i = 0; i < count; i++)
-        apply_move(world, records[i], &moves[i], queue);
+        if (RPB_RARELY(isnan(records[i]->scale.x)) &&
+            !rpb_find_scale(&records[i]->transform, &records[i]->scale))
+            return false;
+    return true;
 }
 
-// Copies a still collider's record in among the movers'.
-static rpb_ref join_movers(rpb_world *world, rpb_ref old)
+// Checks every move and makes room for it, and leaves the finder at the start again.
+static rpb_status prepare(batch *b)
 {
-    rpb_store *store = &world->store;
-    rpb_ref ref = rpb_pool_take(store, &world->trees[RPB_MOVING].records, rpb_ref_step(old));
-    rpb_record *record = rpb_store_edit(store, ref);
-    *record = *(const rpb_record *)rpb_store_read(store, old);
-    record->tree = RPB_MOVING;
-    rpb_world_free_record(world, old);
-    rpb_id_map_set(&world->ids, (rpb_key){record->id, record->part}, ref);
-    return ref;
-}
-
-// Puts a collider in the moving tree afresh. Without the memory for that it is refitted where
-// it is, which is only slower, so that a batch is never left half done.
-static void reinsert(rpb_world *world, rpb_key key)
-{
-    rpb_ref ref = rpb_id_map_find(&world->ids, key);
-    rpb_store *store = &world->store;
-    const rpb_record *record = rpb_store_read(store, ref);
-    rpb_tree *from = &world->trees[record->tree], *to = &world->trees[RPB_MOVING];
-    if (rpb_tree_reserve(store, to) != RPB_OK ||
-        rpb_pool_reserve(store, &to->records, from != to) != RPB_OK ||
-        (from != to && !rpb_id_map_make_writable(&world->ids, key))) {
-        if (rpb_world_has_member(world, record)) rpb_merge_drop(&world->merge);
-        rpb_tree_update(store, record->slot, rpb_record_box(record));
-        rpb_tree_refit(store, from);
-        return;
+    rpb_finder *finder = &b->finder;
+    rpb_ref starts[RPB_CHAINS] = {0};
+    memset(finder->before, 0, sizeof finder->before);
+    memset(finder->refs, 0, sizeof starts);
+    for (size_t first = 0; first < b->moves.count; first += RPB_RUN) {
+        start_run(b, first);
+        rpb_status status = rpb_check_moves(&b->moves, first, b->count);
+        if (status != RPB_OK) return status;
+        if (!find_run(b)) return RPB_ERROR_NOT_FOUND;
+        if (b->found) memcpy(b->found + first, b->records, RPB_RUN * sizeof *b->found);
+        if (b->moves.rotations.first && !b->moves.scales.first &&
+            !find_scales(finder->records, b->count))
+            return RPB_ERROR_NO_SCALE;
+        if (b->world->store.is_shared && !make_run_writable(b)) return RPB_ERROR_OUT_OF_MEMORY;
+        if (first == 0) memcpy(starts, finder->refs, sizeof starts);
     }
-    rpb_merge_withdraw(world, record);
-    rpb_tree_remove(store, from, ref);
-    rpb_tree_insert(store, to, from == to ? ref : join_movers(world, ref));
-    from->wear += REINSERTION_WEAR;
-    to->wear += REINSERTION_WEAR;
+    memset(finder->before, 0, sizeof finder->before);
+    memcpy(finder->refs, starts, sizeof starts);
+    return RPB_OK;
+}
+
+// Notes what a run says beside its transforms.
+static void apply_scales_and_flags(const batch *b)
+{
+    rpb_record *const *records = b->records;
+    const rpb_array scales = b->moves.scales, flags = b->moves.flags;
+    const size_t first = b->first, count = b->count;
+    for (size_t i = 0; b->moves.transforms.first && i < count; i++)
+        if (!isnan(records[i]->scale.x)) records[i]->scale.x = NAN;
+    for (size_t i = 0; scales.first && i < count; i++)
+        memcpy(&records[i]->scale, rpb_item_of(scales, first + i), sizeof(rpb_vec3));
+    for (size_t i = 0; flags.stride > 0 && i < count; i++)
+        if (rpb_word_of(flags, first + i)) records[i]->jumped_in = b->world->generation;
+}
+
+// Applies any move that is not idle.
+RPB_NOINLINE void apply_with_care(batch *b, size_t i)
+{
+    rpb_world *world = b->world;
+    rpb_record *record = b->records[i];
+    const rpb_placed *placed = &b->placed;
+    uint32_t streak = world->store.is_shared ? rpb_streak_after_move(record, world->generation) : 1;
+    bool is_misplaced = rpb_is_misplaced(record->tree, streak);
+    record->streak = (uint8_t)streak;
+    rpb_world_stamp(world, record);
+
+    rpb_box box;
+    if ((placed->irregular >> i & 1) || record->shape->is_empty) {
+        rpb_record_place(record, &placed->transforms[i]);
+        box = rpb_record_box(record);
+    } else {
+        record->placement = placed->mirrored >> i & 1 ? RPB_PLACED_MIRRORED : RPB_PLACED_PLAIN;
+        record->transform = placed->transforms[i];
+        box = rpb_placed_box(placed, i);
+    }
+    bool has_jumped =
+        (placed->far >> i & 1) &&
+        !rpb_box_overlaps(box, rpb_node_bounds(rpb_store_read(&world->store, record->slot)));
+    if (has_jumped || is_misplaced) {
+        b->waiting[b->waiting_count++] = (rpb_waiter){record->id, record->part, RPB_NO_REF};
+    } else {
+        rpb_refit_set_box(&b->refit, &world->store, record->slot, box);
+    }
+}
+
+// Nearly every move is of a collider that is in its right tree, plainly placed and staying so. Only
+// a snapshot needs to be told of it. Branches are queued afterwards, since each link's place waits
+// for the branch before.
+RPB_INLINE void apply_placed(batch *b, bool is_shared)
+{
+    const rpb_record usual = {.placement = RPB_PLACED_PLAIN,
+                              .tree = is_shared ? RPB_MOVING : RPB_MAIN,
+                              .streak = is_shared ? RPB_STEADY_STREAK : 1};
+    const rpb_blocks blocks = b->world->store.blocks;
+    const rpb_placed *placed = &b->placed;
+    rpb_record *const *records = b->records;
+    rpb_branch *branches[RPB_RUN];
+    uint32_t slots[RPB_RUN], unusual = placed->mirrored | placed->irregular | placed->far;
+    size_t marked = 0;
+    for (size_t i = 0, count = b->count; i < count; i++, unusual >>= 1) {
+        rpb_record *record = records[i];
+        if (is_shared && is_idle(b, i)) continue;
+        if (RPB_RARELY(record->state != usual.state || (unusual & 1))) {
+            if (record->tree != RPB_MERGED || !is_idle(b, i)) apply_with_care(b, i);
+            continue;
+        }
+        uint32_t slot = slots[marked] = record->slot;
+        rpb_branch *branch = branches[marked++] = (rpb_branch *)rpb_blocks_read(blocks, slot);
+        rpb_fetch_lines(branch, offsetof(rpb_branch, stale), 1);
+        if (is_shared) record->changed_in = b->world->generation;
+        record->transform = placed->transforms[i];
+        RPB_UNROLL
+        for (size_t k = 0; k < 6; k++)
+            branch->node.planes[k / 2][k % 2][rpb_slot_lane(slot)] =
+                placed->planes[k / 2][k % 2][i];
+    }
+    rpb_ref *end = b->refit.end;
+    for (size_t i = 0; i < marked; i++)
+        end = rpb_refit_mark(end, branches[i], slots[i]);
+    b->refit.end = end;
+}
+
+static void apply_run(batch *b, size_t first)
+{
+    start_run(b, first);
+    if (b->found) {
+        b->records = b->found + first;
+    } else {
+        find_run(b);
+    }
+    place_run(b);
+    apply_scales_and_flags(b);
+    if (b->world->store.is_shared) {
+        apply_placed(b, true);
+    } else {
+        apply_placed(b, false);
+    }
+}
+
+// How many strays to look for after some moves.
+static size_t room_for_strays(const batch *b, size_t moved)
+{
+    const rpb_world *world = b->world;
+    uint32_t movers = world->trees[RPB_MOVING].count,
+             count = movers ? movers : rpb_world_count(world);
+    if (b->moves.count > count / REBUILDING_SHARE) return 0;
+    size_t due = FEW_STRAYS + moved / MOVES_A_STRAY, room = MOST_WAITING - b->waiting_count;
+    return due < room ? due : room;
+}
+
+// Trees change shape only while no refit is due. So reinsertions wait for one, which comes early if
+// many are waiting.
+static void apply(batch *b)
+{
+    rpb_refit_start(&b->refit);
+    for (size_t next = 0; next < b->moves.count;) {
+        size_t first = next;
+        b->waiting_count = 0;
+        for (; next < b->moves.count && b->waiting_count + RPB_RUN <= MOST_WAITING; next += RPB_RUN)
+            apply_run(b, next);
+        b->waiting_count += rpb_refit_finish(&b->refit, b->world, b->waiting + b->waiting_count,
+                                             room_for_strays(b, next - first));
+        for (size_t i = 0; i < b->waiting_count; i++)
+            rpb_reinsert(b->world, b->waiting[i]);
+        if (next < b->moves.count) rpb_world_repair(b->world);
+    }
+}
+
+rpb_status rpb_world_move_arrays(rpb_world *world, const rpb_move_arrays *moves)
+{
+    rpb_status status = moves ? rpb_world_check_live(world) : RPB_ERROR_NULL;
+    if (status != RPB_OK || moves->count == 0) return status;
+    batch b;
+    b.world = world;
+    b.moves = *moves;
+    status = rpb_complete_arrays(&b.moves);
+    if (status != RPB_OK) return status;
+
+    // Records stay where they are unless a block is copied, so they need be found only once.
+    const rpb_allocator *allocator = &world->store.allocator;
+    const size_t run_count = (moves->count - 1) / RPB_RUN + 1,
+                 run_size = RPB_RUN * sizeof(rpb_record *);
+    b.found = run_count > 2 && !world->store.is_shared
+                  ? rpb_allocate(allocator, run_count, run_size)
+                  : NULL;
+    status = prepare(&b);
+    if (status == RPB_OK) apply(&b);
+    rpb_release(allocator, b.found, run_count, run_size);
+    if (status != RPB_OK) return status;
+    world->has_changed = true;
+    world->merge.loaded = 0;
+    rpb_world_upkeep(world);
+    return RPB_OK;
 }
 
 rpb_status rpb_world_move_batch(rpb_world *world, const rpb_move *moves, size_t count)
 {
-    rpb_status status = prepare_moves(world, moves, count);
-    if (status != RPB_OK) return status;
-    world->merge.loaded = 0;
-
-    // Trees change shape only while no refit is due. So reinsertions wait for one, which comes
-    // early if many are waiting.
-    waiting_list queue;
-    queue.new_movers = world->store.is_shared ? count : NEW_MOVERS_A_BATCH + count / 16;
-    for (size_t next = 0, run; next < count;) {
-        finder last = {RPB_NO_REF, NULL};
-        for (queue.count = 0; next < count && queue.count + RUN <= MOST_WAITING; next += run) {
-            run = count - next < RUN ? count - next : RUN;
-            apply_run(world, moves + next, run, &last, &queue);
-        }
-        for (int i = 0; i < RPB_TREE_COUNT; i++)
-            rpb_tree_refit(&world->store, &world->trees[i]);
-        for (size_t i = 0; i < queue.count; i++)
-            reinsert(world, (rpb_key){queue.moves[i]->id, queue.moves[i]->part});
-        rpb_world_upkeep(world);
-    }
-    return RPB_OK;
+    if (!moves) return count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
+    return rpb_world_move_arrays(
+        world, &(rpb_move_arrays){.count = count,
+                                  .ids = {&moves->id, sizeof *moves},
+                                  .parts = {&moves->part, sizeof *moves},
+                                  .flags = {&moves->flags, sizeof *moves},
+                                  .transforms = {&moves->transform, sizeof *moves}});
 }
 
 rpb_status rpb_world_move(rpb_world *world, uint64_t id, uint32_t part,

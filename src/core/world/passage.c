@@ -1,26 +1,31 @@
 // Places and bounds a collider between two ticks.
 #include "core/world/passage.h"
 
+#include "core/world/axes.h"
 #include "core/world/place.h"
 
-static bool is_present(rpb_course course, double share)
+static bool is_present(const rpb_record *passage, rpb_moment moment)
 {
-    if (course == RPB_COURSE_ARRIVING) return share == 1;
-    if (course == RPB_COURSE_SUPERSEDED) return share < 1;
-    return course != RPB_COURSE_LEAVING || share == 0;
+    if (passage->course == RPB_COURSE_RESTING)
+        return passage->rest.after < moment.generation && moment.generation < passage->rest.until;
+    if (passage->course == RPB_COURSE_ARRIVING) return moment.share == 1;
+    if (passage->course == RPB_COURSE_SUPERSEDED) return moment.share < 1;
+    return passage->course != RPB_COURSE_LEAVING || moment.share == 0;
 }
 
-bool rpb_passage_at(const rpb_record *passage, double share, rpb_record *record)
+bool rpb_passage_at(const rpb_record *passage, rpb_moment moment, rpb_record *record)
 {
-    if (!is_present(passage->course, share)) return false;
+    if (!is_present(passage, moment)) return false;
     rpb_transform transform =
-        passage->course == RPB_COURSE_ARRIVING
-            ? passage->transform
-            : rpb_transform_blend(&passage->before, &passage->transform, share);
-    *record = (rpb_record){.id = passage->id,
-                           .shape = passage->shape,
-                           .part = passage->part,
-                           .layers = passage->layers};
+        rpb_passage_blends(passage)
+            ? rpb_transform_blend(&passage->before, &passage->transform, moment.share)
+            : passage->transform;
+    record->id = passage->id;
+    record->part = passage->course == RPB_COURSE_RESTING ? passage->rest.part : passage->part;
+    record->shape = passage->shape;
+    record->layers = passage->layers;
+    record->course = RPB_COURSE_FIXED;
+    record->changed_in = 0;
     rpb_record_place(record, &transform);
     return true;
 }

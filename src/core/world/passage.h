@@ -1,11 +1,25 @@
-// A passage is the record of a collider that changes within an interval of a history. It holds both
-// ends' transforms, and a query makes a plain record of it for its own time.
+// A passage is the record of a collider that a history holds for only some times, or between two
+// transforms. A query makes a fixed record of it for its own moment.
 #pragma once
 
 #include "core/world/record.h"
 
-// Writes the collider as it is `share` of the way through the interval; false if it is absent.
-bool rpb_passage_at(const rpb_record *passage, double share, rpb_record *record);
+// Writes the collider as it is at a moment; false if it is absent.
+bool rpb_passage_at(const rpb_record *passage, rpb_moment moment, rpb_record *record);
+
+// The same for any record. Returns it, or `room`, or NULL if the collider is absent.
+static inline const rpb_record *rpb_record_at(const rpb_record *record, rpb_moment moment,
+                                              rpb_record *room)
+{
+    if (record->course != RPB_COURSE_FIXED)
+        return rpb_passage_at(record, moment, room) ? room : NULL;
+    return record->changed_in < moment.generation ? record : NULL;
+}
+
+static inline bool rpb_passage_blends(const rpb_record *passage)
+{
+    return passage->course == RPB_COURSE_BLENDED || passage->course == RPB_COURSE_SUPERSEDED;
+}
 
 // At least how far the rotation of a blend carries a point at unit distance from either end's. If
 // that is under 1 the two do blend. It is infinite where there is no quick bound.

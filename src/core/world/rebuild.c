@@ -7,7 +7,8 @@
 enum {
     WEAR_A_SUBTREE = 32, // The wear that rebuilding a patch takes away, for each subtree in it.
     LEAST_CHARGED = 64,
-    PATCH_LEVELS = 4, // Enough to hold any patch.
+    UPPER_SUBTREES = RPB_PATCH_SUBTREES / 2, // In a patch that cannot reach all its colliders.
+    PATCH_LEVELS = 4,                        // Enough to hold any patch.
     // Rebuilds leave room for the root to split, so that inserts rarely force another.
     REBUILT_HEIGHT = RPB_TREE_MAX_HEIGHT - 2,
 };
@@ -59,22 +60,33 @@ static void open_subtree(const rpb_store *store, patch *p, uint32_t place)
         add_subtree(p, p->subtree_count++, rpb_branch_child(branch, rpb_lowest_bit(lanes)));
 }
 
-static void store_plan(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
+// Snapshots never read the marks of upkeep, so they are written even in shared blocks.
+static rpb_branch *marks_of(const rpb_store *store, rpb_ref branch)
+{
+    return (rpb_branch *)rpb_store_read(store, branch);
+}
+
+// Returns whether any of the subtrees under the new branch is worn.
+static bool store_plan(rpb_store *store, rpb_tree *tree, uint32_t slot, const patch *p,
                        const rpb_plan *plan, uint32_t index)
 {
     const rpb_node *planned = &plan->nodes[index];
     rpb_ref ref = rpb_branch_create(store, tree);
     memcpy(((rpb_node *)rpb_store_edit(store, ref))->order, planned->order, sizeof planned->order);
+    bool is_worn = false;
     for (uint32_t lane = 0; lane < RPB_NODE_WIDTH; lane++) {
         uint32_t child = planned->children[lane], below = rpb_ref_with(ref, lane);
         if (rpb_plan_is_node(child)) {
-            store_plan(store, tree, below, p, plan, rpb_plan_index(child));
+            is_worn |= store_plan(store, tree, below, p, plan, rpb_plan_index(child));
         } else if (rpb_plan_is_leaf(child)) {
-            uint32_t subtree = rpb_item_number(&p->boxes[rpb_plan_index(child)]);
-            rpb_tree_attach(store, tree, below, p->subtrees[subtree]);
+            const rpb_subtree *subtree =
+                &p->subtrees[rpb_item_number(&p->boxes[rpb_plan_index(child)])];
+            rpb_tree_attach(store, tree, below, *subtree);
+            is_worn |= subtree->height > 0 && marks_of(store, subtree->ref)->is_worn;
         }
     }
     rpb_tree_attach(store, tree, slot, rpb_branch_subtree(store, ref));
+    return marks_of(store, ref)->is_worn = is_worn;
 }
 
 static float area_of(const rpb_plan *plan)
@@ -146,23 +158,44 @@ rpb_status rpb_tree_rebuild(rpb_store *store, rpb_tree *tree, const rpb_ref *new
     return status;
 }
 
-// Picks a branch to patch, and says how many lie above it. Each level gets its turn as often as it
-// has patches to fill, going by a guess at how many colliders each branch holds.
-static rpb_ref choose_patch(const rpb_store *store, rpb_tree *tree, uint32_t *depth)
+// How many colliders are under a branch, or any number above `most`.
+static uint32_t count_under(const rpb_store *store, rpb_ref ref, uint32_t most)
+{
+    const rpb_branch *branch = rpb_store_read(store, ref);
+    uint32_t inner = rpb_branch_inner_lanes(branch), count = 0;
+    for (uint32_t lanes = rpb_branch_lanes(branch) & ~inner; lanes; lanes &= lanes - 1)
+        count++;
+    for (; inner && count <= most; inner &= inner - 1)
+        count += count_under(store, branch->node.children[rpb_lowest_bit(inner)], most - count);
+    return count;
+}
+
+// The first child that is worn, and that this round has not seen to; or RPB_NO_REF.
+static rpb_ref first_due(const rpb_store *store, const rpb_tree *tree, const rpb_branch *branch)
+{
+    for (uint32_t lanes = rpb_branch_inner_lanes(branch); lanes; lanes &= lanes - 1) {
+        rpb_ref ref = branch->node.children[rpb_lowest_bit(lanes)];
+        const rpb_branch *child = rpb_store_read(store, ref);
+        if (child->is_worn && child->renewed_in != tree->round) return ref;
+    }
+    return RPB_NO_REF;
+}
+
+// Picks the round's next branch to patch, and says how many lie above it and how many colliders
+// under it. One that has too many for a patch comes after its children. Taking turns keeps a tree
+// half as old as picking at random would.
+static rpb_ref choose_patch(const rpb_store *store, rpb_tree *tree, uint32_t *depth,
+                            uint32_t *count)
 {
     rpb_ref at = tree->root;
-    uint32_t guess = tree->count;
-    for (*depth = 0; rpb_tree_roll(tree, guess) >= 3 * RPB_PATCH_SUBTREES / 2; ++*depth) {
-        const rpb_branch *branch = rpb_store_read(store, at);
-        uint32_t weights[RPB_NODE_WIDTH], total = 0, lane = 0;
-        for (int i = 0; i < RPB_NODE_WIDTH; i++)
-            total += weights[i] = branch->heights[i] > 1 ? 1u << branch->heights[i] : 0;
-        if (total == 0) break;
-        for (uint32_t pick = rpb_tree_roll(tree, total); pick >= weights[lane]; lane++)
-            pick -= weights[lane];
-        guess = (uint32_t)((uint64_t)guess * weights[lane] / total);
-        at = branch->node.children[lane];
+    if (marks_of(store, at)->renewed_in == tree->round) tree->round++;
+    for (*depth = 0; (*count = count_under(store, at, RPB_PATCH_SUBTREES)) > RPB_PATCH_SUBTREES;
+         ++*depth) {
+        rpb_ref due = first_due(store, tree, rpb_store_read(store, at));
+        if (due == RPB_NO_REF) break;
+        at = due;
     }
+    marks_of(store, at)->renewed_in = tree->round;
     return at;
 }
 
@@ -189,17 +222,19 @@ static void open_patch(const rpb_store *store, patch *p)
 }
 
 // Returns how many subtrees it worked on.
-static uint32_t renew_patch(rpb_store *store, rpb_tree *tree, uint32_t room)
+static uint32_t renew_patch(rpb_store *store, rpb_tree *tree)
 {
+    uint32_t depth, count, tallest = 0;
+    rpb_ref top = choose_patch(store, tree, &depth, &count);
+    uint32_t room = count > RPB_PATCH_SUBTREES ? UPPER_SUBTREES : count;
     patch p;
     if (!patch_create(&store->allocator, room + RPB_NODE_WIDTH, &p)) return room;
-    uint32_t depth, tallest = 0;
-    rpb_ref top = choose_patch(store, tree, &depth);
     add_subtree(&p, p.subtree_count++, rpb_branch_subtree(store, top));
     open_patch(store, &p);
     for (uint32_t i = 0; i < p.subtree_count; i++)
         tallest = p.subtrees[i].height > tallest ? p.subtrees[i].height : tallest;
     uint32_t slot = ((const rpb_branch *)rpb_store_read(store, top))->slot;
+    if (tallest == 0) marks_of(store, top)->is_worn = false;
     if (p.opened_count > 0 && depth + tallest + PATCH_LEVELS <= REBUILT_HEIGHT)
         (void)rebuild_patch(store, tree, slot, &p, REBUILT_HEIGHT - depth - tallest, false);
     patch_release(&store->allocator, &p);
@@ -212,7 +247,7 @@ void rpb_tree_upkeep(rpb_store *store, rpb_tree *tree)
     uint32_t room = tree->count < RPB_PATCH_SUBTREES ? tree->count : RPB_PATCH_SUBTREES;
     room = room < LEAST_CHARGED ? LEAST_CHARGED : room;
     while (tree->wear >= room * WEAR_A_SUBTREE) {
-        uint32_t work = renew_patch(store, tree, room);
+        uint32_t work = renew_patch(store, tree);
         tree->wear -= (work < LEAST_CHARGED ? LEAST_CHARGED : work) * WEAR_A_SUBTREE;
     }
 }

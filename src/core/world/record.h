@@ -1,15 +1,10 @@
 // What a world keeps about one collider.
 #pragma once
 
+#include "rayprobe/world.h"
+
 #include "core/shape/leaf.h"
 #include "core/world/store.h"
-
-// Taking a ray into a collider's space in floats rounds about twenty times, each by 2^-24 of the
-// magnitudes involved. This share of them covers it.
-#define RPB_TRANSFORM_PADDING 0x1p-19f
-
-// The least that the ray's slack grows with distance, even where the inverse is zero.
-#define RPB_DRIFT 0x1p-50f
 
 typedef enum rpb_placement {
     RPB_PLACED_AS_IS,    // The identity.
@@ -18,64 +13,98 @@ typedef enum rpb_placement {
     RPB_PLACED_NOWHERE,  // Nothing of the shape can be hit.
 } rpb_placement;
 
-// How a collider fares from one end of a history's interval to the other.
+// How a collider fares in a history. Any record that is not fixed is a passage.
 typedef enum rpb_course {
-    RPB_COURSE_FIXED,      // It does not change. Any other record is a passage.
-    RPB_COURSE_BLENDED,    // It goes from `before` to `transform`.
-    RPB_COURSE_ARRIVING,   // It is there only at the end.
+    RPB_COURSE_FIXED,
+    RPB_COURSE_BLENDED,    // Over one interval, it goes from `before` to `transform`.
     RPB_COURSE_SUPERSEDED, // As blended, but at the end one that is arriving takes its place.
+    RPB_COURSE_ARRIVING,   // It is there only at the end of the interval.
     RPB_COURSE_LEAVING,    // It is there only at the start.
+    RPB_COURSE_RESTING,    // It is there throughout the intervals that `rest` spans.
 } rpb_course;
 
 // The trees of a world.
 typedef enum rpb_tree_kind {
+    RPB_MAIN,
     RPB_MERGED, // The meshes whose triangles are also in its merged tree.
-    RPB_STILL,  // The other colliders that have never moved.
-    // Movers have blocks of their own too. A tick then writes to few blocks, and does not spoil the
-    // boxes of the level.
-    RPB_MOVING,
-    RPB_GONE, // In an interval of a history, what does not last to its end.
+    RPB_MOVING, // While it has snapshots, the colliders that keep moving. See movers.h.
     RPB_TREE_COUNT,
 } rpb_tree_kind;
 
-enum { RPB_TREE_MASK = 3, RPB_COURSE_MASK = 7, RPB_JUMP_MASK = (1 << 24) - 1 };
-
-// Two cache lines. A ray that passes a solid by reads only the second, from `transform.position`.
+// Two cache lines. A ray that passes a solid by reads only the second, from `extent` on.
 typedef struct rpb_record {
     _Alignas(64) uint64_t id;
     rpb_shape *shape; // Its block holds a reference. NULL if the record is free.
     uint32_t part;
     uint32_t slot; // Where its tree holds it: the branch's ref, with the lane in the low bits.
-    unsigned placement : 2; // rpb_placement
-    unsigned tree : 2;      // rpb_tree_kind; never RPB_MERGED once it is free.
-    unsigned course : 3;    // rpb_course
-    unsigned is_square : 1; // Whether rpb_place_square would take it.
-    unsigned jump : 24;     // Changes when it is added or teleported.
-    rpb_transform transform;
+    uint32_t layers;
+    union {
+        struct {
+            uint8_t placement; // rpb_placement
+            uint8_t tree;      // rpb_tree_kind; never RPB_MERGED once it is free.
+            uint8_t course;    // rpb_course
+            union {
+                uint8_t streak;      // 0 if it has never moved, or else see movers.h.
+                bool gives_up_shape; // Of a passage: whether the collider lacks it at the end.
+            };
+        };
+        uint32_t state; // Those four, to compare at once.
+    };
 
     union {
-        // For the quick tests, which may err only towards a hit. `inverse` is by columns, and
-        // approximate; what the ray truly hits is within `margin` of where it takes the ray, plus a
-        // share of the ray's own distance. For a solid, `margin` also takes in the shape's own box.
         struct {
-            float inverse[9];
-            float margin[3];
+            uint64_t changed_in; // The generation of its last change.
+            uint64_t jumped_in;  // That in which it was added or teleported.
+            // Snapshots never read these two, so they are written even in shared blocks.
+            rpb_vec3 scale;   // What a move by a rotation keeps; x is NaN until that is known.
+            rpb_ref follower; // A guess at which record a batch will move eight places later.
+            float extent[4];  // How far the shape reaches from its origin; infinite if very far.
         };
-        rpb_transform before; // Of a passage that is there at the start.
-        rpb_ref superseded;   // Of one that is arriving: what it replaces, or RPB_NO_REF.
+        rpb_transform before; // Of a passage that is blended or superseded.
+        struct {
+            uint64_t after, until; // The generations between which its intervals start.
+            uint32_t part;         // The collider's. The record's own tells its rests apart.
+        } rest;
     };
-    uint32_t layers;
+    rpb_transform transform;
 } rpb_record;
 
 _Static_assert(sizeof(rpb_record) == 128, "a record is two cache lines");
+
+// The time at which a query sees a world. A world's generation rises when it is shared, and each
+// change to a collider is stamped with it.
+typedef struct rpb_moment {
+    uint64_t generation; // At the start of an interval. What has changed in or since it is hidden.
+    double share;        // How much of the interval has passed, from 0 to 1.
+} rpb_moment;
+
+#define RPB_PRESENT ((rpb_moment){UINT64_MAX, 1})
 
 enum { RPB_BLOCK_RECORDS = RPB_BLOCK_SIZE / sizeof(rpb_record) };
 
 extern const rpb_block_class rpb_record_blocks;
 
-static inline rpb_step rpb_shape_step(const rpb_shape *shape)
+// The ref of a record in a block of them, with a step that only keeps it from being RPB_NO_REF.
+static inline rpb_ref rpb_record_ref(uint32_t block, size_t index)
 {
-    return rpb_shape_is_solid(shape) ? RPB_STEP_SOLID : RPB_STEP_MESH;
+    return rpb_ref_make((uint64_t)block * RPB_BLOCK_SIZE + index * sizeof(rpb_record),
+                        RPB_STEP_PASSAGE);
+}
+
+static inline rpb_step rpb_record_step(const rpb_record *record)
+{
+    if (record->course != RPB_COURSE_FIXED) return RPB_STEP_PASSAGE;
+    return rpb_shape_is_solid(record->shape) ? RPB_STEP_SOLID : RPB_STEP_MESH;
+}
+
+static inline rpb_key rpb_record_key(const rpb_record *record)
+{
+    return (rpb_key){record->id, record->part};
+}
+
+static inline bool rpb_record_has_key(const rpb_record *record, rpb_key key)
+{
+    return record->shape && record->id == key.id && record->part == key.part;
 }
 
 // One triangle of a mesh collider.
@@ -99,8 +128,8 @@ static inline const rpb_transform *rpb_record_transform(const rpb_record *record
 }
 
 // Whether a collider has just this transform, bit for bit.
-static inline bool rpb_same_transform(const rpb_record *record, const rpb_transform *transform)
+static inline bool rpb_same_transform(const rpb_record *record, const void *transform)
 {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
-    return memcmp(&record->transform, transform, sizeof *transform) == 0;
+    return memcmp(&record->transform, transform, sizeof record->transform) == 0;
 }

@@ -57,13 +57,15 @@ static void release_table(const rpb_allocator *allocator, rpb_table *table)
 
 static rpb_page *page_at(const rpb_store *store, size_t index)
 {
-    return store->table && index < store->table->capacity ? store->table->pages[index] : NULL;
+    return store->blocks.table && index < store->blocks.table->capacity
+               ? store->blocks.table->pages[index]
+               : NULL;
 }
 
 // Makes the table writable, with a place for page `index`.
 static bool make_table_writable(rpb_store *store, size_t index)
 {
-    rpb_table *old = store->table;
+    rpb_table *old = store->blocks.table;
     bool has_room = old && index < old->capacity;
     if (has_room && rpb_references_sole(&old->references)) return true;
     size_t capacity = has_room ? old->capacity : index + index / 2 + 2;
@@ -75,7 +77,7 @@ static bool make_table_writable(rpb_store *store, size_t index)
         if ((table->pages[i] = page_at(store, i)) != NULL)
             rpb_references_add(&table->pages[i]->references);
     release_table(&store->allocator, old);
-    store->table = table;
+    store->blocks.table = table;
     return true;
 }
 
@@ -84,7 +86,7 @@ static char **make_place_writable(rpb_store *store, uint32_t block)
 {
     size_t index = block / RPB_PAGE_BLOCKS;
     if (!make_table_writable(store, index)) return NULL;
-    rpb_page *old = store->table->pages[index], *page = old;
+    rpb_page *old = store->blocks.table->pages[index], *page = old;
     if (!old || !rpb_references_sole(&old->references)) {
         page = rpb_allocate(&store->allocator, 1, sizeof *page);
         if (!page) return NULL;
@@ -93,15 +95,15 @@ static char **make_place_writable(rpb_store *store, uint32_t block)
             if ((page->blocks[i] = old ? old->blocks[i] : NULL) != NULL)
                 rpb_references_add(&header_of(page->blocks[i])->references);
         release_page(&store->allocator, old);
-        store->table->pages[index] = page;
+        store->blocks.table->pages[index] = page;
     }
     return &page->blocks[block % RPB_PAGE_BLOCKS];
 }
 
 bool rpb_store_is_writable(const rpb_store *store, uint32_t block)
 {
-    return rpb_references_sole(&store->table->references) &&
-           rpb_references_sole(&store->table->pages[block / RPB_PAGE_BLOCKS]->references) &&
+    return rpb_references_sole(&store->blocks.table->references) &&
+           rpb_references_sole(&store->blocks.table->pages[block / RPB_PAGE_BLOCKS]->references) &&
            rpb_references_sole(&header_of(rpb_store_block(store, block))->references);
 }
 
@@ -116,31 +118,39 @@ bool rpb_store_copy_block(rpb_store *store, uint32_t block)
     memcpy(copy, *place, RPB_BLOCK_SIZE);
     if (old->kind) old->kind->copied(copy);
     release_block(&store->allocator, *place);
-    *place = copy;
+    *place = store->blocks.directory[block] = copy;
     return true;
 }
 
 rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind)
 {
     if (store->block_count == RPB_REF_RANGE / RPB_BLOCK_SIZE) return RPB_ERROR_LIMIT;
+    char **directory =
+        rpb_grow(&store->allocator, store->blocks.directory, &store->directory_capacity,
+                 store->block_count + 1, sizeof *directory);
+    if (!directory) return RPB_ERROR_OUT_OF_MEMORY;
+    store->blocks.directory = directory;
     char **place = make_place_writable(store, store->block_count);
     char *block = place ? create_block(&store->allocator, kind) : NULL;
     if (!block) return RPB_ERROR_OUT_OF_MEMORY;
-    *place = memset(block, 0, RPB_BLOCK_SIZE);
-    store->block_count++;
+    *place = directory[store->block_count++] = memset(block, 0, RPB_BLOCK_SIZE);
     return RPB_OK;
 }
 
 rpb_store rpb_store_share(const rpb_store *store)
 {
-    assert(store->is_shared);
-    if (store->table) rpb_references_add(&store->table->references);
-    return *store;
+    if (store->blocks.table) rpb_references_add(&store->blocks.table->references);
+    return (rpb_store){.blocks.table = store->blocks.table,
+                       .block_count = store->block_count,
+                       .is_shared = true,
+                       .allocator = store->allocator};
 }
 
 void rpb_store_clear(rpb_store *store)
 {
-    release_table(&store->allocator, store->table);
+    release_table(&store->allocator, store->blocks.table);
+    rpb_release(&store->allocator, store->blocks.directory, store->directory_capacity,
+                sizeof(char *));
     *store = (rpb_store){.allocator = store->allocator};
 }
 
@@ -154,7 +164,7 @@ uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, ui
 {
     while (block < store->block_count) {
         size_t index = block / RPB_PAGE_BLOCKS, place = block % RPB_PAGE_BLOCKS;
-        const rpb_page *ours = store->table->pages[index], *theirs = page_at(other, index);
+        const rpb_page *ours = store->blocks.table->pages[index], *theirs = page_at(other, index);
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each of its blocks has a page.
         if (!theirs || ours->blocks[place] != theirs->blocks[place]) return block;
         block += ours == theirs ? (uint32_t)(RPB_PAGE_BLOCKS - place) : 1;
@@ -162,14 +172,11 @@ uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, ui
     return store->block_count;
 }
 
-size_t rpb_store_bytes_apart(const rpb_store *store, const rpb_store *other)
+size_t rpb_store_bytes(const rpb_store *store)
 {
-    if (!store->table || store->table == other->table) return 0;
-    size_t bytes = table_words(store->table->capacity) * sizeof(rpb_page *);
-    for (size_t i = 0; i < store->table->capacity; i++)
-        if (page_at(store, i) && page_at(store, i) != page_at(other, i)) bytes += sizeof(rpb_page);
-    for (uint32_t block = 0;
-         (block = rpb_store_next_apart(store, other, block)) < store->block_count; block++)
-        bytes += BLOCK_LINES * sizeof(header);
-    return bytes;
+    const rpb_table *table = store->blocks.table;
+    size_t pointers = store->directory_capacity + (table ? table_words(table->capacity) : 0);
+    size_t pages = table ? store->block_count / RPB_PAGE_BLOCKS + 1 : 0;
+    return pointers * sizeof(char *) + pages * sizeof(rpb_page) +
+           (size_t)store->block_count * BLOCK_LINES * sizeof(header);
 }

@@ -31,37 +31,47 @@ typedef struct rpb_table {
     rpb_page *pages[]; // NULL past the last.
 } rpb_table;
 
-typedef struct rpb_store {
+// What it takes to read a store. It is good until the store grows or a block is copied.
+typedef struct rpb_blocks {
     rpb_table *table;
+    // Every block, in one look-up rather than two. Sharing that would cost an edit as much as the
+    // store is large, so a store that was made by sharing has NULL.
+    char **directory;
+} rpb_blocks;
+
+typedef struct rpb_store {
+    rpb_blocks blocks;
+    size_t directory_capacity;
     uint32_t block_count;
-    bool is_shared;      // If not, every block is known to be writable.
-    uint64_t generation; // Counts the times that it was shared. Blocks stay writable within one.
+    bool is_shared;    // If not, every block is known to be writable.
+    uint64_t sharings; // How often it has been shared. Blocks stay writable until the next time.
     rpb_allocator allocator;
 } rpb_store;
 
-static inline const char *rpb_table_block(const rpb_table *table, uint32_t block)
+RPB_INLINE const char *rpb_block_at(rpb_blocks blocks, uint32_t block)
 {
-    return table->pages[block / RPB_PAGE_BLOCKS]->blocks[block % RPB_PAGE_BLOCKS];
+    if (blocks.directory) return blocks.directory[block];
+    return blocks.table->pages[block / RPB_PAGE_BLOCKS]->blocks[block % RPB_PAGE_BLOCKS];
 }
 
 static inline uint32_t rpb_ref_block(rpb_ref ref)
 {
-    return (uint32_t)(rpb_ref_offset(ref) / RPB_BLOCK_SIZE);
+    return ref / (RPB_BLOCK_SIZE / 4);
 }
 
-static inline const void *rpb_table_read(const rpb_table *table, rpb_ref ref)
+RPB_INLINE const void *rpb_blocks_read(rpb_blocks blocks, rpb_ref ref)
 {
-    return rpb_table_block(table, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
+    return rpb_block_at(blocks, rpb_ref_block(ref)) + rpb_ref_offset(ref % (RPB_BLOCK_SIZE / 4));
 }
 
 static inline const char *rpb_store_block(const rpb_store *store, uint32_t block)
 {
-    return rpb_table_block(store->table, block);
+    return rpb_block_at(store->blocks, block);
 }
 
 static inline const void *rpb_store_read(const rpb_store *store, rpb_ref ref)
 {
-    return rpb_table_read(store->table, ref);
+    return rpb_blocks_read(store->blocks, ref);
 }
 
 bool rpb_store_is_writable(const rpb_store *store, uint32_t block);
@@ -87,7 +97,8 @@ static inline char *rpb_store_edit_block(rpb_store *store, uint32_t block)
 
 static inline void *rpb_store_edit(rpb_store *store, rpb_ref ref)
 {
-    return rpb_store_edit_block(store, rpb_ref_block(ref)) + rpb_ref_offset(ref) % RPB_BLOCK_SIZE;
+    assert(rpb_store_is_writable(store, rpb_ref_block(ref)));
+    return (void *)rpb_store_read(store, ref);
 }
 
 // Appends a zeroed block, which is writable. `kind` may be NULL.
@@ -97,10 +108,10 @@ rpb_status rpb_store_grow(rpb_store *store, const rpb_block_class *kind);
 static inline void rpb_store_mark_shared(rpb_store *store)
 {
     store->is_shared = true;
-    store->generation++;
+    store->sharings++;
 }
 
-// Returns another store with the same contents.
+// Returns another store with the same contents, which is not to be edited. It only reads this one.
 rpb_store rpb_store_share(const rpb_store *store);
 
 // Lets go of every block, which leaves the store empty.
@@ -112,5 +123,5 @@ const void *rpb_store_block_of(const rpb_store *store, uint32_t block, const rpb
 // The first of a store's blocks, from `block` on, that `other` does not share; or `block_count`.
 uint32_t rpb_store_next_apart(const rpb_store *store, const rpb_store *other, uint32_t block);
 
-// The bytes that a store holds and `other` does not share.
-size_t rpb_store_bytes_apart(const rpb_store *store, const rpb_store *other);
+// The bytes that a store holds.
+size_t rpb_store_bytes(const rpb_store *store);

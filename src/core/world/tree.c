@@ -1,5 +1,5 @@
-// Edits a tree in place: removes a collider, changes its layers and refits boxes, first copying any
-// block that a snapshot shares.
+// Edits a tree in place: removes a collider or changes its layers, first copying any block that a
+// snapshot shares.
 #include "core/world/tree.h"
 
 rpb_tree rpb_tree_empty(void)
@@ -12,7 +12,7 @@ rpb_ref rpb_branch_create(rpb_store *store, rpb_tree *tree)
 {
     rpb_ref ref = rpb_pool_take(store, &tree->branches, RPB_STEP_BRANCH);
     rpb_branch *branch = rpb_store_edit(store, ref);
-    *branch = (rpb_branch){.slot = RPB_NO_REF};
+    *branch = (rpb_branch){.slot = RPB_NO_REF, .renewed_in = tree->round, .is_worn = true};
     rpb_node_clear(&branch->node);
     return ref;
 }
@@ -30,13 +30,16 @@ void rpb_tree_attach(rpb_store *store, rpb_tree *tree, uint32_t slot, rpb_subtre
     parent->node.children[lane] = child.ref;
     parent->heights[lane] = (uint8_t)child.height;
     parent->layers[lane] = child.layers;
+    parent->settled_area = 0;
 }
 
 void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch)
 {
-    const rpb_branch *at = rpb_store_read(store, branch);
+    rpb_branch *at = rpb_store_edit(store, branch);
+    at->is_worn = true;
     while (at->slot != RPB_NO_REF) {
         rpb_branch *parent = rpb_store_edit(store, at->slot);
+        parent->is_worn = true;
         rpb_node_set_box(&parent->node, rpb_slot_lane(at->slot), rpb_node_bounds(&at->node));
         parent->heights[rpb_slot_lane(at->slot)] = (uint8_t)rpb_branch_height(at);
         parent->layers[rpb_slot_lane(at->slot)] = rpb_branch_layers(at);
@@ -49,10 +52,10 @@ void rpb_tree_settle(rpb_store *store, rpb_tree *tree, rpb_ref branch)
 static bool make_branch_writable(rpb_store *store, rpb_ref ref)
 {
     const rpb_branch *branch = rpb_store_read(store, ref);
-    if (branch->writable_in == store->generation) return true;
+    if (branch->writable_in == store->sharings) return true;
     if (branch->slot != RPB_NO_REF && !make_branch_writable(store, branch->slot)) return false;
     if (!rpb_store_make_writable(store, ref)) return false;
-    ((rpb_branch *)rpb_store_edit(store, ref))->writable_in = store->generation;
+    ((rpb_branch *)rpb_store_edit(store, ref))->writable_in = store->sharings;
     return true;
 }
 
@@ -101,31 +104,14 @@ void rpb_tree_set_layers(rpb_store *store, rpb_ref record, uint32_t layers)
     }
 }
 
-void rpb_tree_mark_above(rpb_store *store, const rpb_branch *branch)
+bool rpb_tree_visit(const rpb_store *store, rpb_ref top, rpb_record_visitor *visit, void *context)
 {
-    while (branch->slot != RPB_NO_REF) {
-        rpb_branch *parent = rpb_store_edit(store, branch->slot);
-        bool was_stale = parent->stale != 0;
-        parent->stale |= (uint8_t)(1u << rpb_slot_lane(branch->slot));
-        if (was_stale) return;
-        branch = parent;
-    }
-}
-
-static void refit_branch(rpb_store *store, rpb_branch *branch)
-{
-    for (uint32_t stale = branch->stale & rpb_branch_inner_lanes(branch); stale;
-         stale &= stale - 1) {
-        uint32_t lane = rpb_lowest_bit(stale);
-        rpb_branch *child = rpb_store_edit(store, branch->node.children[lane]);
-        refit_branch(store, child);
-        rpb_node_set_box(&branch->node, lane, rpb_node_bounds(&child->node));
-    }
-    branch->stale = 0;
-}
-
-void rpb_tree_refit(rpb_store *store, rpb_tree *tree)
-{
-    if (tree->root && ((const rpb_branch *)rpb_store_read(store, tree->root))->stale)
-        refit_branch(store, rpb_store_edit(store, tree->root));
+    if (top == RPB_NO_REF) return true;
+    if (rpb_ref_step(top) != RPB_STEP_BRANCH)
+        return visit(context, top, rpb_store_read(store, top));
+    const rpb_branch *branch = rpb_store_read(store, top);
+    for (uint32_t lanes = rpb_branch_lanes(branch); lanes; lanes &= lanes - 1)
+        if (!rpb_tree_visit(store, branch->node.children[rpb_lowest_bit(lanes)], visit, context))
+            return false;
+    return true;
 }

@@ -1,10 +1,19 @@
-// Makes, reads and frees a world.
+// Makes and frees a world.
 #include "core/world/world.h"
 
 #include "core/base/isa.h"
 #include "core/base/memory.h"
-#include "core/base/shortlist.h"
-#include "core/world/passage.h"
+
+void rpb_world_init(rpb_world *world, const rpb_allocator *allocator, rpb_isa isa)
+{
+    *world = (rpb_world){.store.allocator = *allocator,
+                         .ids.store.allocator = *allocator,
+                         .isa = isa,
+                         .moment = RPB_PRESENT,
+                         .generation = 1};
+    for (int i = 0; i < RPB_TREE_COUNT; i++)
+        world->trees[i] = rpb_tree_empty();
+}
 
 rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 {
@@ -21,10 +30,7 @@ rpb_status rpb_world_create(const rpb_world_options *options, rpb_world **world)
 
     *world = rpb_allocate(&allocator, 1, sizeof **world);
     if (!*world) return RPB_ERROR_OUT_OF_MEMORY;
-    **world =
-        (rpb_world){.store.allocator = allocator, .ids.store.allocator = allocator, .isa = isa};
-    for (int i = 0; i < RPB_TREE_COUNT; i++)
-        (*world)->trees[i] = rpb_tree_empty();
+    rpb_world_init(*world, &allocator, isa);
     return RPB_OK;
 }
 
@@ -46,57 +52,16 @@ void rpb_world_destroy(rpb_world *world)
     rpb_release(&allocator, world, 1, sizeof *world);
 }
 
-// The collider that a ref from the id map stands for at the world's time, or NULL. It may be
-// written to `room`.
-static const rpb_record *collider_at(const rpb_world *world, rpb_ref ref, rpb_record *room)
-{
-    const rpb_record *record = ref ? rpb_store_read(&world->store, ref) : NULL;
-    if (!record || record->course == RPB_COURSE_FIXED) return record;
-    if (rpb_passage_at(record, world->share, room)) return room;
-    return record->course == RPB_COURSE_ARRIVING ? collider_at(world, record->superseded, room)
-                                                 : NULL;
-}
-
 rpb_isa rpb_world_isa(const rpb_world *world)
 {
     return world ? world->isa : RPB_ISA_SCALAR;
-}
-
-size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capacity)
-{
-    if (!world) return 0;
-    if (!keys) capacity = 0;
-    if (capacity == 0 && !world->has_passages) return rpb_world_count(world);
-    rpb_shortlist list = {keys, sizeof *keys, capacity, rpb_key_precedes, 0};
-    for (uint32_t i = 0; i < world->ids.capacity; i++) {
-        rpb_record room;
-        const rpb_record *record = collider_at(world, rpb_id_map_at(&world->ids, i), &room);
-        if (record) rpb_shortlist_offer(&list, &(rpb_key){record->id, record->part});
-    }
-    return rpb_shortlist_finish(&list);
-}
-
-rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
-                         rpb_collider_desc *collider)
-{
-    if (!world || !collider) return RPB_ERROR_NULL;
-    rpb_record room;
-    const rpb_record *record =
-        collider_at(world, rpb_id_map_find(&world->ids, (rpb_key){id, part}), &room);
-    if (!record) return RPB_ERROR_NOT_FOUND;
-    *collider = (rpb_collider_desc){.layers = record->layers,
-                                    .id = id,
-                                    .part = part,
-                                    .shape = record->shape,
-                                    .transform = record->transform};
-    return RPB_OK;
 }
 
 void rpb_world_free_record(rpb_world *world, rpb_ref ref)
 {
     rpb_record *record = rpb_store_edit(&world->store, ref);
     record->shape = NULL;
-    if (record->tree == RPB_MERGED) record->tree = RPB_STILL; // Whose pool it came from.
+    if (record->tree == RPB_MERGED) record->tree = RPB_MAIN; // Whose pool it came from.
     rpb_pool_give_back(&world->store, &world->trees[record->tree].records, ref);
 }
 

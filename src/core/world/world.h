@@ -17,21 +17,30 @@ struct rpb_world {
     rpb_isa isa;
     rpb_ref entries[RPB_TREE_COUNT + 1];  // Of the trees that have colliders, then RPB_NO_REF.
     rpb_ref roots_beside[RPB_TREE_COUNT]; // Likewise the roots of those other than RPB_MERGED.
-    bool has_branches;
-    bool has_passages, is_snapshot;
+    bool has_branches, is_snapshot;
     uint64_t layers_used; // Every layer that a collider has had, and bit 32 if one has had none.
-    double share;         // The time that passages are seen at, from 0 to 1.
+
+    // A time in a history is a chain of worlds, which a query walks in turn at the first's moment.
+    rpb_moment moment;
+    const rpb_world *next;
+
     rpb_merge merge;
     rpb_tree trees[RPB_TREE_COUNT];
     rpb_id_map ids;
-    uint32_t jump_count;
-    uint32_t peak_count;  // The most that insertions have brought the still tree to.
-    rpb_lineage *lineage; // NULL until the first snapshot.
+    uint64_t generation;
+    uint64_t swept_in;        // The last in which movers that have stopped were looked for.
+    bool has_changed;         // In this generation.
+    uint32_t peak_count;      // The most that insertions have brought the main tree to.
+    uint32_t shrink_patience; // The edits to wait, once shrinking has run out of memory.
+    rpb_lineage *lineage;     // NULL until the first snapshot.
 };
+
+// Makes an empty world in place.
+void rpb_world_init(rpb_world *world, const rpb_allocator *allocator, rpb_isa isa);
 
 static inline uint32_t rpb_world_count(const rpb_world *world)
 {
-    return world->trees[RPB_MERGED].count + world->trees[RPB_STILL].count +
+    return world->trees[RPB_MERGED].count + world->trees[RPB_MAIN].count +
            world->trees[RPB_MOVING].count;
 }
 
@@ -55,11 +64,11 @@ static inline rpb_status rpb_world_check_live(const rpb_world *world)
     return !world ? RPB_ERROR_NULL : world->is_snapshot ? RPB_ERROR_ARGUMENT : RPB_OK;
 }
 
-// Marks a collider as not having come smoothly to where it is.
-static inline void rpb_world_mark_jump(rpb_world *world, rpb_record *record)
+// Marks a collider as not what any snapshot has.
+static inline void rpb_world_stamp(rpb_world *world, rpb_record *record)
 {
-    world->jump_count += record->jump == ((world->jump_count + 1) & RPB_JUMP_MASK) ? 2 : 1;
-    record->jump = world->jump_count & RPB_JUMP_MASK;
+    record->changed_in = world->generation;
+    world->has_changed = true;
 }
 
 // Brings `entries` and `roots_beside` up to date.

@@ -2,7 +2,7 @@
 #include "kits/grab/walls.h"
 
 #include "core/shape/mesh_hull.h"
-#include "core/world/world.h"
+#include "core/world/read.h"
 #include "kits/grab/holder.h"
 #include "kits/grab/prop.h"
 
@@ -20,9 +20,9 @@ typedef struct parts {
 
 static bool take_part(const rpb_world *world, parts *ring, rpb_collider_desc *collider)
 {
-    while (!ring->is_done && rpb_id_map_find_any(&world->ids, ring->next.id)) {
+    while (!ring->is_done) {
         rpb_key key = ring->next;
-        ring->next.part = rpb_id_map_next_part(&world->ids, key);
+        ring->next.part = rpb_world_next_part(world, key);
         ring->is_done = ring->next.part == 0;
         if (rpb_world_get(world, key.id, key.part, collider) == RPB_OK && collider->layers &&
             !collider->shape->is_empty)

@@ -1,7 +1,7 @@
 // Eight vectors side by side, in floats, for the tests that pick candidates.
 #pragma once
 
-#include "core/shape/leaf.h"
+#include "core/base/simd.h"
 
 typedef struct vectors {
     rpb_f8 x, y, z;
@@ -60,8 +60,19 @@ RPB_INLINE vectors vectors_along(vectors from, vectors way, rpb_f8 t)
                      rpb_f8_mul_add(way.z, t, from.z)};
 }
 
-RPB_INLINE vectors leaf_corners(const rpb_leaf *leaf, size_t corner)
+RPB_INLINE vectors vectors_add(vectors a, vectors b)
 {
-    return vectors_load(leaf->corners[corner][0], leaf->corners[corner][1],
-                        leaf->corners[corner][2]);
+    return (vectors){rpb_f8_add(a.x, b.x), rpb_f8_add(a.y, b.y), rpb_f8_add(a.z, b.z)};
+}
+
+RPB_INLINE vectors vectors_scale(vectors v, rpb_f8 factor)
+{
+    return (vectors){rpb_f8_mul(v.x, factor), rpb_f8_mul(v.y, factor), rpb_f8_mul(v.z, factor)};
+}
+
+// A 3 x 3 matrix times a vector.
+RPB_INLINE vectors vectors_combine(const vectors columns[3], vectors weights)
+{
+    vectors x = vectors_scale(columns[0], weights.x);
+    return vectors_along(vectors_along(x, columns[1], weights.y), columns[2], weights.z);
 }
