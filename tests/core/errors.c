@@ -298,7 +298,7 @@ static void every_status_has_its_own_text(void **state)
     (void)state;
     const char *unknown = rpb_status_text((rpb_status)999);
     assert_non_null(unknown);
-    for (rpb_status status = RPB_OK; status <= RPB_ERROR_TIME; status++) {
+    for (rpb_status status = RPB_OK; status <= RPB_ERROR_NO_SCALE; status++) {
         if (status == RPB_ERROR_ARGUMENT + 1) status = RPB_ERROR_NOT_FINITE; // No status is 4.
         assert_string_not_equal(rpb_status_text(status), unknown);
         for (rpb_status other = RPB_OK; other < status; other++)

@@ -89,6 +89,18 @@ static void draw_batch(playground *self, batch *drawn)
     }
 }
 
+// Takes each transform's numbers for a rotation, a scale and a position, and leaves some out.
+static rpb_status move_by_parts(rpb_world *world, const batch *drawn)
+{
+    const rpb_move *first = drawn->moves;
+    rpb_move_arrays moves = {drawn->count, .ids = {&first->id, sizeof *first},
+                             .parts = {&first->part, sizeof *first},
+                             .positions = {&first->transform.position, sizeof *first}};
+    if (drawn->count % 4 > 0) moves.rotations = (rpb_array){&first->transform, sizeof *first};
+    if (drawn->count % 4 > 2) moves.scales = (rpb_array){&first->transform.z, sizeof *first};
+    return rpb_world_move_arrays(world, &moves);
+}
+
 static rpb_status apply_edit(rpb_world *world, uint32_t kind, const batch *drawn)
 {
     const rpb_collider_desc *first = drawn->colliders;
@@ -109,6 +121,8 @@ static rpb_status apply_edit(rpb_world *world, uint32_t kind, const batch *drawn
         return rpb_world_remove_batch(world, drawn->keys, drawn->count);
     case 7:
         return rpb_world_remove_id(world, first->id);
+    case 9:
+        return move_by_parts(world, drawn);
     default:
         return rpb_world_optimize(world);
     }
@@ -116,7 +130,7 @@ static rpb_status apply_edit(rpb_world *world, uint32_t kind, const batch *drawn
 
 static void edit_world(playground *self)
 {
-    uint32_t kind = draw_below(&self->from, 9);
+    uint32_t kind = draw_below(&self->from, 10);
     batch drawn;
     draw_batch(self, &drawn);
     uint64_t before = digest_of(self->world);

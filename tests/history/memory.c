@@ -254,6 +254,81 @@ static void steady_recording_does_not_grow_and_queries_never_allocate(void **sta
     crowd_free(&walkers);
 }
 
+// Nudges `count` colliders, in a stride or else at random.
+static void crowd_nudge(crowd *walkers, uint32_t count, bool is_scattered)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = is_scattered ? rng_below(&walkers->random, walkers->count)
+                                   : i * (walkers->count / count);
+        rpb_transform *place = &walkers->colliders[id].transform;
+        place->position.x += 0.05f;
+        assert_ok(rpb_world_move(walkers->world, id, 0, place));
+    }
+}
+
+static void history_costs_what_moved_whichever_colliders_those_are(void **state)
+{
+    (void)state;
+    enum { MOVERS = 300 };
+    crowd walkers;
+    crowd_init(&walkers, 100 * MOVERS);
+    rpb_history *history;
+    assert_ok(rpb_history_create(NULL, &history));
+    for (int tick = 0; tick < 140; tick++) {
+        crowd_nudge(&walkers, MOVERS, true);
+        assert_ok(rpb_history_record(history, walkers.world, tick));
+    }
+    rpb_history_info info = history_info(history);
+    assert_int_equal(info.tick_count, 64);
+    assert_in_range(info.memory, 1, 64 * MOVERS * 700);
+    assert_clearing_frees_no_more_than_reported(history, &walkers.memory);
+    rpb_history_destroy(history);
+    crowd_free(&walkers);
+}
+
+// Some games send every transform each tick, and some send none.
+static void history_of_a_world_that_has_stopped_costs_next_to_nothing(void **state)
+{
+    (void)state;
+    enum { COUNT = 2000 };
+    static rpb_move moves[COUNT];
+    for (size_t resent = 0; resent <= COUNT; resent += COUNT) {
+        crowd walkers;
+        crowd_init(&walkers, COUNT);
+        rpb_history *history;
+        assert_ok(rpb_history_create(&(rpb_history_options){.max_ticks = 16}, &history));
+        for (int tick = 0; tick < 120; tick++) {
+            if (tick < 10) crowd_nudge(&walkers, 200, false);
+            for (size_t i = 0; i < COUNT; i++)
+                moves[i] = (rpb_move){i, 0, 0, walkers.colliders[i].transform};
+            assert_ok(rpb_world_move_batch(walkers.world, moves, resent));
+            assert_ok(rpb_history_record(history, walkers.world, tick));
+        }
+        assert_int_equal(history_info(history).tick_count, 16);
+        assert_in_range(history_info(history).memory, 1, resent ? 5000 : 60000);
+        rpb_history_destroy(history);
+        crowd_free(&walkers);
+    }
+}
+
+static void world_gives_memory_back_as_it_empties(void **state)
+{
+    (void)state;
+    crowd walkers;
+    crowd_init(&walkers, 40000);
+    const size_t *bytes = &walkers.memory.counter.live_bytes;
+    for (uint32_t left = walkers.count; left-- > 10;) {
+        assert_ok(rpb_world_remove(walkers.world, (uint64_t)left * 7 % walkers.count, 0));
+        assert_in_range(*bytes, 0, 300000 + 2000 * (size_t)left);
+    }
+    for (uint64_t i = 0; i < 10; i++) {
+        rpb_vec3 centre = walkers.colliders[7 * i].transform.position;
+        assert_int_equal(cast(walkers.world, vec3_along(centre, V(0, 1, 0), 2), V(0, -1, 0)).id,
+                         7 * i);
+    }
+    crowd_free(&walkers);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +338,9 @@ int main(void)
         cmocka_unit_test(history_keeps_within_its_memory_and_never_understates_it),
         cmocka_unit_test(shapes_that_were_given_up_count_towards_the_limit),
         cmocka_unit_test(steady_recording_does_not_grow_and_queries_never_allocate),
+        cmocka_unit_test(history_costs_what_moved_whichever_colliders_those_are),
+        cmocka_unit_test(history_of_a_world_that_has_stopped_costs_next_to_nothing),
+        cmocka_unit_test(world_gives_memory_back_as_it_empties),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

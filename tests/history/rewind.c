@@ -234,6 +234,72 @@ static void two_histories_record_one_world_at_their_own_rates(void **state)
     replay_destroy(play);
 }
 
+// Most colliders move for a few ticks, and then rest for longer than a history lasts.
+static void stop_and_go(replay *play)
+{
+    size_t phase = play->tick_count % 45;
+    if (phase < 7) replay_edit(play, EDIT_NUDGE, 200);
+    if (phase % 9 != 8) replay_edit(play, phase % 5 ? EDIT_SPIN : EDIT_SET_LAYERS, 2);
+    if (phase == 12) replay_edit(play, EDIT_REMOVE, 10);
+    if (phase == 14) replay_edit(play, EDIT_ADD, 10);
+}
+
+// Then nothing at all is edited for a while.
+static void go_idle(replay *play)
+{
+    size_t phase = play->tick_count % 14;
+    if (phase < 5) replay_edit(play, EDIT_NUDGE, 100);
+    if (phase == 9) replay_edit(play, EDIT_THROW, 3);
+}
+
+static void history_of_colliders_that_stop_and_go_matches_plain_copies(void **state)
+{
+    (void)state;
+    play_and_rewind((replay_plan){.seed = 50, .count = 120, .history.max_ticks = 30}, 100,
+                    stop_and_go);
+    play_and_rewind((replay_plan){.seed = 51, .count = 60, .history.max_ticks = 12}, 45, go_idle);
+}
+
+static void dwindle(replay *play)
+{
+    replay_edit(play, EDIT_NUDGE, 100);
+    replay_edit(play, EDIT_REMOVE, 1 + play->scene->count / 2);
+}
+
+static void history_of_a_world_that_shrinks_matches_plain_copies(void **state)
+{
+    (void)state;
+    play_and_rewind((replay_plan){.seed = 52, .count = 2000, .history.max_ticks = 8}, 12, dwindle);
+}
+
+// The history goes on adding and removing rests, in blocks that these snapshots share.
+static void snapshots_of_the_past_stand_while_their_history_goes_on(void **state)
+{
+    (void)state;
+    enum { HELD = 6 };
+    replay *play = replay_create((replay_plan){.seed = 53, .count = 900, .history.max_ticks = 8});
+    questions asked = questions_about(play->scene, RAYS_A_TIME);
+    const rpb_world *held[HELD] = {0};
+    answers expected[HELD];
+    for (size_t tick = 0; tick < 50; tick++) {
+        replay_edit(play, tick % 2 ? EDIT_NUDGE : EDIT_THROW, tick < 30 ? 150 : 2);
+        replay_record(play, (double)tick);
+        if (tick < 6) continue;
+        size_t turn = tick % HELD;
+        if (held[turn]) assert_answers(held[turn], &asked, expected[turn]);
+        rpb_snapshot_release(held[turn]);
+        assert_ok(rpb_history_snapshot(play->history, (double)tick - 5.5, &held[turn]));
+        expected[turn] = replay_answers_at(play, &asked, (double)tick - 5.5);
+    }
+    rpb_history_clear(play->history);
+    for (size_t i = 0; i < HELD; i++) {
+        assert_answers(held[i], &asked, expected[i]);
+        rpb_snapshot_release(held[i]);
+    }
+    questions_free(&asked);
+    replay_destroy(play);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +308,9 @@ int main(void)
         cmocka_unit_test(history_of_many_colliders_matches_plain_copies),
         cmocka_unit_test(history_of_steady_motion_matches_plain_copies),
         cmocka_unit_test(two_histories_record_one_world_at_their_own_rates),
+        cmocka_unit_test(history_of_colliders_that_stop_and_go_matches_plain_copies),
+        cmocka_unit_test(history_of_a_world_that_shrinks_matches_plain_copies),
+        cmocka_unit_test(snapshots_of_the_past_stand_while_their_history_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

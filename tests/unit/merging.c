@@ -205,6 +205,46 @@ static void meshes_with_no_area_make_no_tree(void **state)
     rpb_world_destroy(world);
 }
 
+static void add_solids(rpb_world *world, uint64_t first, size_t count)
+{
+    add_instances(world, first, count, make_sphere(1));
+}
+
+static void props_among_other_colliders_stay_apart(void **state)
+{
+    (void)state;
+    for (size_t solids = 0; solids <= 300; solids += 300) {
+        rpb_world *world = make_world();
+        add_solids(world, 1000, solids);
+        add_instances(world, 0, 100, make_ball(CELLS));
+        assert_ok(rpb_world_optimize(world));
+        assert_int_equal(member_count(world), solids ? 0 : 100);
+        rpb_world_destroy(world);
+    }
+}
+
+static void level_stays_merged_as_its_world_shrinks(void **state)
+{
+    rpb_world *world = *state;
+    add_solids(world, 1000, 5000);
+    assert_ok(rpb_world_remove(world, 0, 0));
+    const rpb_shape *mesh = world->merge.tree->placed.shape;
+    const rpb_world *before;
+    assert_ok(rpb_world_snapshot(world, &before));
+    for (uint64_t id = 1000; id < 6000; id++)
+        assert_ok(rpb_world_remove(world, id, 0));
+    assert_true(world->store.block_count < before->store.block_count / 4);
+    assert_ptr_equal(world->merge.tree->placed.shape, mesh);
+
+    // The parts coincide, so the first that is left is the one that is hit.
+    for (uint64_t id = 1; id < PARTS / 2; id++) {
+        assert_int_equal(cast(world, V(0, 0, 0), V(0.1f, 0.2f, 1)).id, id);
+        assert_ok(rpb_world_remove(world, id, 0));
+    }
+    assert_int_equal(cast(before, V(0, 0, 0), V(0.1f, 0.2f, 1)).id, 1);
+    rpb_snapshot_release(before);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +259,8 @@ int main(void)
         cmocka_unit_test(level_is_merged_where_its_transform_leaves_it_unrounded),
         cmocka_unit_test(huge_scenes_are_merged_only_where_their_parts_overlap),
         cmocka_unit_test(meshes_with_no_area_make_no_tree),
+        cmocka_unit_test(props_among_other_colliders_stay_apart),
+        level_test(level_stays_merged_as_its_world_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,6 +133,20 @@ static void lanes_go_where_their_names_say(void)
     check_lanes(rows[1], -2, 5, 16, 16);
     check_lanes(rows[2], 3, 6, 25, 25);
 
+    rpb_f4 items[8], back[8];
+    rpb_f8 fields[4];
+    for (int i = 0; i < 8; i++)
+        items[i] = lanes_of((float)i, (float)i + 10, (float)i + 20, (float)i + 30);
+    rpb_f8_from_items(items, fields);
+    rpb_f8_to_items(fields, back);
+    float numbers[4][8];
+    for (int k = 0; k < 4; k++)
+        rpb_f8_store(numbers[k], fields[k]);
+    for (int i = 0; i < 8; i++) {
+        check(numbers[i % 4][i] == (float)(i + i % 4 * 10));
+        check_lanes(back[i], (float)i, numbers[1][i], numbers[2][i], (float)i + 30);
+    }
+
     const uint32_t words[8] = {0, 1, 2, 3, 4, 5, 6, 0xFFFFFFFF};
     check(rpb_f8_bit(rpb_f8_load(words), 0) == 0xAA);
     check(rpb_f8_bit(rpb_f8_load(words), 2) == 0xF0);
@@ -169,6 +183,14 @@ static void doubles_round_as_plain_c_does(void)
         rpb_d3 vector =
             rpb_d3_cross(rpb_d3_combine(columns, columns[0]), rpb_d3_sub(columns[0], columns[1]));
         check(rpb_d3_dot(vector, columns[2]) == rpb_dot(plain, m.z));
+
+        rpb_d3 share = rpb_d3_div(rpb_d3_mul(vector, columns[1]), rpb_d3_pack(m.z));
+        rpb_dvec held = rpb_d3_unpack(rpb_d3_max(rpb_d3_min(share, columns[0]), rpb_d3_splat(-1)));
+        check(held.x == rpb_max(rpb_min(plain.x * m.y.x / m.z.x, m.x.x), -1));
+        check(held.y == rpb_max(rpb_min(plain.y * m.y.y / m.z.y, m.x.y), -1));
+        check(held.z == rpb_max(rpb_min(plain.z * m.y.z / m.z.z, m.x.z), -1));
+        check(rpb_d3_at_most(wide(a), wide(b)) ==
+              (uint32_t)((a.x <= b.x) + 2 * (a.y <= b.y) + 4 * (a.z <= b.z)));
     }
 }
 

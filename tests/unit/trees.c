@@ -4,7 +4,7 @@
 
 #include "core/base/memory.h"
 #include "core/bvh/build.h"
-#include "core/world/world.h"
+#include "core/world/read.h"
 
 static uint32_t planned_height(const rpb_plan *plan, uint32_t index)
 {
@@ -143,12 +143,138 @@ static void tree_of_identical_or_nested_colliders_grows_as_the_logarithm(void **
     rpb_shape_release(ball);
 }
 
+enum { CROWD = 4000 };
+
+typedef struct crowd {
+    rpb_world *world;
+    uint64_t ids[CROWD];
+    rpb_vec3 positions[CROWD], steps[CROWD];
+} crowd;
+
+static crowd *crowd_create(void)
+{
+    static crowd made;
+    rng random = {1};
+    rpb_shape *ball;
+    assert_ok(rpb_world_create(NULL, &made.world));
+    assert_ok(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ball));
+    for (uint64_t i = 0; i < CROWD; i++) {
+        rpb_collider_desc collider = rpb_collider(made.ids[i] = i, ball);
+        collider.transform.position = made.positions[i] = rng_vec3(&random, -40, 40);
+        made.steps[i] = rng_vec3(&random, -0.1f, 0.1f);
+        assert_ok(rpb_world_add(made.world, &collider));
+    }
+    rpb_shape_release(ball);
+    return &made;
+}
+
+static void bounce(float *position, float *step)
+{
+    if (fabsf(*position += *step) > 40) *step = -*step;
+}
+
+static void crowd_walk(crowd *c, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        bounce(&c->positions[i].x, &c->steps[i].x);
+        bounce(&c->positions[i].y, &c->steps[i].y);
+        bounce(&c->positions[i].z, &c->steps[i].z);
+    }
+    assert_ok(rpb_world_move_arrays(
+        c->world, &(rpb_move_arrays){count, .ids = {c->ids, 0}, .positions = {c->positions, 0}}));
+}
+
+// In proportion to how many branches a ray opens.
+static double area_under(const rpb_store *store, rpb_ref ref)
+{
+    if (rpb_ref_step(ref) != RPB_STEP_BRANCH) return 0;
+    const rpb_node *node = rpb_store_read(store, ref);
+    double area = rpb_box_area(rpb_node_bounds(node));
+    for (int lane = 0; lane < RPB_NODE_WIDTH; lane++)
+        area += area_under(store, node->children[lane]);
+    return area;
+}
+
+static void tree_stays_near_a_fresh_one_however_many_colliders_wander(void **state)
+{
+    (void)state;
+    for (size_t count = CROWD / 100; count <= CROWD; count *= 10) {
+        crowd *c = crowd_create();
+        for (int tick = 0; tick < 800; tick++)
+            crowd_walk(c, count);
+        check_world(c->world);
+        const rpb_tree *tree = &c->world->trees[RPB_MAIN];
+        assert_int_equal(tree->count, CROWD);
+        double worn = area_under(&c->world->store, tree->root);
+        assert_ok(rpb_world_optimize(c->world));
+        print_message("%zu: %.2f\n", count, worn / area_under(&c->world->store, tree->root));
+        assert_true(worn < 1.4 * area_under(&c->world->store, tree->root));
+        rpb_world_destroy(c->world);
+    }
+}
+
+static void movers_have_a_tree_only_while_they_keep_moving_beside_a_history(void **state)
+{
+    (void)state;
+    crowd *c = crowd_create();
+    const uint32_t *movers = &c->world->trees[RPB_MOVING].count;
+    rpb_history *history;
+    assert_ok(rpb_history_create(NULL, &history));
+    for (int tick = 0; tick < 80; tick++) {
+        assert_ok(rpb_history_record(history, c->world, tick));
+        crowd_walk(c, tick < 10 ? 500 : 100);
+        check_world(c->world);
+        if (tick == 0 || tick == 9) assert_int_equal(*movers, tick ? 500 : 0);
+    }
+    assert_int_equal(*movers, 100);
+    rpb_history_destroy(history);
+    for (int tick = 0; tick < 8; tick++)
+        crowd_walk(c, 100);
+    assert_int_equal(*movers, 0);
+    check_world(c->world);
+    rpb_world_destroy(c->world);
+}
+
+static void every_part_of_an_id_is_found_at_a_time_in_the_past(void **state)
+{
+    (void)state;
+    rpb_world *world;
+    rpb_history *history;
+    rpb_shape *ball;
+    assert_ok(rpb_world_create(NULL, &world));
+    assert_ok(rpb_history_create(NULL, &history));
+    assert_ok(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 1}, &ball));
+
+    // Part n is there from tick n - 4 to tick n, so at 2.5 there are 3 to 6.
+    for (uint32_t tick = 0; tick < 8; tick++) {
+        for (uint32_t part = tick ? tick + 4 : 0; part <= tick + 4; part++)
+            assert_ok(rpb_world_add(world, &(rpb_collider_desc){1, 7, part, ball, rpb_identity()}));
+        assert_ok(rpb_world_teleport(world, 7, tick + 1,
+                                     &(rpb_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {5, 0, 0}}));
+        assert_ok(rpb_history_record(history, world, tick));
+        assert_ok(rpb_world_remove(world, 7, tick));
+    }
+    const rpb_world *then;
+    assert_ok(rpb_history_snapshot(history, 2.5, &then));
+    static const uint32_t ring[] = {0, 3, 4, 5, 6, 0};
+    for (size_t i = 0; i + 1 < COUNT_OF(ring); i++)
+        assert_int_equal(rpb_world_next_part(then, (rpb_key){7, ring[i]}), ring[i + 1]);
+    assert_int_equal(rpb_world_next_part(then, (rpb_key){8, 0}), 0);
+    rpb_snapshot_release(then);
+    rpb_history_destroy(history);
+    rpb_shape_release(ball);
+    rpb_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plan_keeps_to_any_height_that_can_hold_it),
         cmocka_unit_test(world_trees_stay_sound_through_lopsided_edits),
         cmocka_unit_test(tree_of_identical_or_nested_colliders_grows_as_the_logarithm),
+        cmocka_unit_test(tree_stays_near_a_fresh_one_however_many_colliders_wander),
+        cmocka_unit_test(movers_have_a_tree_only_while_they_keep_moving_beside_a_history),
+        cmocka_unit_test(every_part_of_an_id_is_found_at_a_time_in_the_past),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

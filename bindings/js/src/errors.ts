@@ -15,6 +15,7 @@ export type ErrorCode =
   | 'limit'
   | 'unsupported'
   | 'time'
+  | 'no-scale'
   | 'disposed'
   | 'busy'
 

@@ -22,10 +22,10 @@ export {
 } from './trace/tracer.js'
 export {
   type Bounds, type FullRay, type Hit, HitFlag, type HitPlace, type Id, type Key, type KeyLike,
-  type QuatLike, type QueryOptions, type Ray, type Transform, type Vec2, type Vec2Like, type Vec3,
-  type Vec3Like
+  type MoveBatch, type QuatLike, type QueryOptions, type Ray, type Transform, type Vec2,
+  type Vec2Like, type Vec3, type Vec3Like
 } from './types.js'
-export { type Collider, type MoveBatch, World } from './world.js'
+export { type Collider, World } from './world.js'
 
 /** The C library's version, as "major.minor.patch". */
 export const version: string = getString(wasm.rpb_version())

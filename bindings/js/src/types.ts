@@ -117,3 +117,22 @@ export interface QueryOptions<I extends Id = number> {
   /** A sweep passes through the solids and triangles that it starts sunk in. */
   skipOverlaps?: boolean
 }
+
+/** New places for many colliders: the fields of a Transform, for each in turn. */
+export interface MoveBatch<I extends Id = number> {
+  ids: ArrayLike<I>
+  /** Default 0. */
+  parts?: ArrayLike<number>
+  /** Three numbers each. */
+  positions?: ArrayLike<number>
+  /** Four numbers each. */
+  rotations?: ArrayLike<number>
+  /** Three numbers each. */
+  scales?: ArrayLike<number>
+  /** 16 or 12 numbers each, in place of the three above. */
+  matrices?: ArrayLike<number>
+  /** True or 1 for each that is teleported. */
+  teleports?: ArrayLike<number | boolean>
+  /** Whether each keeps its scale, or its rotation too, if those are left out. Default false. */
+  keep?: boolean
+}

@@ -1,9 +1,9 @@
 // A world of colliders. The next query sees each edit, and one that throws has changed nothing.
-import { RayprobeError } from './errors.js'
+import { checkMoves, explainMoves, MOVE_TELEPORT, putMoves } from './moves.js'
 import { ReadonlyWorld, Snapshot } from './readonly-world.js'
 import { create } from './resource.js'
 import { type Shape, shapeAddress } from './shape.js'
-import type { Id, KeyLike, Transform } from './types.js'
+import type { Id, KeyLike, MoveBatch, Transform } from './types.js'
 import { edit, reserve, reserveZeroed } from './wasm/call.js'
 import type { Address, Status } from './wasm/exports.js'
 import { bigIds, describeKey, getKey, type Ids, keyOf, numberIds, setKey } from './wasm/ids.js'
@@ -11,10 +11,7 @@ import * as C from './wasm/layout.js'
 import { setUint } from './wasm/memory.js'
 import { wasm } from './wasm/module.js'
 import { check, codeOf, forEachIndex } from './wasm/status.js'
-import {
-  array, bits, checkRotation, compose, keysOf, object, options, PARTS, refuse, resetParts,
-  setFloats, setMatrix, setTransform, uint
-} from './wasm/values.js'
+import { array, bits, object, setTransform } from './wasm/values.js'
 
 export interface Collider<I extends Id = number> extends Transform {
   /** Yours to choose, usually the entity's. */
@@ -24,67 +21,6 @@ export interface Collider<I extends Id = number> extends Transform {
   shape: Shape
   /** A query sees the collider if its mask shares a bit with these. Default 1. */
   layers?: number
-}
-
-/** New places for many colliders: the fields of a Transform, for each in turn. */
-export interface MoveBatch<I extends Id = number> {
-  ids: ArrayLike<I>
-  /** Default 0. */
-  parts?: ArrayLike<number>
-  /** Three numbers each. */
-  positions?: ArrayLike<number>
-  /** Four numbers each. */
-  rotations?: ArrayLike<number>
-  /** Three numbers each. */
-  scales?: ArrayLike<number>
-  /** 16 or 12 numbers each, in place of the three above. */
-  matrices?: ArrayLike<number>
-  /** True or 1 for each that is teleported. */
-  teleports?: ArrayLike<number | boolean>
-}
-
-const MOVE_TELEPORT = 1
-const WIDTHS = { parts: 1, positions: 3, rotations: 4, scales: 3, teleports: 1 } as const
-const MOVE_FIELDS = ['ids', 'matrices', ...keysOf(WIDTHS)] as const
-
-function checkMoves<I extends Id>(moves: MoveBatch<I>): number {
-  const { ids, positions, rotations, scales, matrices } = options(moves, MOVE_FIELDS)
-  const count = array(ids, 'ids').length
-  for (const name of keysOf(WIDTHS)) {
-    const [values, width] = [moves[name], WIDTHS[name]]
-    if (values !== undefined && values?.length !== width * count) {
-      refuse(name, `an array of ${width * count}, ${width} for each id`, values)
-    }
-  }
-  if (Boolean(matrices) === Boolean(positions ?? rotations ?? scales)) {
-    const message = 'moves need matrices, or else positions, rotations or scales'
-    throw new RayprobeError('argument', message)
-  }
-  if (matrices && matrices.length !== 16 * count && matrices.length !== 12 * count) {
-    refuse('matrices', `an array of ${16 * count} or ${12 * count}`, matrices)
-  }
-  return count
-}
-
-function putMoves<I extends Id>(moves: MoveBatch<I>, count: number, codec: Ids<I>): Address {
-  const { ids, parts, positions, rotations, scales, matrices, teleports } = moves
-  const first = reserve(C.move.sizeof, count)
-  const pieces = reserve(C.transform.sizeof)
-  const matrixSize = matrices?.length === 12 * count ? 12 : 16
-  resetParts(pieces)
-  forEachIndex(count, 'moves', (i) => {
-    const at = first + i * C.move.sizeof
-    codec.set(at + C.move.id, ids[i] as I, 'id')
-    setUint(at + C.move.part, parts ? uint(parts[i], 'part') : 0)
-    setUint(at + C.move.flags, teleports?.[i] ? MOVE_TELEPORT : 0)
-    if (matrices) return setMatrix(at + C.move.transform, matrices, i * matrixSize, matrixSize)
-    if (positions) setFloats(pieces + PARTS.position, positions, 3 * i, 3, 'position')
-    if (rotations) setFloats(pieces + PARTS.rotation, rotations, 4 * i, 4, 'rotation')
-    if (scales) setFloats(pieces + PARTS.scale, scales, 3 * i, 3, 'scale')
-    checkRotation(pieces + PARTS.rotation, 'rotation')
-    compose(at + C.move.transform, pieces)
-  })
-  return first
 }
 
 function setCollider<I extends Id>(
@@ -153,7 +89,11 @@ export class World<I extends Id = number> extends ReadonlyWorld<I> {
   moveBatch(moves: MoveBatch<I>): void {
     edit(() => {
       const count = checkMoves(moves)
-      this.#move(putMoves(moves, count, this.ids), count)
+      if (count === 0) return
+      const { arrays, keys } = putMoves(moves, count, this.ids)
+      const status = wasm.rpb_world_move_arrays(this.address, arrays)
+      if (status !== 0) explainMoves(moves, count)
+      this.#checkBatch(status, keys, C.key.sizeof, count)
     })
   }
 
@@ -215,11 +155,6 @@ export class World<I extends Id = number> extends ReadonlyWorld<I> {
     this.#checkBatch(status, first + C.collider_desc.id, C.collider_desc.sizeof, count)
   }
 
-  #move(first: Address, count: number): void {
-    const status = wasm.rpb_world_move_batch(this.address, first, count)
-    this.#checkBatch(status, first + C.move.id, C.move.sizeof, count)
-  }
-
   #remove(first: Address, count: number): void {
     const status = wasm.rpb_world_remove_batch(this.address, first, count)
     this.#checkBatch(status, first, C.key.sizeof, count)
@@ -231,7 +166,7 @@ export class World<I extends Id = number> extends ReadonlyWorld<I> {
       setKey(at + C.move.id, key, this.ids)
       setUint(at + C.move.flags, flags)
       setTransform(at + C.move.transform, transform)
-      this.#move(at, 1)
+      this.#checkBatch(wasm.rpb_world_move_batch(this.address, at, 1), at, C.move.sizeof, 1)
     })
   }
 

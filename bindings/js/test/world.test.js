@@ -122,6 +122,46 @@ test('every way to give a transform comes to the same matrix', (t) => {
   }
 })
 
+test('a batch gives the bits of single moves, and can keep what it leaves out', (t) => {
+  const [world, twin] = [threeBalls(t), threeBalls(t)]
+  const ids = Uint32Array.of(3, 1, 2)
+  const wave = (length, by) => Float64Array.from({ length }, (_, i) => Math.sin(by * (i + 1)))
+  const slice = (values, i) => values.slice((values.length / 3) * i, (values.length / 3) * (i + 1))
+  const scales = wave(9, 3)
+  const assertMoved = (positions, rotations) => {
+    ids.forEach((id, i) => {
+      const [position, rotation, scale] = [positions, rotations, scales].map((v) => slice(v, i))
+      twin.move(id, { position, rotation, scale })
+      assert.deepEqual(world.get(id).matrix, twin.get(id).matrix)
+    })
+  }
+  world.moveBatch({ ids, positions: wave(9, 1), rotations: wave(12, 2), scales })
+  assertMoved(wave(9, 1), wave(12, 2))
+  world.moveBatch({ ids, positions: wave(9, 4), rotations: wave(12, 5), keep: true })
+  assertMoved(wave(9, 4), wave(12, 5))
+  world.moveBatch({ ids, positions: [...wave(9, 6)], keep: true })
+  assertMoved(wave(9, 6), wave(12, 5))
+
+  world.moveBatch({ ids, scales })
+  assertMoved(new Float32Array(9), [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1])
+  world.moveBatch({ ids: [], positions: [] })
+
+  world.move(2, { scale: [-1, 1, 1] })
+  const poses = { ids, positions: wave(9, 1), rotations: wave(12, 2) }
+  const tilted = Array.from({ length: 48 }, (_, i) => (i % 16 === 15 || i === 35 ? 1 : 0))
+  for (const [moves, code, message] of [
+    [{ ...poses, keep: true }, 'no-scale', /mirrored or sheared/],
+    [{ ids, scales, keep: true }, 'argument', /with keep, moves need positions/],
+    [{ ...poses, rotations: wave(12, 2).fill(0, 4, 8) }, 'argument', /moves\[1\].*all zeros/],
+    [{ ...poses, positions: [...wave(8, 1), '1'] }, 'argument', /moves\[2\].*a number/],
+    [{ ...poses, positions: wave(9, 1).fill(1e39, 3) }, 'not-finite', /moves\[1\]/],
+    [{ ids, matrices: tilted }, 'argument', /moves\[2\].*affine/]
+  ]) {
+    assertRefused(() => world.moveBatch(moves), code, message)
+    assert.deepEqual(world.get(3).matrix, twin.get(3).matrix)
+  }
+})
+
 test('ids keep every bit', (t) => {
   const shape = owned(t, Shape.sphere({ radius: 1 }))
   const worlds = [[new World(), 2 ** 53 - 1], [World.withBigIds(), 2n ** 64n - 2n]]

@@ -181,6 +181,8 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
     history->newest = tick;
     trim(history);
     if (history->count > 0) {
+        history->tick_rate =
+            (double)history->count / (time - rpb_history_period(history, 0)->start);
         tick->trees[RPB_MOVING].entry = RPB_NO_REF;
         rpb_world_find_entries(tick);
     } else {

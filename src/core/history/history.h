@@ -21,6 +21,7 @@ struct rpb_history {
     rpb_period *periods; // A ring.
     size_t capacity;     // A power of two.
     size_t first, count;
+    double tick_rate;  // Their count over the time that they span.
     rpb_world *newest; // With no entry to its movers if there are intervals, which have them all.
     rpb_rests rests;
     size_t max_ticks, max_memory;
@@ -41,16 +42,27 @@ static inline bool rpb_history_holds(const rpb_history *history, double time)
            time <= rpb_history_period(history, history->count - 1)->end;
 }
 
+// The first period that holds a time, which one must. Most ticks are evenly spaced.
+static inline const rpb_period *rpb_history_period_at(const rpb_history *history, double time)
+{
+    double place = (time - rpb_history_period(history, 0)->start) * history->tick_rate;
+    if (place < (double)history->count) {
+        const rpb_period *guess = rpb_history_period(history, (size_t)(int32_t)place);
+        if (guess->start < time && time <= guess->end) return guess;
+    }
+    size_t low = 0;
+    for (size_t count = history->count; count > 1; count -= count / 2)
+        low +=
+            count / 2 & (0 - (size_t)(rpb_history_period(history, low + count / 2)->start < time));
+    return rpb_history_period(history, low);
+}
+
 // The changes of the interval that holds a time, which one must, and the moment. Its share is 0 or
 // 1 only at a tick itself.
 static inline const rpb_world *rpb_history_find(const rpb_history *history, double time,
                                                 rpb_moment *moment)
 {
-    size_t low = 0;
-    for (size_t count = history->count; count > 1; count -= count / 2)
-        low +=
-            count / 2 & (0 - (size_t)(rpb_history_period(history, low + count / 2)->start < time));
-    const rpb_period *period = rpb_history_period(history, low);
+    const rpb_period *period = rpb_history_period_at(history, time);
     double span = period->end - period->start, passed = (time - period->start) / span;
     if (span > DBL_MAX) // Halves of finite times are never too far apart for a double.
         passed = (time / 2 - period->start / 2) / (period->end / 2 - period->start / 2);

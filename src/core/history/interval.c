@@ -5,6 +5,8 @@
 #include "core/base/memory.h"
 #include "core/world/copy.h"
 #include "core/world/index.h"
+#include "core/world/passage.h"
+#include "core/world/refit.h"
 
 typedef struct comparison {
     const rpb_world *earlier, *later;
@@ -68,8 +70,15 @@ static bool add_superseded(comparison *c, const rpb_record *old, const rpb_recor
     return true;
 }
 
-// Writes what the interval holds for a record of the later tick. `swing` is for a blended passage.
-RPB_INLINE bool write_change(comparison *c, rpb_ref ref, rpb_record *made, float *swing)
+// Whether two transforms of a collider blend. Its placements nearly always tell.
+RPB_INLINE bool is_blending(const rpb_record *old, const rpb_record *now)
+{
+    bool is_sure = old->placement == now->placement && now->placement <= RPB_PLACED_MIRRORED;
+    return is_sure || rpb_transforms_blend(&old->transform, &now->transform);
+}
+
+// Writes what the interval holds for a record of the later tick; false if memory runs out.
+static bool write_change(comparison *c, rpb_ref ref, rpb_record *made)
 {
     const rpb_record *now = rpb_store_read(&c->later->store, ref);
     const rpb_record *old = same_collider_in(c->earlier, now, ref);
@@ -79,9 +88,7 @@ RPB_INLINE bool write_change(comparison *c, rpb_ref ref, rpb_record *made, float
         write_like(made, now, RPB_COURSE_FIXED);
         return true;
     }
-    *swing = continues ? rpb_swing_between(&old->transform, &now->transform) : INFINITY;
-    bool blends =
-        *swing < 1 || (continues && rpb_transforms_blend(&old->transform, &now->transform));
+    bool blends = continues && is_blending(old, now);
     if (blends && keeps_layers) {
         write_like(made, now, RPB_COURSE_BLENDED);
         made->before = old->transform;
@@ -91,14 +98,10 @@ RPB_INLINE bool write_change(comparison *c, rpb_ref ref, rpb_record *made, float
     return !old || add_superseded(c, old, now, blends ? &now->transform : &old->transform);
 }
 
-static bool copy_mover(void *context, rpb_ref original, rpb_ref copy, rpb_box *box)
+static bool copy_mover(void *context, rpb_ref original, rpb_ref copy)
 {
     comparison *c = context;
-    rpb_record *made = rpb_store_edit(&c->changes->store, copy);
-    float swing = INFINITY;
-    if (!write_change(c, original, made, &swing)) return false;
-    if (made->course == RPB_COURSE_BLENDED) *box = rpb_passage_box(made, swing, *box);
-    return true;
+    return write_change(c, original, rpb_store_edit(&c->changes->store, copy));
 }
 
 static bool has_changed(const comparison *c, const rpb_record *now)
@@ -110,8 +113,7 @@ RPB_INLINE bool note_change(comparison *c, rpb_ref ref, const rpb_record *now)
 {
     if (now->tree == RPB_MOVING || !has_changed(c, now)) return true;
     rpb_record *made = add_other(c);
-    float swing;
-    return made && write_change(c, ref, made, &swing);
+    return made && write_change(c, ref, made);
 }
 
 RPB_INLINE bool note_end(comparison *c, rpb_ref ref, const rpb_record *old)
@@ -127,17 +129,50 @@ RPB_INLINE bool note_end(comparison *c, rpb_ref ref, const rpb_record *old)
     return true;
 }
 
-// Takes a step for each record of one tick that is in a block which the other does not share.
-RPB_INLINE bool compare(comparison *c, const rpb_store *store, const rpb_store *other,
-                        bool (*step)(comparison *c, rpb_ref ref, const rpb_record *record))
+// Compares a block that the ticks do not share. Unless the world has shrunk, a record that has not
+// changed is where it was, which spares reading the earlier tick's.
+static bool compare_block(comparison *c, uint32_t block)
 {
-    for (uint32_t block = 0;
-         (block = rpb_store_next_apart(store, other, block)) < store->block_count; block++) {
-        const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
-        for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++)
-            if (records[i].shape && !step(c, rpb_record_ref(block, i), &records[i])) return false;
+    const rpb_record *now = rpb_store_block_of(&c->later->store, block, &rpb_record_blocks);
+    const rpb_record *old = rpb_store_block_of(&c->earlier->store, block, &rpb_record_blocks);
+    bool has_shrunk = c->later->shrink_count != c->earlier->shrink_count;
+    for (size_t i = 0; (now || old) && i < RPB_BLOCK_RECORDS; i++) {
+        bool is_held = now && now[i].shape;
+        if (is_held && !has_changed(c, &now[i]) && !has_shrunk) continue;
+        rpb_ref ref = rpb_record_ref(block, i);
+        if (is_held && !note_change(c, ref, &now[i])) return false;
+        if (old && old[i].shape && !note_end(c, ref, &old[i])) return false;
     }
     return true;
+}
+
+static bool compare(comparison *c)
+{
+    const rpb_store *longer = &c->later->store, *shorter = &c->earlier->store;
+    if (longer->block_count < shorter->block_count) longer = shorter, shorter = &c->later->store;
+    for (uint32_t block = 0;
+         (block = rpb_store_next_apart(longer, shorter, block)) < longer->block_count; block++)
+        if (!compare_block(c, block)) return false;
+    return true;
+}
+
+// Enlarges the boxes of the passages that blend, which have been those at their ends.
+static void enclose_passages(rpb_world *changes)
+{
+    rpb_store *store = &changes->store;
+    rpb_refit refit;
+    rpb_refit_start(&refit);
+    for (uint32_t block = 0; block < store->block_count; block++) {
+        const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
+        for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++) {
+            const rpb_record *passage = &records[i];
+            if (!rpb_passage_blends(passage)) continue;
+            rpb_refit_set_box(&refit, store, passage->slot,
+                              rpb_passage_box(passage, rpb_box_in_tree(store, passage)));
+        }
+    }
+    rpb_waiter none;
+    rpb_refit_finish(&refit, changes, &none, 0);
 }
 
 rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const rpb_world *later,
@@ -147,8 +182,7 @@ rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const
     rpb_store *store = &changes->store;
     bool is_made = rpb_tree_copy(&later->store, &later->trees[RPB_MOVING], store,
                                  &changes->trees[RPB_MOVING], copy_mover, &c) &&
-                   compare(&c, &later->store, &earlier->store, note_change) &&
-                   compare(&c, &earlier->store, &later->store, note_end);
+                   compare(&c);
     rpb_ref *others = c.others.refs;
     for (size_t i = 0; is_made && i < c.others.count; i++)
         others[i] = rpb_ref_with(others[i], rpb_record_step(rpb_store_read(store, others[i])));
@@ -156,6 +190,7 @@ rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const
         is_made &&
         rpb_tree_rebuild(store, &changes->trees[RPB_MAIN], others, c.others.count) == RPB_OK &&
         rpb_index_build(store, rpb_world_count(changes), &changes->ids) == RPB_OK;
+    if (is_made) enclose_passages(changes);
     rpb_world_find_entries(changes);
     rpb_release(&store->allocator, others, c.others.capacity, sizeof *others);
     return is_made ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;

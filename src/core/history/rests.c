@@ -5,6 +5,8 @@
 #include "core/world/edit.h"
 #include "core/world/snapshot.h"
 
+enum { AHEAD = 16 }; // How many keys ahead to fetch.
+
 void rpb_rests_init(rpb_rests *rests, const rpb_allocator *allocator)
 {
     *rests = (rpb_rests){0};
@@ -74,6 +76,8 @@ rpb_status rpb_rests_add(rpb_rests *rests, const rpb_world *tick, rpb_ref_list *
         const rpb_record *old = rpb_store_read(&tick->store, ended->refs[i]);
         if (old->changed_in >= generation) continue;
         keys[count] = (rpb_key){old->id, ++rests->serial};
+        rpb_id_map_fetch(&rests->world.ids, keys[count]);
+        rpb_id_map_fetch(&rests->world.ids, (rpb_key){old->id, 0});
         ended->refs[count++] = ended->refs[i];
     }
     notice_snapshots(&rests->world);
@@ -92,8 +96,11 @@ static uint64_t end_of(const rpb_world *world, rpb_key key)
 void rpb_rests_expire(rpb_rests *rests, uint64_t generation)
 {
     size_t last = rests->first;
-    while (last < rests->end && end_of(&rests->world, rests->keys[last]) <= generation)
-        last++;
+    for (; last < rests->end && end_of(&rests->world, rests->keys[last]) <= generation; last++) {
+        rpb_id_map_fetch(&rests->world.ids, (rpb_key){rests->keys[last].id, 0});
+        if (last + AHEAD < rests->end)
+            rpb_id_map_fetch(&rests->world.ids, rests->keys[last + AHEAD]);
+    }
     if (last == rests->end) {
         rpb_rests_clear(rests);
     } else if (last > rests->first) {

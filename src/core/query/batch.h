@@ -13,6 +13,8 @@
 // More would spread each loop's one misprediction thinner, but no longer fit a 32 KB cache.
 enum { IN_FLIGHT = 24 };
 
+enum { SMALL_WORLD_BLOCKS = 1024 };
+
 // A set of the rays in flight, with a bit for each.
 typedef uint32_t lane_mask;
 
@@ -80,18 +82,21 @@ RPB_INLINE void find_items(flight *f, lane_mask set)
         f->items[i] = item_at(walker_at(f, i), f->refs[i], true);
 }
 
-// These two pop, and start fetching what comes next: here a record, or half of a branch.
+// These two pop, and start fetching what comes next. Of a world that a near cache can hold, that is
+// a record or half of a branch: asking for more at once would stall, so run_nodes gets the rest.
 RPB_INLINE void advance_in_world(flight *f, lane_mask set)
 {
-    const rpb_blocks shared = f->batch.world->store.blocks;
-    FOR_EACH_WALKER (i, shared.directory ? set : 0) {
+    const rpb_store *store = &f->batch.world->store;
+    const rpb_blocks blocks = store->blocks;
+    bool is_small = blocks.directory && store->block_count <= SMALL_WORLD_BLOCKS;
+    FOR_EACH_WALKER (i, is_small ? set : 0) {
         f->refs[i] = pop(&walker_at(f, i)->top);
-        rpb_fetch_lines(f->items[i] = rpb_blocks_read(shared, f->refs[i]), 0, 2);
+        rpb_fetch_lines(f->items[i] = rpb_blocks_read(blocks, f->refs[i]), 0, 2);
     }
-    FOR_EACH_WALKER (i, shared.directory ? 0 : set) {
+    FOR_EACH_WALKER (i, is_small ? 0 : set) {
         walker *w = walker_at(f, i);
         f->refs[i] = pop(&w->top);
-        rpb_fetch_lines(f->items[i] = item_at(w, f->refs[i], true), 0, 2);
+        fetch_in_world(w, f->items[i] = item_at(w, f->refs[i], true));
     }
 }
 
@@ -142,9 +147,6 @@ RPB_INLINE lane_mask screen_leaves(flight *f, lane_mask set, bool any)
 }
 
 // These three return the walkers that have found a hit which ends their walk.
-//
-// The rest of a branch is fetched two walkers ahead. Asking for all of it at once would stall, as
-// the processor can wait for only a few lines.
 RPB_INLINE lane_mask run_nodes(flight *f, lane_mask set, bool in_world, bool any)
 {
     lane_mask full = 0, ahead = set & (set - 1);
@@ -242,6 +244,7 @@ RPB_INLINE lane_mask land(flight *f, lane_mask set, lane_mask ended, bool any)
         }
         if (RPB_RARELY(w->next) && !(any && ended >> i & 1) &&
             (f->refs[i] = start_next_world(w, stack_of(w))) != RPB_NO_REF) {
+            fetch_in_world(w, item_at(w, f->refs[i], true));
             freed ^= 1u << i;
             continue;
         }

@@ -137,7 +137,8 @@ RPB_INLINE bool take_ray(walker *w, const rpb_world *world, const rpb_ray *ray, 
 RPB_INLINE rpb_ref start_at_colliders(walker *w, const rpb_world *world, group *stack)
 {
     w->top = w->floor = push_refs(stack, world->entries + 1, RPB_TREE_COUNT);
-    if (world->has_branches) aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
+    if (world->has_branches || w->next)
+        aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
     return world->entries[0];
 }
 
@@ -149,7 +150,7 @@ RPB_INLINE rpb_ref start_walk(walker *w, const rpb_world *world, group *stack, b
     if (!merged) return start_at_colliders(w, world, stack);
     w->top = w->floor = push_end(stack);
     const rpb_ref *root = world->roots_beside;
-    if (*root) aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
+    if (*root || w->next) aim_at_boxes(&w->world_aim, rough_world_ray(w->origin, w->direction));
     for (; *root; root++)
         push_children(w, item_at(w, *root, true), true, any);
     return aim_at_mesh(w, &merged->placed, merged);
@@ -163,7 +164,9 @@ RPB_INLINE rpb_ref start_next_world(walker *w, group *stack)
         w->next = world->next;
         // As in the first of the chain, so that a batch can predict which way a look-up goes.
         w->blocks = (rpb_blocks){.table = world->store.blocks.table};
-        if (world->entries[0]) return start_at_colliders(w, world, stack);
+        if (world->entries[0] == RPB_NO_REF) continue;
+        w->top = w->floor = push_refs(stack, world->entries + 1, RPB_TREE_COUNT);
+        return world->entries[0];
     }
     return RPB_NO_REF;
 }

@@ -1,7 +1,6 @@
 // A branch is a node of a world's tree. Its children are other branches, or colliders' records.
 #pragma once
 
-#include "core/world/passage.h"
 #include "core/world/place.h"
 
 // A node of a world's tree: five cache lines. Only edits read what follows the layers.
@@ -88,10 +87,7 @@ static inline uint32_t rpb_branch_layers(const rpb_branch *branch)
 static inline rpb_subtree rpb_record_subtree(const rpb_store *store, rpb_ref ref)
 {
     const rpb_record *record = rpb_store_read(store, ref);
-    rpb_box box = rpb_record_box(record);
-    if (rpb_passage_blends(record))
-        box = rpb_passage_box(record, rpb_swing_between(&record->before, &record->transform), box);
-    return (rpb_subtree){box, ref, 0, record->layers};
+    return (rpb_subtree){rpb_record_box(record), ref, 0, record->layers};
 }
 
 // A collider's box as its tree has it now.

@@ -13,14 +13,14 @@ typedef struct copying {
 static bool copy_collider(const copying *c, rpb_branch *branch, uint32_t slot)
 {
     uint32_t lane = rpb_slot_lane(slot);
-    if (rpb_pool_reserve(c->store, &c->tree->records, 1) != RPB_OK) return false;
+    if (c->tree->records.free_count == 0 &&
+        rpb_pool_reserve(c->store, &c->tree->records, 1) != RPB_OK)
+        return false;
     rpb_ref ref = rpb_pool_take(c->store, &c->tree->records, RPB_STEP_NONE);
-    rpb_box box = rpb_node_box(&branch->node, lane);
-    if (!c->copy_record(c->context, branch->node.children[lane], ref, &box)) return false;
+    if (!c->copy_record(c->context, branch->node.children[lane], ref)) return false;
     rpb_record *record = rpb_store_edit(c->store, ref);
     record->slot = slot;
     branch->node.children[lane] = rpb_ref_with(ref, rpb_record_step(record));
-    rpb_node_set_box(&branch->node, lane, box);
     return true;
 }
 
@@ -33,6 +33,7 @@ static rpb_ref copy_branch(const copying *c, rpb_ref original, uint32_t slot)
     *branch = *(const rpb_branch *)rpb_store_read(c->source, original);
     branch->slot = slot;
     branch->writable_in = 0;
+    branch->settled_area = 0;
     uint32_t inner = rpb_branch_inner_lanes(branch);
     for (uint32_t lanes = rpb_branch_lanes(branch) & ~inner; lanes; lanes &= lanes - 1)
         if (!copy_collider(c, branch, rpb_ref_with(ref, rpb_lowest_bit(lanes)))) return RPB_NO_REF;
@@ -41,7 +42,6 @@ static rpb_ref copy_branch(const copying *c, rpb_ref original, uint32_t slot)
         rpb_ref child = copy_branch(c, branch->node.children[lane], rpb_ref_with(ref, lane));
         if (child == RPB_NO_REF) return RPB_NO_REF;
         branch->node.children[lane] = child;
-        rpb_node_set_box(&branch->node, lane, rpb_node_bounds(rpb_store_read(c->store, child)));
     }
     return ref;
 }

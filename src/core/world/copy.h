@@ -3,9 +3,9 @@
 
 #include "core/world/tree.h"
 
-// Fills in the copy of one collider, which it must give a reference to its shape. It may enlarge
-// the box. Returns false if memory runs out.
-typedef bool rpb_record_copier(void *context, rpb_ref original, rpb_ref copy, rpb_box *box);
+// Fills in the copy of one collider, which it must give a reference to its shape. Returns false
+// if memory runs out.
+typedef bool rpb_record_copier(void *context, rpb_ref original, rpb_ref copy);
 
 // `to` must be an empty tree of a store that is not shared. On failure, that is fit only to be
 // cleared.

@@ -51,6 +51,11 @@ rpb_ref rpb_id_map_find(const rpb_id_map *map, rpb_key key)
     return record == PLACEHOLDER ? RPB_NO_REF : record;
 }
 
+void rpb_id_map_fetch(const rpb_id_map *map, rpb_key key)
+{
+    if (map->used > 0) rpb_fetch_lines(read_entry(map, home_of(map, key.id, key.part)), 0, 1);
+}
+
 rpb_ref rpb_id_map_find_any(const rpb_id_map *map, uint64_t id)
 {
     if (map->used == 0) return RPB_NO_REF;

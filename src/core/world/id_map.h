@@ -21,6 +21,9 @@ static inline uint32_t rpb_key_hash(rpb_key key)
 // RPB_NO_REF if there is none.
 rpb_ref rpb_id_map_find(const rpb_id_map *map, rpb_key key);
 
+// Starts fetching where a key would be found.
+void rpb_id_map_fetch(const rpb_id_map *map, rpb_key key);
+
 // The record of some part of an id, or RPB_NO_REF.
 rpb_ref rpb_id_map_find_any(const rpb_id_map *map, uint64_t id);
 

@@ -137,7 +137,7 @@ bool rpb_world_merge(rpb_world *world, bool with_movers)
     bool has_regrouped = false;
     world->merge.loaded = 0;
     if (rpb_mesh_list_make(&world->store, world->trees, with_movers, &meshes) &&
-        rpb_plan_merge(&meshes, &space) && !is_carried_out(world, &meshes))
+        rpb_plan_merge(&meshes, rpb_world_count(world), &space) && !is_carried_out(world, &meshes))
         has_regrouped = carry_out(world, &meshes, &space);
     rpb_mesh_list_release(&meshes);
     return has_regrouped;

@@ -11,6 +11,7 @@ enum {
     MOST_USES_SHIFT = 10,
     // Past this many triangles, merging must gain more than the step into a mesh.
     MANY_TRIANGLES = 1 << 20,
+    FEW_OTHERS = 32, // A ray passes by a tree of fewer colliders at little cost.
 };
 
 // How many colliders have each shape.
@@ -113,7 +114,23 @@ static bool members_overlap(const rpb_mesh_list *meshes)
     return 2 * covered >= RPB_MEMBER_SAMPLES;
 }
 
-bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space)
+// Whether the members are props among at least as many solids and movers, and so far apart that a
+// ray right across them enters less than one. Walking two trees would then cost more than it
+// spares.
+static bool are_props(const rpb_mesh_list *meshes, size_t collider_count)
+{
+    size_t others = collider_count - meshes->count;
+    if (others < FEW_OTHERS || others < meshes->member_count) return false;
+    rpb_box whole = rpb_box_empty();
+    double area = 0;
+    for (size_t i = 0; i < meshes->member_count; i++) {
+        whole = rpb_box_join(whole, rpb_listed_box(meshes, i));
+        area += rpb_box_area(rpb_listed_box(meshes, i));
+    }
+    return area < rpb_box_area(whole);
+}
+
+bool rpb_plan_merge(rpb_mesh_list *meshes, size_t collider_count, rpb_transform *space)
 {
     census c = {.uses.store.allocator = meshes->store->allocator};
     bool is_counted = take_census(meshes, &c);
@@ -123,7 +140,7 @@ bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space)
 
     set_aside_giant(meshes);
     if (meshes->member_count > 0) *space = rpb_choose_merge_space(meshes);
-    if (meshes->member_count < 2 ||
+    if (meshes->member_count < 2 || are_props(meshes, collider_count) ||
         (rpb_member_triangles(meshes) > MANY_TRIANGLES && !members_overlap(meshes)))
         meshes->member_count = 0;
     return true;

@@ -5,7 +5,7 @@
 
 // Leaves a list with no members; or with two or more, and gives the space to build their tree in.
 // Returns false if memory runs out.
-bool rpb_plan_merge(rpb_mesh_list *meshes, rpb_transform *space);
+bool rpb_plan_merge(rpb_mesh_list *meshes, size_t collider_count, rpb_transform *space);
 
 // The triangles of some colliders' meshes, with each shape counted once; fewer if memory runs out.
 uint64_t rpb_count_distinct_triangles(const rpb_store *store, const rpb_ref *colliders,

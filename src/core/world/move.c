@@ -17,6 +17,7 @@ enum {
     FEW_STRAYS = 4,
     MOVES_A_STRAY = 16,
     REBUILDING_SHARE = 3,
+    SCATTERED_SHARE = 4, // With fewer moves than this, most find their branches in no cache.
 };
 
 typedef struct batch {
@@ -57,6 +58,13 @@ RPB_INLINE bool is_idle(const batch *b, size_t i)
            rpb_word_of(b->moves.flags, b->first + i) == 0;
 }
 
+// For a run whose colliders may be scattered over a large tree.
+static void fetch_branches(const batch *b)
+{
+    for (size_t i = 0; i < b->count; i++)
+        rpb_fetch_lines(rpb_store_read(&b->world->store, b->records[i]->slot), 0, RPB_BRANCH_LINES);
+}
+
 // Copies what snapshots share of a run's colliders, unless they will not change.
 static bool make_run_writable(batch *b)
 {
@@ -65,6 +73,7 @@ static bool make_run_writable(batch *b)
         movers |= (uint64_t)(b->records[i]->tree == RPB_MOVING) << i;
     uint64_t changing = movers;
     if (movers + 1 != (uint64_t)1 << b->count) {
+        fetch_branches(b);
         place_run(b);
         for (size_t i = 0; i < b->count; i++)
             changing |= (uint64_t)!is_idle(b, i) << i;
@@ -197,6 +206,8 @@ static void apply_run(batch *b, size_t first)
     } else {
         find_run(b);
     }
+    if (b->moves.count < rpb_world_count(b->world) / SCATTERED_SHARE && !b->world->store.is_shared)
+        fetch_branches(b);
     place_run(b);
     apply_scales_and_flags(b);
     if (b->world->store.is_shared) {

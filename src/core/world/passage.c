@@ -30,22 +30,25 @@ bool rpb_passage_at(const rpb_record *passage, rpb_moment moment, rpb_record *re
     return true;
 }
 
+// At least how far the rotation of a blend carries a point at unit distance from either end's. It
+// is infinite where there is no quick bound.
+//
 // Two rotations that are a swing s apart differ by 2 s^2 in the sum of their entries' squares, and
 // a rotation and a mirroring by at least 4. Without shear their columns are the matrices' own, made
 // unit, and those differ by no more than the columns do over the shorter's length.
-float rpb_swing_between(const rpb_transform *from, const rpb_transform *to)
+RPB_INLINE float swing_between(const rpb_axes *a, const rpb_axes *b)
 {
-    rpb_axes a = rpb_axes_of(from), b = rpb_axes_of(to);
-    if (!rpb_axes_are_square(&a) || !rpb_axes_are_square(&b)) return INFINITY;
-    const rpb_f4 change[3] = {rpb_f4_sub(a.rows[0], b.rows[0]), rpb_f4_sub(a.rows[1], b.rows[1]),
-                              rpb_f4_sub(a.rows[2], b.rows[2])};
-    rpb_f4 gaps = rpb_f4_div(rpb_f4_dots(change, change), rpb_f4_min(a.squares, b.squares));
+    if (!rpb_axes_are_square(a) || !rpb_axes_are_square(b)) return INFINITY;
+    const rpb_f4 change[3] = {rpb_f4_sub(a->rows[0], b->rows[0]),
+                              rpb_f4_sub(a->rows[1], b->rows[1]),
+                              rpb_f4_sub(a->rows[2], b->rows[2])};
+    rpb_f4 gaps = rpb_f4_div(rpb_f4_dots(change, change), rpb_f4_min(a->squares, b->squares));
     return sqrtf(0.5f * rpb_f4_x(rpb_f4_sum3(gaps))) + 0x1p-14f;
 }
 
 // How far a point of the shape can be from where the end's matrix takes it.
-static rpb_f4 stray_of(const rpb_axes *a, const rpb_axes *b, rpb_f4 extent, rpb_f4 reach,
-                       float swing)
+RPB_INLINE rpb_f4 stray_of(const rpb_axes *a, const rpb_axes *b, rpb_f4 extent, rpb_f4 reach,
+                           float swing)
 {
     const rpb_f4 change[3] = {rpb_f4_sub(a->columns[0], b->columns[0]),
                               rpb_f4_sub(a->columns[1], b->columns[1]),
@@ -57,10 +60,11 @@ static rpb_f4 stray_of(const rpb_axes *a, const rpb_axes *b, rpb_f4 extent, rpb_
 
 // A blend takes no point farther from the collider's origin than one of the ends does, which is
 // `reach`. And it strays from the straight line between its ends by at most the swing times that.
-rpb_box rpb_passage_box(const rpb_record *passage, float swing, rpb_box end)
+rpb_box rpb_passage_box(const rpb_record *passage, rpb_box end)
 {
     if (passage->shape->is_empty) return end;
     rpb_axes a = rpb_axes_of(&passage->before), b = rpb_axes_of(&passage->transform);
+    float swing = swing_between(&a, &b);
     rpb_f4 extent = rpb_shape_extent(passage->shape);
     rpb_f4 corner =
         rpb_f4_max(rpb_carry_extent(a.columns, extent), rpb_carry_extent(b.columns, extent));

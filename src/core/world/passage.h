@@ -21,9 +21,5 @@ static inline bool rpb_passage_blends(const rpb_record *passage)
     return passage->course == RPB_COURSE_BLENDED || passage->course == RPB_COURSE_SUPERSEDED;
 }
 
-// At least how far the rotation of a blend carries a point at unit distance from either end's. If
-// that is under 1 the two do blend. It is infinite where there is no quick bound.
-float rpb_swing_between(const rpb_transform *from, const rpb_transform *to);
-
 // A padded box around all the way from `before` to `transform`, given the box at the end.
-rpb_box rpb_passage_box(const rpb_record *passage, float swing, rpb_box end);
+rpb_box rpb_passage_box(const rpb_record *passage, rpb_box end);

@@ -11,7 +11,9 @@ static rpb_placement classify(const rpb_shape *shape, const rpb_transform *t)
     if (shape->is_empty || (handedness == 0 && rpb_shape_is_solid(shape)))
         return RPB_PLACED_NOWHERE;
     if (rpb_vec3_equal(t->position, origin) && rpb_is_translation(t)) return RPB_PLACED_AS_IS;
-    return handedness < 0 ? RPB_PLACED_MIRRORED : RPB_PLACED_PLAIN;
+    return handedness < 0   ? RPB_PLACED_MIRRORED
+           : handedness > 0 ? RPB_PLACED_PLAIN
+                            : RPB_PLACED_FLAT;
 }
 
 void rpb_record_place(rpb_record *record, const rpb_transform *transform)

@@ -57,7 +57,7 @@ RPB_INLINE rpb_dn twice(rpb_dn value)
     return rpb_dn_add(value, value);
 }
 
-// rpb_magnified_rotation and rpb_transform_from, by the same operations in the same order.
+// rpb_transform_from, by operations that round alike.
 RPB_INLINE void compose_lanes(fields *f, size_t lane)
 {
     rpb_dn x = rpb_dn_widen(f->rotation[0] + lane), y = rpb_dn_widen(f->rotation[1] + lane);

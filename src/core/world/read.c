@@ -3,6 +3,7 @@
 
 #include "core/base/shortlist.h"
 #include "core/world/index.h"
+#include "core/world/passage.h"
 
 typedef struct reading {
     rpb_moment moment;

@@ -8,8 +8,9 @@
 
 typedef enum rpb_placement {
     RPB_PLACED_AS_IS,    // The identity.
-    RPB_PLACED_PLAIN,    // A determinant of zero or more.
+    RPB_PLACED_PLAIN,    // A positive determinant.
     RPB_PLACED_MIRRORED, // A negative one.
+    RPB_PLACED_FLAT,     // Zero, which still leaves a mesh to be hit.
     RPB_PLACED_NOWHERE,  // Nothing of the shape can be hit.
 } rpb_placement;
 

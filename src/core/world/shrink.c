@@ -11,9 +11,8 @@ typedef struct relocation {
     rpb_world to;
 } relocation;
 
-static bool copy_record(void *context, rpb_ref original, rpb_ref copy, rpb_box *box)
+static bool copy_record(void *context, rpb_ref original, rpb_ref copy)
 {
-    (void)box;
     relocation *r = context;
     rpb_record *record = rpb_store_edit(&r->to.store, copy);
     *record = *(const rpb_record *)rpb_store_read(&r->from->store, original);
@@ -74,6 +73,7 @@ void rpb_world_shrink(rpb_world *world, uint32_t ratio)
         world->merge.tree = old.merge.tree;
         memcpy(world->trees, old.trees, sizeof world->trees);
         if (r.to.store.is_shared) rpb_store_mark_shared(&world->store);
+        world->shrink_count++;
         world->peak_count = world->trees[RPB_MAIN].count;
     } else {
         world->shrink_patience = rpb_world_count(world) / 16;

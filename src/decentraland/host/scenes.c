@@ -125,6 +125,7 @@ void rpb_dcl_scene_destroy(rpb_dcl_scene *scene)
     rpb_release(allocator, scene->reply.data, scene->reply.capacity, 1);
     rpb_release(allocator, scene->scratch.data, scene->scratch.capacity, 1);
     rpb_release(allocator, scene->hits, scene->hit_capacity, sizeof *scene->hits);
+    rpb_release(allocator, scene->moves, scene->move_capacity, sizeof *scene->moves);
     rpb_release(allocator, scene->options.parcels, scene->options.parcel_count,
                 sizeof(rpb_dcl_parcel));
     rpb_release(allocator, scene, 1, sizeof *scene);

@@ -1,4 +1,5 @@
 // Keeps the scene's world in step with its entities' shapes and matrices.
+#include "core/base/memory.h"
 #include "decentraland/scene/assets.h"
 #include "decentraland/scene/settle.h"
 #include "decentraland/scene/stages.h"
@@ -113,46 +114,55 @@ rpb_status rpb_remake_colliders(rpb_dcl_scene *scene, rpb_entity *entity)
     return status;
 }
 
-enum { MOVES_A_BATCH = 256 };
+// A world refits once for each batch, so a tick's moves go in few. But a quota must see their time.
+enum { MOVES_A_BATCH = 4096 };
 
-typedef struct move_queue {
-    rpb_dcl_scene *scene;
-    size_t count;
-    rpb_move moves[MOVES_A_BATCH];
-} move_queue;
-
-// Every move is finite and of a collider that exists, so none can fail.
-static void flush_moves(move_queue *queue)
+// Writes the moves of an entity's colliders, and returns how many there are.
+static size_t write_moves(const rpb_entity *entity, rpb_move *moves)
 {
-    (void)rpb_world_move_batch(queue->scene->world, queue->moves, queue->count);
-    queue->count = 0;
+    size_t count = 0;
+    if (entity->has_primitive && entity->matrix_changed)
+        moves[count++] = (rpb_move){entity->id, 0, 0, primitive_transform(entity)};
+    for (size_t i = 0; entity->shows_asset && i < entity->asset->part_count; i++) {
+        const rpb_asset_part *part = &entity->asset->parts[i];
+        if (entity->matrix_changed || rpb_animator_moved(entity->animator, part->node))
+            moves[count++] =
+                (rpb_move){entity->id, part->node + 1, 0, part_transform(entity, part)};
+    }
+    return count;
 }
 
-static void queue_move(move_queue *queue, uint32_t id, uint32_t part, rpb_transform transform)
+// Moves the colliders of the list's next entities. Every move is finite and of a collider that
+// exists, so none can fail.
+static rpb_status move_some(rpb_dcl_scene *scene)
 {
-    if (queue->count == MOVES_A_BATCH) flush_moves(queue);
-    queue->moves[queue->count++] = (rpb_move){id, part, 0, transform};
-    queue->scene->work++;
-}
-
-rpb_status rpb_move_colliders(rpb_dcl_scene *scene)
-{
-    move_queue queue;
-    queue.scene = scene;
-    queue.count = 0;
-    for (rpb_entity *entity;
-         (entity = scene->lists[RPB_LIST_MOVED].cursor) != NULL && rpb_quota_is_left(scene);) {
-        if (entity->has_primitive && entity->matrix_changed)
-            queue_move(&queue, entity->id, 0, primitive_transform(entity));
-        for (size_t i = 0; entity->shows_asset && i < entity->asset->part_count; i++) {
-            const rpb_asset_part *part = &entity->asset->parts[i];
-            if (entity->matrix_changed || rpb_animator_moved(entity->animator, part->node))
-                queue_move(&queue, entity->id, part->node + 1, part_transform(entity, part));
+    rpb_status status = RPB_OK;
+    size_t count = 0;
+    for (rpb_entity *entity; (entity = scene->lists[RPB_LIST_MOVED].cursor) != NULL &&
+                             count < MOVES_A_BATCH && rpb_quota_is_left(scene);) {
+        size_t most = count + 1 + (entity->shows_asset ? entity->asset->part_count : 0);
+        rpb_move *moves =
+            rpb_grow(scene->allocator, scene->moves, &scene->move_capacity, most, sizeof *moves);
+        if (!moves) {
+            status = RPB_ERROR_OUT_OF_MEMORY;
+            break;
         }
+        scene->moves = moves;
+        size_t written = write_moves(entity, moves + count);
+        count += written;
+        scene->work += written;
         if (entity->matrix_changed) rpb_unsettle(scene, entity);
         entity->matrix_changed = false;
         rpb_unlist(scene, RPB_LIST_MOVED, entity);
     }
-    flush_moves(&queue);
-    return RPB_OK;
+    (void)rpb_world_move_batch(scene->world, scene->moves, count);
+    return status;
+}
+
+rpb_status rpb_move_colliders(rpb_dcl_scene *scene)
+{
+    rpb_status status = RPB_OK;
+    while (status == RPB_OK && scene->lists[RPB_LIST_MOVED].cursor && rpb_quota_is_left(scene))
+        status = move_some(scene);
+    return status;
 }

@@ -71,6 +71,8 @@ struct rpb_dcl_scene {
     uint32_t asset_count;
     rpb_hit *hits;
     size_t hit_capacity;
+    rpb_move *moves;
+    size_t move_capacity;
 
     uint64_t next_press;
     rpb_hover hover;

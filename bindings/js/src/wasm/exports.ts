@@ -44,6 +44,7 @@ export interface Exports {
   rpb_world_create(options: A, world: A): Status
   rpb_world_destroy(world: A): void
   rpb_world_add_batch(world: A, colliders: A, count: number): Status
+  rpb_world_move_arrays(world: A, moves: A): Status
   rpb_world_move_batch(world: A, moves: A, count: number): Status
   rpb_world_set_shape(world: A, id: bigint, part: number, shape: A): Status
   rpb_world_set_layers(world: A, id: bigint, part: number, layers: number): Status

@@ -20,6 +20,11 @@ export const shape_info = {
 export const collider_desc = { sizeof: 72, layers: 0, id: 8, part: 16, shape: 20, transform: 24 }
 export const key = { sizeof: 16, id: 0, part: 8 }
 export const move = { sizeof: 64, id: 0, part: 8, flags: 12, transform: 16 }
+export const array = { sizeof: 8, first: 0, stride: 4 }
+export const move_arrays = {
+  sizeof: 60, count: 0, ids: 4, parts: 12, positions: 20, rotations: 28, scales: 36, transforms: 44,
+  flags: 52
+}
 export const ray = {
   sizeof: 64, origin: 0, min_distance: 12, direction: 16, max_distance: 28, mask: 32, flags: 36,
   ignore_id: 40, time: 48

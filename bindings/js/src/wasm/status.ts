@@ -17,7 +17,8 @@ const CODES: Readonly<Record<Status, ErrorCode>> = {
   12: 'not-found',
   13: 'limit',
   14: 'unsupported',
-  17: 'time'
+  17: 'time',
+  18: 'no-scale'
 }
 
 /** What each status means for one call, where the C library's phrase would say too little. */

@@ -158,6 +158,9 @@ export function getVec3(at: Address): Vec3 {
 
 export const getBounds = (at: Address): Bounds => ({ min: getVec3(at), max: getVec3(at + 12) })
 
+/** How far a matrix's last row may be from 0, 0, 0, 1. */
+export const AFFINE_ERROR = 1e-5
+
 /** Sets an rpb_transform from the 12 or 16 numbers that start at `first`. */
 export function setMatrix(
   at: Address,
@@ -170,7 +173,7 @@ export function setMatrix(
     setFloats(at + 12 * column, values, first + rows * column, 3, 'the matrix')
     if (rows === 3) continue
     const error = float(values[first + 4 * column + 3], 'the matrix') - (column === 3 ? 1 : 0)
-    if (Math.abs(error) > 1e-5) {
+    if (Math.abs(error) > AFFINE_ERROR) {
       const message = 'the matrix must be affine and by columns: its last row is not 0, 0, 0, 1'
       throw new RayprobeError('argument', message)
     }
@@ -178,15 +181,15 @@ export function setMatrix(
 }
 
 /** The offsets of the parts of a transform, in the scratch memory that `compose` reads. */
-export const PARTS = { position: 0, rotation: 12, scale: 28 }
+const PARTS = { position: 0, rotation: 12, scale: 28 }
 const NO_CHANGE = Float32Array.of(0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
 
-export function resetParts(at: Address): void {
+function resetParts(at: Address): void {
   heap().floats.set(NO_CHANGE, at >> 2)
 }
 
 /** The C library does the arithmetic, so that a C program's transform has the same bits. */
-export function compose(at: Address, parts: Address): void {
+function compose(at: Address, parts: Address): void {
   const { position, rotation, scale } = PARTS
   wasm.rpb_transform_from(at, parts + position, parts + rotation, parts + scale)
 }
