@@ -189,6 +189,15 @@ static void move_colliders(our_world *ours, const scene *state)
     require(rpb_world_move_batch(ours->world, ours->moves, count), "moving colliders");
 }
 
+static void pose_colliders(our_world *ours, const scene *state)
+{
+    rpb_move_arrays moves = {.count = state->plan.mover_count,
+                             .ids = {&state->things->id, sizeof(thing)},
+                             .positions = {&state->things->position, sizeof(thing)},
+                             .rotations = {&state->things->rotation, sizeof(thing)}};
+    require(rpb_world_move_arrays(ours->world, &moves), "moving colliders");
+}
+
 static void replace_colliders(our_world *ours, const scene *state)
 {
     size_t count = state->plan.replaced_count;
@@ -204,7 +213,10 @@ void our_world_update(our_world *ours, const scene *state)
 {
     // A mover may have been replaced, and then only its new id is known.
     if (state->plan.replaced_count) replace_colliders(ours, state);
-    if (state->plan.mover_count) move_colliders(ours, state);
+    if (state->plan.has_poses)
+        pose_colliders(ours, state);
+    else if (state->plan.mover_count)
+        move_colliders(ours, state);
 }
 
 void our_rays_from(const plain_ray *plain, size_t count, rpb_ray *rays)

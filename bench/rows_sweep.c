@@ -243,7 +243,7 @@ static result race_in_scene(const course *track, const scene *state, bool baked,
             shape = peer_mesh(bullet, &state->rock, each->size);
         else
             shape = bullet_scaled_mesh(bullet, rock, each->size);
-        bullet_add(bullet, each->id, shape, each->position, each->rotation);
+        bullet_add(bullet, (uint32_t)each->id, shape, each->position, each->rotation);
     }
     bullet_optimize(bullet);
     result figures = race_sweeps(track, bullet, rounds);

@@ -99,6 +99,13 @@ static result run_motion(const settings *chosen, int percent)
     return race_ticks(motion_plan(percent), chosen->isa, MOTION_ROUND_TICKS, chosen->rounds);
 }
 
+static result run_poses(const settings *chosen, int percent)
+{
+    scene_plan plan = motion_plan(percent);
+    plan.has_poses = true;
+    return race_ticks(plan, chosen->isa, MOTION_ROUND_TICKS, chosen->rounds);
+}
+
 static result run_churn(const settings *chosen, int percent)
 {
     return race_ticks(churn_plan(percent), chosen->isa, CHURN_ROUND_TICKS,
@@ -106,9 +113,7 @@ static result run_churn(const settings *chosen, int percent)
 }
 
 const row tick_rows[] = {
-    {"tick_1", "us/tick", run_motion, 1},
-    {"tick_10", "us/tick", run_motion, 10},
-    {"tick_100", "us/tick", run_motion, 100},
-    {"churn", "us/tick", run_churn, 1},
-    {0},
+    {"tick_1", "us/tick", run_motion, 1},     {"tick_10", "us/tick", run_motion, 10},
+    {"tick_100", "us/tick", run_motion, 100}, {"tick_100_arrays", "us/tick", run_poses, 100},
+    {"churn", "us/tick", run_churn, 1},       {0},
 };

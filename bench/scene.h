@@ -16,7 +16,7 @@ typedef enum thing_kind {
 } thing_kind;
 
 typedef struct thing {
-    uint32_t id;
+    uint64_t id;
     thing_kind kind;
     rpb_vec3 position;
     rpb_quat rotation; // Unit.
@@ -26,7 +26,7 @@ typedef struct thing {
 
 // A thing that has gone, and the place in `things` of the one that came instead.
 typedef struct replacement {
-    uint32_t old_id;
+    uint64_t old_id;
     uint32_t slot;
 } replacement;
 
@@ -34,6 +34,7 @@ typedef struct scene_plan {
     size_t count;
     size_t mover_count;    // The first things, which move every tick.
     size_t replaced_count; // How many go, and how many come, every tick.
+    bool has_poses;        // Our side reads the movers where they lie, and makes no transforms.
 } scene_plan;
 
 typedef struct scene {

@@ -207,7 +207,6 @@ static void tree_stays_near_a_fresh_one_however_many_colliders_wander(void **sta
         assert_int_equal(tree->count, CROWD);
         double worn = area_under(&c->world->store, tree->root);
         assert_ok(rpb_world_optimize(c->world));
-        print_message("%zu: %.2f\n", count, worn / area_under(&c->world->store, tree->root));
         assert_true(worn < 1.4 * area_under(&c->world->store, tree->root));
         rpb_world_destroy(c->world);
     }

@@ -6,6 +6,8 @@
 //   rpb_d3  a vector of doubles               These reach results, so they never fuse or
 //   rpb_dn  a double for each of a few rays   reorder.
 //
+// simd2.h has a pair of doubles, for making transforms.
+//
 // To add an instruction set, write its rpb_f4 after simd4_scalar.h, which states each contract.
 // The other types then follow, unless the set has better ones of its own.
 #pragma once

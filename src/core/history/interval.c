@@ -139,6 +139,9 @@ static bool compare_block(comparison *c, uint32_t block)
     for (size_t i = 0; (now || old) && i < RPB_BLOCK_RECORDS; i++) {
         bool is_held = now && now[i].shape;
         if (is_held && !has_changed(c, &now[i]) && !has_shrunk) continue;
+        if (is_held && now[i].tree == RPB_MOVING && old && old[i].tree == RPB_MOVING &&
+            rpb_record_has_key(&old[i], rpb_record_key(&now[i])))
+            continue;
         rpb_ref ref = rpb_record_ref(block, i);
         if (is_held && !note_change(c, ref, &now[i])) return false;
         if (old && old[i].shape && !note_end(c, ref, &old[i])) return false;
@@ -160,19 +163,17 @@ static bool compare(comparison *c)
 static void enclose_passages(rpb_world *changes)
 {
     rpb_store *store = &changes->store;
-    rpb_refit refit;
-    rpb_refit_start(&refit);
     for (uint32_t block = 0; block < store->block_count; block++) {
         const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
         for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++) {
             const rpb_record *passage = &records[i];
             if (!rpb_passage_blends(passage)) continue;
-            rpb_refit_set_box(&refit, store, passage->slot,
-                              rpb_passage_box(passage, rpb_box_in_tree(store, passage)));
+            rpb_node_set_box(rpb_store_edit(store, passage->slot), rpb_slot_lane(passage->slot),
+                             rpb_passage_box(passage, rpb_box_in_tree(store, passage)));
         }
     }
-    rpb_waiter none;
-    rpb_refit_finish(&refit, changes, &none, 0);
+    rpb_refit_whole(changes, RPB_MAIN);
+    rpb_refit_whole(changes, RPB_MOVING);
 }
 
 rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const rpb_world *later,
@@ -180,9 +181,9 @@ rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const
 {
     comparison c = {earlier, later, changes, .ended = ended};
     rpb_store *store = &changes->store;
-    bool is_made = rpb_tree_copy(&later->store, &later->trees[RPB_MOVING], store,
-                                 &changes->trees[RPB_MOVING], copy_mover, &c) &&
-                   compare(&c);
+    // Comparing reads the movers in order, which brings them into the cache for their copy.
+    bool is_made = compare(&c) && rpb_tree_copy(&later->store, &later->trees[RPB_MOVING], store,
+                                                &changes->trees[RPB_MOVING], copy_mover, &c);
     rpb_ref *others = c.others.refs;
     for (size_t i = 0; is_made && i < c.others.count; i++)
         others[i] = rpb_ref_with(others[i], rpb_record_step(rpb_store_read(store, others[i])));

@@ -6,6 +6,7 @@
 enum {
     REINSERTION_WEAR = 24,
     RESTING_GENERATIONS = 16, // A mover has stopped after this many.
+    SWEEP_GENERATIONS = 4, // They are looked for this often, or in each while more are to return.
     // This many return at a time, and a sixteenth of the movers, so that a crowd makes no spike.
     FEW_RETURNING = 16,
     MOST_RETURNING = 1024,
@@ -99,9 +100,11 @@ void rpb_return_stopped(rpb_world *world)
     if (count == 0) return;
     if (!world->store.is_shared) {
         return_some(world, UINT64_MAX, FEW_RETURNING + count / 16);
-    } else if (world->swept_in != world->generation && world->generation > RESTING_GENERATIONS) {
+    } else if (world->generation >= world->swept_in + SWEEP_GENERATIONS &&
+               world->generation > RESTING_GENERATIONS) {
         world->swept_in = world->generation;
-        return_some(world, world->generation - RESTING_GENERATIONS, FEW_RETURNING + count / 16);
+        if (return_some(world, world->generation - RESTING_GENERATIONS, FEW_RETURNING + count / 16))
+            world->swept_in -= SWEEP_GENERATIONS - 1;
     }
 }
 

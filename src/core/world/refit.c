@@ -13,11 +13,12 @@ static uint32_t most_remote(const rpb_branch *branch, uint32_t lanes)
     uint32_t used = rpb_branch_lanes(branch);
     for (int axis = 0; axis < 3; axis++) {
         const float(*planes)[RPB_NODE_WIDTH] = branch->node.planes[axis];
-        float sum = 0, count = 0;
+        float sum = 0;
+        int count = 0;
         for (uint32_t rest = used; rest; rest &= rest - 1, count++)
             sum += planes[0][rpb_lowest_bit(rest)] + planes[1][rpb_lowest_bit(rest)];
         rpb_f8 centres = rpb_f8_add(rpb_f8_load(planes[0]), rpb_f8_load(planes[1]));
-        rpb_f8 offsets = rpb_f8_sub(centres, rpb_f8_splat(sum / count));
+        rpb_f8 offsets = rpb_f8_sub(centres, rpb_f8_splat(sum / (float)count));
         distances = rpb_f8_mul_add(offsets, offsets, distances);
     }
     float each[RPB_NODE_WIDTH];
@@ -64,6 +65,14 @@ RPB_NOINLINE size_t relieve(rpb_world *world, rpb_ref ref, float area, rpb_waite
     return 1;
 }
 
+RPB_INLINE bool is_stretched(rpb_branch *branch, float area)
+{
+    if (!RPB_RARELY(area > STRETCH * branch->settled_area)) return false;
+    if (branch->settled_area > 0) return true;
+    branch->settled_area = area;
+    return false;
+}
+
 size_t rpb_refit_finish(rpb_refit *refit, rpb_world *world, rpb_waiter *strays, size_t room)
 {
     const rpb_blocks blocks = world->store.blocks;
@@ -72,13 +81,8 @@ size_t rpb_refit_finish(rpb_refit *refit, rpb_world *world, rpb_waiter *strays, 
         rpb_branch *branch = (rpb_branch *)rpb_blocks_read(blocks, *next);
         rpb_box box = rpb_node_bounds(&branch->node);
         float area = rpb_box_area(box);
-        if (RPB_RARELY(area > STRETCH * branch->settled_area)) {
-            if (branch->settled_area > 0) {
-                count += relieve(world, *next, area, strays + count, room - count);
-            } else {
-                branch->settled_area = area;
-            }
-        }
+        if (is_stretched(branch, area))
+            count += relieve(world, *next, area, strays + count, room - count);
         next = &branch->next_stale;
         branch->stale = 0;
         if (branch->slot == RPB_NO_REF) continue;
@@ -90,4 +94,28 @@ size_t rpb_refit_finish(rpb_refit *refit, rpb_world *world, rpb_waiter *strays, 
     }
     rpb_refit_start(refit);
     return count;
+}
+
+static void refit_children(rpb_world *world, rpb_branch *parent)
+{
+    const rpb_blocks blocks = world->store.blocks;
+    uint32_t inner = rpb_branch_inner_lanes(parent);
+    for (uint32_t lanes = inner; lanes; lanes &= lanes - 1)
+        rpb_fetch_lines(rpb_blocks_read(blocks, parent->node.children[rpb_lowest_bit(lanes)]), 0,
+                        RPB_BRANCH_LINES);
+    for (; inner; inner &= inner - 1) {
+        uint32_t lane = rpb_lowest_bit(inner);
+        rpb_branch *child = (rpb_branch *)rpb_blocks_read(blocks, parent->node.children[lane]);
+        if (parent->heights[lane] > 1) refit_children(world, child);
+        rpb_box box = rpb_node_bounds(&child->node);
+        rpb_node_set_box(&parent->node, lane, box);
+        float area = rpb_box_area(box);
+        if (is_stretched(child, area)) relieve(world, parent->node.children[lane], area, NULL, 0);
+    }
+}
+
+void rpb_refit_whole(rpb_world *world, rpb_tree_kind kind)
+{
+    rpb_ref root = world->trees[kind].root;
+    if (root != RPB_NO_REF) refit_children(world, rpb_store_edit(&world->store, root));
 }

@@ -44,3 +44,7 @@ typedef struct rpb_waiter {
 // Empties the queue. Lists up to `room` colliders that have strayed from their siblings, and would
 // be better inserted afresh; returns how many.
 size_t rpb_refit_finish(rpb_refit *refit, rpb_world *world, rpb_waiter *strays, size_t room);
+
+// Refits every branch of a tree, none of which may be shared. When most are stale, that is quicker
+// than keeping track of which.
+void rpb_refit_whole(rpb_world *world, rpb_tree_kind kind);

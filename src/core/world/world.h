@@ -28,10 +28,10 @@ struct rpb_world {
     rpb_tree trees[RPB_TREE_COUNT];
     rpb_id_map ids;
     uint64_t generation;
-    uint64_t swept_in;   // The last in which movers that have stopped were looked for.
-    bool has_changed;    // In this generation.
-    uint32_t peak_count; // The most that insertions have brought the main tree to.
-    uint64_t shrink_count;
+    uint64_t swept_in;        // The last in which movers that have stopped were looked for.
+    bool has_changed;         // In this generation.
+    uint32_t peak_count;      // The most that insertions have brought the main tree to.
+    uint64_t shrink_count;    // How often it has moved to a smaller store, which changes every ref.
     uint32_t shrink_patience; // The edits to wait, once shrinking has run out of memory.
     rpb_lineage *lineage;     // NULL until the first snapshot.
 };
