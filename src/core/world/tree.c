@@ -86,7 +86,11 @@ void rpb_tree_remove(rpb_store *store, rpb_tree *tree, rpb_ref record)
     if ((used & (used - 1)) == 0 && (above != RPB_NO_REF || first.height > 0)) {
         rpb_pool_give_back(store, &tree->branches, at);
         rpb_tree_attach(store, tree, above, first);
-        at = above != RPB_NO_REF ? rpb_slot_branch(above) : first.ref;
+        if (above == RPB_NO_REF) { // The new root is as it was, and a snapshot may share it.
+            tree->entry = tree->root;
+            return;
+        }
+        at = rpb_slot_branch(above);
     }
     rpb_tree_settle(store, tree, at);
 }
