@@ -153,7 +153,8 @@ static void trim(rpb_history *history)
         rpb_rests_expire(&history->rests, history->count > 0
                                               ? rpb_history_period(history, 0)->generation
                                               : UINT64_MAX);
-        history->rest_memory = SNAPSHOT_BYTES + rpb_rests_bytes(&history->rests);
+        history->rest_memory = SNAPSHOT_BYTES + rpb_rests_bytes(&history->rests) +
+                               history->newest->store.directory_capacity * sizeof(char *);
         if (history->count == 0 || (history->count < history->max_ticks &&
                                     history->memory + history->rest_memory <= history->max_memory))
             return;
@@ -176,6 +177,8 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
     world->has_changed = true; // So that each interval starts in a generation of its own.
     status = rpb_world_share(world, &tick);
     if (status == RPB_OK && history->newest) status = extend(history, tick, time);
+    if (status == RPB_OK && history->newest)
+        rpb_store_inherit_directory(&tick->store, &history->newest->store);
     rpb_snapshot_release(status == RPB_OK ? history->newest : tick);
     if (status != RPB_OK) return status;
     history->newest = tick;

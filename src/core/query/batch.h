@@ -38,6 +38,7 @@ typedef struct flight {
     const void *items[IN_FLIGHT]; // What that names, if it is in the world's store.
     rpb_ray_batch batch;
     size_t launched, end, hit_count;
+    bool is_small; // Whether all its rays stay in one store, which a near cache can hold.
     bool has_rounded_corners; // Of the merged tree.
 } flight;
 
@@ -86,9 +87,8 @@ RPB_INLINE void find_items(flight *f, lane_mask set)
 // a record or half of a branch: asking for more at once would stall, so run_nodes gets the rest.
 RPB_INLINE void advance_in_world(flight *f, lane_mask set)
 {
-    const rpb_store *store = &f->batch.world->store;
-    const rpb_blocks blocks = store->blocks;
-    bool is_small = blocks.directory && store->block_count <= SMALL_WORLD_BLOCKS;
+    const rpb_blocks blocks = f->batch.world->store.blocks;
+    bool is_small = f->is_small;
     FOR_EACH_WALKER (i, is_small ? set : 0) {
         f->refs[i] = pop(&walker_at(f, i)->top);
         rpb_fetch_lines(f->items[i] = rpb_blocks_read(blocks, f->refs[i]), 0, 2);
@@ -315,6 +315,8 @@ RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
     f->launched = first;
     f->end = end;
     f->hit_count = 0;
+    f->is_small = !placed && batch->world->store.blocks.directory &&
+                  batch->world->store.block_count <= SMALL_WORLD_BLOCKS;
     f->has_rounded_corners = batch->world->merge.tree && batch->world->merge.tree->is_rounded;
     lane_mask flying = launch(f, (lane_mask)-1 >> (32 - IN_FLIGHT), any);
     lane_mask found = 0; // The walkers whose items are known.

@@ -162,8 +162,7 @@ RPB_INLINE rpb_ref start_next_world(walker *w, group *stack)
 {
     for (const rpb_world *world; (world = w->next) != NULL;) {
         w->next = world->next;
-        // As in the first of the chain, so that a batch can predict which way a look-up goes.
-        w->blocks = (rpb_blocks){.table = world->store.blocks.table};
+        w->blocks = world->store.blocks;
         if (world->entries[0] == RPB_NO_REF) continue;
         w->top = w->floor = push_refs(stack, world->entries + 1, RPB_TREE_COUNT);
         return world->entries[0];

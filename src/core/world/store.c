@@ -146,11 +146,35 @@ rpb_store rpb_store_share(const rpb_store *store)
                        .allocator = store->allocator};
 }
 
+static void release_directory(rpb_store *store)
+{
+    rpb_release(&store->allocator, store->blocks.directory, store->directory_capacity,
+                sizeof(char *));
+    store->blocks.directory = NULL;
+    store->directory_capacity = 0;
+}
+
+void rpb_store_inherit_directory(rpb_store *store, rpb_store *earlier)
+{
+    if (store->block_count < earlier->block_count) release_directory(earlier);
+    const rpb_store none = {0}, *listed = earlier->blocks.directory ? earlier : &none;
+    size_t capacity = earlier->directory_capacity;
+    char **directory = rpb_grow(&store->allocator, earlier->blocks.directory, &capacity,
+                                store->block_count, sizeof *directory);
+    if (!directory) return;
+    earlier->blocks.directory = NULL;
+    earlier->directory_capacity = 0;
+    for (uint32_t block = 0;
+         (block = rpb_store_next_apart(store, listed, block)) < store->block_count; block++)
+        directory[block] = (char *)rpb_store_block(store, block);
+    store->blocks.directory = directory;
+    store->directory_capacity = capacity;
+}
+
 void rpb_store_clear(rpb_store *store)
 {
     release_table(&store->allocator, store->blocks.table);
-    rpb_release(&store->allocator, store->blocks.directory, store->directory_capacity,
-                sizeof(char *));
+    release_directory(store);
     *store = (rpb_store){.allocator = store->allocator};
 }
 

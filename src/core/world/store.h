@@ -35,7 +35,7 @@ typedef struct rpb_table {
 typedef struct rpb_blocks {
     rpb_table *table;
     // Every block, in one look-up rather than two. Sharing that would cost an edit as much as the
-    // store is large, so a store that was made by sharing has NULL.
+    // store is large, so a store that was made by sharing starts with NULL.
     char **directory;
 } rpb_blocks;
 
@@ -113,6 +113,10 @@ static inline void rpb_store_mark_shared(rpb_store *store)
 
 // Returns another store with the same contents, which is not to be edited. It only reads this one.
 rpb_store rpb_store_share(const rpb_store *store);
+
+// Gives a directory to a store that was made by sharing, unless memory runs out. It takes over an
+// earlier one's if it can, and then its time follows the blocks that the two do not share.
+void rpb_store_inherit_directory(rpb_store *store, rpb_store *earlier);
 
 // Lets go of every block, which leaves the store empty.
 void rpb_store_clear(rpb_store *store);
