@@ -19,13 +19,13 @@ add_library(rayprobe
   core/shape/quickhull.c core/shape/round_triangle.c core/shape/shape.c core/shape/simplex.c
   core/shape/solid.c core/shape/sphere.c core/shape/surface.c core/shape/triangle.c
   core/world/copy.c core/world/edit.c core/world/finder.c core/world/id_map.c core/world/index.c
-  core/world/insert.c core/world/inverse.c core/world/merge.c core/world/merge_plan.c
-  core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c core/world/move.c
-  core/world/move_arrays.c core/world/move_batch.c core/world/movers.c core/world/passage.c
-  core/world/place.c core/world/placer_avx2.c core/world/placer_plain.c core/world/pool.c
-  core/world/read.c core/world/rebuild.c core/world/record.c core/world/refit.c core/world/scale.c
-  core/world/shrink.c core/world/snapshot.c core/world/store.c core/world/tree.c
-  core/world/upkeep.c core/world/world.c
+  core/world/insert.c core/world/inverse.c core/world/members.c core/world/merge.c
+  core/world/merge_plan.c core/world/merge_space.c core/world/merged_tree.c core/world/mesh_list.c
+  core/world/move.c core/world/move_arrays.c core/world/move_batch.c core/world/movers.c
+  core/world/passage.c core/world/place.c core/world/placer_avx2.c core/world/placer_plain.c
+  core/world/pool.c core/world/read.c core/world/rebuild.c core/world/record.c core/world/refit.c
+  core/world/scale.c core/world/shrink.c core/world/snapshot.c core/world/store.c
+  core/world/transfer.c core/world/tree.c core/world/upkeep.c core/world/world.c
   decentraland/host/explain.c decentraland/host/host.c decentraland/host/inputs.c
   decentraland/host/scenes.c decentraland/host/tick.c
   decentraland/protocol/components.c decentraland/protocol/crdt.c

@@ -211,6 +211,13 @@ static inline rpb_dmat rpb_abs_matrix(const rpb_dmat *m)
     return (rpb_dmat){rpb_abs(m->x), rpb_abs(m->y), rpb_abs(m->z)};
 }
 
+static inline rpb_dvec rpb_row_lengths(const rpb_dmat *m)
+{
+    return (rpb_dvec){rpb_length((rpb_dvec){m->x.x, m->y.x, m->z.x}),
+                      rpb_length((rpb_dvec){m->x.y, m->y.y, m->z.y}),
+                      rpb_length((rpb_dvec){m->x.z, m->y.z, m->z.z})};
+}
+
 // The transposed inverse times the determinant: it carries normals, and needs no division.
 static inline rpb_dmat rpb_cofactors(const rpb_dmat *m)
 {

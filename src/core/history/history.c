@@ -126,7 +126,7 @@ static rpb_status make_changes(rpb_history *history, const rpb_world *later, rpb
 }
 
 // Appends the interval from the newest tick to a later one.
-static rpb_status extend(rpb_history *history, const rpb_world *later, double time)
+static rpb_status extend(rpb_history *history, rpb_world *later, double time)
 {
     rpb_period *last = rpb_history_period(history, history->count - 1);
     rpb_period added = {last->end, time, history->newest->generation, last->changes, last->memory};
@@ -144,6 +144,7 @@ static rpb_status extend(rpb_history *history, const rpb_world *later, double ti
     if (!last->changes) drop_oldest(history); // The interval starts with that tick.
     *rpb_history_period(history, history->count++) = added;
     rpb_interval_visit_given_up(added.changes, charge_shape, history);
+    rpb_store_inherit_directory(&later->store, &history->newest->store);
     return RPB_OK;
 }
 
@@ -177,8 +178,6 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
     world->has_changed = true; // So that each interval starts in a generation of its own.
     status = rpb_world_share(world, &tick);
     if (status == RPB_OK && history->newest) status = extend(history, tick, time);
-    if (status == RPB_OK && history->newest)
-        rpb_store_inherit_directory(&tick->store, &history->newest->store);
     rpb_snapshot_release(status == RPB_OK ? history->newest : tick);
     if (status != RPB_OK) return status;
     history->newest = tick;

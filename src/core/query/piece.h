@@ -16,7 +16,7 @@ typedef struct rpb_piece {
 static inline void rpb_solid_piece(const rpb_record *record, const rpb_dvec *origin,
                                    rpb_piece *piece)
 {
-    piece->key = (rpb_key){record->id, record->part};
+    piece->key = rpb_record_key(record);
     piece->triangle = RPB_NO_TRIANGLE;
     rpb_convex_set_solid(&piece->convex, record->shape, &record->transform, origin);
 }
@@ -26,7 +26,7 @@ RPB_INLINE void rpb_triangle_piece(const rpb_facet *facet, const rpb_dvec *origi
 {
     const rpb_record *record = facet->record;
     rpb_convex *convex = &piece->convex;
-    piece->key = (rpb_key){record->id, record->part};
+    piece->key = rpb_record_key(record);
     piece->triangle = facet->triangle;
     if (record->placement == RPB_PLACED_AS_IS) {
         rpb_convex_copy_triangle(convex, facet->leaf, facet->lane, origin);

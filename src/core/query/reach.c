@@ -61,13 +61,6 @@ static rpb_dmat inverse_of(const space *own)
         {m[0][0], m[0][1], m[0][2]}, {m[1][0], m[1][1], m[1][2]}, {m[2][0], m[2][1], m[2][2]}};
 }
 
-static rpb_dvec row_lengths(const rpb_dmat *m)
-{
-    return (rpb_dvec){rpb_length((rpb_dvec){m->x.x, m->y.x, m->z.x}),
-                      rpb_length((rpb_dvec){m->x.y, m->y.y, m->z.y}),
-                      rpb_length((rpb_dvec){m->x.z, m->y.z, m->z.z})};
-}
-
 // The half extents of a box with these, once a matrix has been applied.
 RPB_INLINE rpb_dvec spread(const rpb_dmat *m, rpb_dvec half)
 {
@@ -88,7 +81,7 @@ static rough_ray thicken(rough_ray ray, const rpb_volume *volume, const space *o
                               rpb_apply(&m, volume->axes.z)};
         half = spread(&axes, half);
         centre = rpb_apply(&m, centre);
-        ball = row_lengths(&m);
+        ball = rpb_row_lengths(&m);
     } else if (volume->is_turned) {
         half = spread(&volume->axes, half);
     }
@@ -231,7 +224,7 @@ static void weigh_axes(rpb_rough_point *point, const rpb_record *record, const s
     bool has_true_inverse = lean < 1 - 0x1p-10 && least > 0x1p-20 * rpb_largest(lengths) &&
                             least > 0x1p-40 && least < 0x1p40;
     rpb_f4_store(point->weights, narrow(rpb_scale(lengths, has_true_inverse ? sqrt(1 - lean) : 0)));
-    rpb_f4 across = rpb_f4_div(rpb_f4_splat(1), narrow(row_lengths(&inverse)));
+    rpb_f4 across = rpb_f4_div(rpb_f4_splat(1), narrow(rpb_row_lengths(&inverse)));
     rpb_f4_store(point->across, rpb_f4_min(across, rpb_f4_splat(0x1p60f)));
     point->is_sheared = !has_true_inverse || lean > 0x1p-6;
 }

@@ -1,80 +1,25 @@
-// Weighs the members of a merged tree, and moves colliders between it and the other trees.
+// Builds a merged tree as planned, and regroups the colliders that join or leave it.
 #include "core/world/merge.h"
 
 #include "core/world/merge_plan.h"
+#include "core/world/transfer.h"
 
 enum {
     // Members pay if they have this share of the tree's triangles; or if their boxes have this many
     // times the area of its own, which is how many of them a ray would enter.
     PAYING_SHARE = 4,
     PAYING_OVERLAP = 3,
-    MOST_AREA_WEIGHT = 1024 * RPB_PAYING_WEIGHT, // Of all members together.
     // A merge is due once batches have added this share of what it must look at.
     DUE_SHARE = 4,
     REGROUPING_WEAR = 32,
 };
 
-// It follows from the collider's shape and box alone, which do not change while it is a member.
-static uint32_t weight_of(const rpb_world *world, const rpb_record *member)
-{
-    const rpb_merge *merge = &world->merge;
-    double area = rpb_box_area(rpb_box_in_tree(&world->store, member));
-    double by_area =
-        rpb_min(area * merge->area_weight, (double)MOST_AREA_WEIGHT / merge->built_count);
-    return 1 + (uint32_t)(by_area + (double)merge->triangle_weight * member->shape->triangle_count);
-}
-
-static void add_weight(rpb_merge *merge, uint32_t layers, uint32_t weight)
-{
-    merge->weight += weight;
-    merge->layers &= ~layers;
-    merge->paying_layers &= ~layers;
-    for (; layers; layers &= layers - 1) {
-        uint32_t layer = rpb_lowest_bit(layers), total = merge->layer_weights[layer] += weight;
-        merge->layers |= (uint32_t)(total > 0) << layer;
-        merge->paying_layers |= (uint32_t)(total >= RPB_PAYING_WEIGHT) << layer;
-    }
-}
-
-void rpb_merge_deposit(rpb_world *world, const rpb_record *record)
-{
-    if (rpb_world_has_member(world, record))
-        add_weight(&world->merge, record->layers, weight_of(world, record));
-}
-
-void rpb_merge_withdraw(rpb_world *world, const rpb_record *record)
-{
-    if (rpb_world_has_member(world, record))
-        add_weight(&world->merge, record->layers, 0 - weight_of(world, record));
-}
-
-void rpb_merge_drop(rpb_merge *merge)
-{
-    rpb_merged_tree_release(merge->tree);
-    *merge = (rpb_merge){0};
-}
-
-void rpb_merge_upkeep(rpb_world *world)
-{
-    rpb_merge *merge = &world->merge;
-    if (merge->tree && (merge->weight < RPB_PAYING_WEIGHT || world->trees[RPB_MERGED].count < 2))
-        rpb_merge_drop(merge);
-}
-
-// Takes a collider out of its tree and puts it in another; false if memory runs out.
+// Takes a collider to the merged members' tree or the main one; false if memory runs out.
 static bool regroup(rpb_world *world, rpb_ref ref, rpb_tree_kind kind)
 {
-    rpb_store *store = &world->store;
-    rpb_tree *to = &world->trees[kind];
-    if (rpb_tree_reserve(store, to) != RPB_OK || !rpb_tree_make_writable(store, ref)) return false;
-
-    rpb_record *record = rpb_store_edit(store, ref);
-    rpb_merge_withdraw(world, record);
-    rpb_tree_remove(store, &world->trees[record->tree], ref);
-    record->tree = (uint8_t)kind;
-    if (kind == RPB_MERGED) record->streak = 0;
-    rpb_tree_insert(store, to, ref);
-    to->wear += REGROUPING_WEAR;
+    if (!rpb_transfer(world, ref, kind)) return false;
+    if (kind == RPB_MERGED) ((rpb_record *)rpb_store_edit(&world->store, ref))->streak = 0;
+    world->trees[kind].wear += REGROUPING_WEAR;
     return true;
 }
 

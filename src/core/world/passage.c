@@ -21,7 +21,7 @@ bool rpb_passage_at(const rpb_record *passage, rpb_moment moment, rpb_record *re
             ? rpb_transform_blend(&passage->before, &passage->transform, moment.share)
             : passage->transform;
     record->id = passage->id;
-    record->part = passage->course == RPB_COURSE_RESTING ? passage->rest.part : passage->part;
+    record->part = rpb_collider_part(passage);
     record->shape = passage->shape;
     record->layers = passage->layers;
     record->course = RPB_COURSE_FIXED;

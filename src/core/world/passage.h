@@ -16,6 +16,12 @@ static inline const rpb_record *rpb_record_at(const rpb_record *record, rpb_mome
     return record->changed_in < moment.generation ? record : NULL;
 }
 
+// The part by which a record's collider is known, which a rest does not have as its own.
+static inline uint32_t rpb_collider_part(const rpb_record *record)
+{
+    return record->course == RPB_COURSE_RESTING ? record->rest.part : record->part;
+}
+
 static inline bool rpb_passage_blends(const rpb_record *passage)
 {
     return passage->course == RPB_COURSE_BLENDED || passage->course == RPB_COURSE_SUPERSEDED;

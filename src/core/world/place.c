@@ -48,9 +48,7 @@ rpb_box rpb_record_box(const rpb_record *record)
     rpb_dmat m = rpb_linear_part(&record->transform), sizes = rpb_abs_matrix(&m);
     rpb_dvec middle = rpb_bounds_centre(&shape->bounds);
     rpb_dvec by_box = rpb_apply(&sizes, rpb_sub(rpb_widen(shape->bounds.max), middle));
-    rpb_dvec stretch = {rpb_length((rpb_dvec){m.x.x, m.y.x, m.z.x}),
-                        rpb_length((rpb_dvec){m.x.y, m.y.y, m.z.y}),
-                        rpb_length((rpb_dvec){m.x.z, m.y.z, m.z.z})};
+    rpb_dvec stretch = rpb_row_lengths(&m);
     rpb_dvec by_capsule =
         rpb_along(rpb_scale(sizes.y, shape->core_half_height), stretch, shape->reach);
     rpb_dvec half = {rpb_min(by_capsule.x, by_box.x), rpb_min(by_capsule.y, by_box.y),

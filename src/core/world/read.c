@@ -55,14 +55,9 @@ static bool offer_id(const rpb_world *world, reading *r)
     return true;
 }
 
-static uint32_t part_of(const rpb_record *record)
-{
-    return record->course == RPB_COURSE_RESTING ? record->rest.part : record->part;
-}
-
 static bool is_later_part(const reading *r, const rpb_record *record)
 {
-    return record->id == r->key.id && part_of(record) > r->key.part;
+    return record->id == r->key.id && rpb_collider_part(record) > r->key.part;
 }
 
 static bool keep_least_part(void *context, const rpb_collider_desc *collider)
@@ -86,7 +81,7 @@ uint32_t rpb_world_next_part(const rpb_world *world, rpb_key key)
 
 static bool has_part(const reading *r, const rpb_record *record)
 {
-    return part_of(record) == r->key.part;
+    return rpb_collider_part(record) == r->key.part;
 }
 
 static bool keep_collider(void *context, const rpb_collider_desc *collider)

@@ -129,7 +129,7 @@ static inline const rpb_transform *rpb_record_transform(const rpb_record *record
 }
 
 // Whether a collider has just this transform, bit for bit.
-static inline bool rpb_same_transform(const rpb_record *record, const void *transform)
+static inline bool rpb_same_transform(const rpb_record *record, const rpb_transform *transform)
 {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
     return memcmp(&record->transform, transform, sizeof record->transform) == 0;
