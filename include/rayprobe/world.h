@@ -104,8 +104,9 @@ RPB_API rpb_status rpb_world_move_batch(rpb_world *world, const rpb_move *moves,
 /// The quickest way to move many: as rpb_world_move with rpb_transform_from for each, bit for bit.
 ///
 /// The scale that a collider keeps is the last that `scales` gave it. If it has had a whole
-/// transform since, it is the lengths of that one's axes: exactly the scale that was given, if that
-/// was a decimal of up to five digits or had no rotation, and else within one float of it.
+/// transform since, it is the lengths of that one's axes: exactly a positive scale that was a
+/// decimal of up to five digits or had no rotation, and within one float of any other. Two negative
+/// factors make the same matrix as a half turn, and count as that.
 /// @return RPB_ERROR_NO_SCALE if that transform mirrors or shears, and so does not tell its scale.
 RPB_API rpb_status rpb_world_move_arrays(rpb_world *world, const rpb_move_arrays *moves);
 
