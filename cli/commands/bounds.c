@@ -80,7 +80,8 @@ static outline outline_of(const rpb_shape *shape, size_t uses)
 
 static precise_bounds place_outline(outline *self, const rpb_scene *scene, size_t index)
 {
-    if (is_bounded_by_corners(self->info.type) && self->info.triangle_count == 0)
+    bool is_all_holes = self->info.bounds.min.x > self->info.bounds.max.x;
+    if (is_all_holes || (is_bounded_by_corners(self->info.type) && self->info.triangle_count == 0))
         return empty_bounds();
 
     rpb_dtransform t;

@@ -1,4 +1,6 @@
 // rayprobe info: what a scene holds.
+#include "rayprobe/heightfield.h"
+
 #include "commands/bounds.h"
 #include "commands/load.h"
 #include "output/results.h"
@@ -32,6 +34,13 @@ typedef struct scene_summary {
     precise_bounds bounds;
 } scene_summary;
 
+static size_t count_triangles(const rpb_shape *shape, const rpb_shape_info *info)
+{
+    rpb_heightfield_info field = {0};
+    if (info->type == RPB_SHAPE_HEIGHTFIELD) rpb_heightfield_get_info(shape, &field);
+    return info->family == RPB_FAMILY_SURFACE ? info->triangle_count - field.removed_triangles : 0;
+}
+
 static scene_summary summarise(const rpb_scene *scene)
 {
     size_t count = rpb_scene_count(scene);
@@ -44,8 +53,7 @@ static scene_summary summarise(const rpb_scene *scene)
         rpb_scene_get(scene, i, &collider);
         rpb_shape_get_info(collider.shape, &info);
         part_summary part = {collider, rpb_shape_type_name(info.type),
-                             info.family == RPB_FAMILY_SURFACE ? info.triangle_count : 0,
-                             bounds[i]};
+                             count_triangles(collider.shape, &info), bounds[i]};
         summary.parts[i] = part;
         summary.triangles += part.triangles;
         summary.bounds = join_bounds(summary.bounds, part.bounds);

@@ -31,11 +31,11 @@
 typedef enum rpb_status {
     RPB_OK = 0,
     RPB_ERROR_OUT_OF_MEMORY = 1,
-    RPB_ERROR_NULL = 2,           ///< A pointer that is required is NULL.
-    RPB_ERROR_ARGUMENT = 3,       ///< An enum, flag or stride has a value that it cannot take.
-    RPB_ERROR_NOT_FINITE = 5,     ///< A number is NaN or infinite.
-    RPB_ERROR_NEGATIVE_SIZE = 6,  ///< A size, radius or height is below zero.
-    RPB_ERROR_INDEX = 7,          ///< A triangle names a vertex that does not exist.
+    RPB_ERROR_NULL = 2,          ///< A pointer that is required is NULL.
+    RPB_ERROR_ARGUMENT = 3,      ///< An argument, such as an enum, has a value that it cannot take.
+    RPB_ERROR_NOT_FINITE = 5,    ///< A number is NaN or infinite.
+    RPB_ERROR_NEGATIVE_SIZE = 6, ///< A size, radius or height is below zero.
+    RPB_ERROR_INDEX = 7,         ///< A triangle names a vertex that does not exist.
     RPB_ERROR_ZERO_TRANSFORM = 8, ///< A transform is all zeros, as if it had never been set.
     RPB_ERROR_ZERO_DIRECTION = 9, ///< A ray's direction has no length.
     RPB_ERROR_RANGE = 10,         ///< Not 0 <= min_distance <= max_distance.

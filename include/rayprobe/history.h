@@ -43,7 +43,8 @@ typedef struct rpb_history_info {
     size_t tick_count;
     double oldest_time, newest_time; ///< Both 0 if there are no ticks.
     /// At least the bytes that the ticks hold beyond what the world did when last recorded. Each
-    /// shape that a collider has given up counts once, even if others still use it.
+    /// shape that a collider has given up counts once, even if others still use it; of an edited
+    /// height field, only what its new version does not share.
     size_t memory;
 } rpb_history_info;
 

@@ -5,6 +5,7 @@
 
 #include "base.h"
 #include "cast.h"
+#include "heightfield.h"
 #include "history.h"
 #include "model.h"
 #include "shape.h"

@@ -24,12 +24,13 @@ typedef enum rpb_shape_type {
     RPB_SHAPE_WEDGE = 7,
     RPB_SHAPE_CORNER_WEDGE = 8,
     RPB_SHAPE_CONVEX = 9,
+    RPB_SHAPE_HEIGHTFIELD = 10, ///< See heightfield.h.
 } rpb_shape_type;
 
 /// Every type of shape is of one of these.
 typedef enum rpb_shape_family {
     RPB_FAMILY_SOLID = 0,   ///< Convex, with an inside. Only solids can be probes.
-    RPB_FAMILY_SURFACE = 1, ///< Triangles, with no inside: a mesh.
+    RPB_FAMILY_SURFACE = 1, ///< Triangles, with no inside: a mesh or a height field.
 } rpb_shape_family;
 
 typedef struct rpb_box_desc {
@@ -140,8 +141,8 @@ typedef struct rpb_shape_info {
     float radius_top;    ///< A sphere or capsule has its radius in both.
     float radius_bottom; ///< A cone has its radius here.
     float height;
-    size_t triangle_count; ///< Of a mesh, or of a hull's or wedge's surface.
-    size_t memory;         ///< Bytes that the shape holds.
+    size_t triangle_count; ///< Of a surface, a hull or a wedge.
+    size_t memory;         ///< Bytes that the shape holds, with any that other versions share.
 } rpb_shape_info;
 
 RPB_API rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info);

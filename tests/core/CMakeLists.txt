@@ -9,12 +9,13 @@ add_library(rayprobe-test-scenes STATIC
   ../support/random_scene.c
   ../support/reference.c
   ../support/reference_mesh.c
-  ../support/reference_solid.c)
+  ../support/reference_solid.c
+  ../support/terrain.c)
 rayprobe_configure(rayprobe-test-scenes)
 target_link_libraries(rayprobe-test-scenes PUBLIC rayprobe-test-support)
 
-foreach(topic contact edits errors hulls lopsided memory meshes moves packets queries random_scenes
-    refit same_bits shapes solids watertight world)
+foreach(topic contact edits errors heightfields hulls lopsided memory meshes moves packets queries
+    random_scenes refit same_bits shapes solids watertight world)
   rayprobe_add_test(core-${topic} SOURCES ${topic}.c LIBRARIES rayprobe-test-scenes)
 endforeach()
 

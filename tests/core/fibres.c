@@ -12,10 +12,10 @@
 enum { STACK_SIZE = 1 << 20, PAINT = 0xA5, MOST_BYTES = 56 << 10 };
 
 // Sizes in geometric progression make the tallest trees.
-enum { TERMS = 100, RAY_COUNT = 40, ROOM = 8 };
+enum { TERMS = 100, FIELD_SIDE = 1026, RAY_COUNT = 40, ROOM = 8 };
 
 typedef struct stage {
-    rpb_shape *mesh, *probe;
+    rpb_shape *mesh, *probe, *field;
     rpb_world *world;
     rpb_history *history;
     rpb_tracer *tracer;
@@ -42,6 +42,11 @@ static stage *stage_create(rpb_isa isa)
     stage *s = allocate(1, sizeof *s);
     s->mesh = make_progression();
     s->probe = make_cone(1, 2);
+    float heights[2 * FIELD_SIDE];
+    for (size_t i = 0; i < COUNT_OF(heights); i++)
+        heights[i] = i % FIELD_SIDE < 3 ? (float)(i % FIELD_SIDE) - 1 : NAN;
+    rpb_heightfield_desc ridge = {.grid = {FIELD_SIDE, 2, .spacing = {1, 1}}, .samples = heights};
+    assert_ok(rpb_shape_heightfield(&ridge, &s->field));
     assert_ok(rpb_world_create(&(rpb_world_options){.isa = isa}, &s->world));
     rpb_collider_desc colliders[TERMS];
     rpb_occluder occluders[TERMS];
@@ -49,7 +54,7 @@ static stage *stage_create(rpb_isa isa)
     mirror.specular = 1;
     for (size_t i = 0; i < TERMS; i++) {
         float size = powf(1.4f, (float)i - 50);
-        colliders[i] = rpb_collider(i, i % 4 ? s->mesh : s->probe);
+        colliders[i] = rpb_collider(i, i % 48 == 1 ? s->field : i % 4 ? s->mesh : s->probe);
         colliders[i].transform = placed(V(size, 0, 0), 0, V(size, size, size));
         occluders[i] = rpb_occluder_collider(&colliders[i], mirror);
     }
@@ -73,6 +78,7 @@ static void stage_destroy(stage *s)
     rpb_history_destroy(s->history);
     rpb_world_destroy(s->world);
     rpb_shape_release(s->mesh);
+    rpb_shape_release(s->field);
     rpb_shape_release(s->probe);
     free(s);
 }

@@ -37,3 +37,5 @@ foreach(topic dcl_folder scene scene_gltf scene_look scene_memory scene_placing 
   rayprobe_add_test(${name}
     SOURCES test_${topic}.c LIBRARIES rayprobe-io rayprobe-test-scratch PkgConfig::JANSSON)
 endforeach()
+rayprobe_add_test(io-scene-terrain
+  SOURCES test_scene_terrain.c LIBRARIES rayprobe-io rayprobe-test-scratch PkgConfig::LIBPNG)

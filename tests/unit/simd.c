@@ -161,6 +161,18 @@ static void conversions_round_as_casts_do(void)
     rpb_f4_truncate(whole, lanes_of(2.9f, -2.9f, 0.5f, 2e9f));
     check(whole[0] == 2 && whole[1] == -2 && whole[2] == 0 && whole[3] == 2000000000);
 
+    const uint8_t bytes[9] = {9, 0, 1, 128, 255, 4, 5, 6, 200};
+    const uint16_t shorts[5] = {9, 0, 255, 32768, 65535};
+    check_lanes(rpb_f4_from_bytes(bytes + 1), 0, 1, 128, 255);
+    check_lanes(rpb_f4_from_shorts(shorts + 1), 0, 255, 32768, 65535);
+    check_lanes(rpb_f4_interleave(lanes_of(1, 2, 3, 4), lanes_of(5, 6, 7, 8)), 1, 5, 2, 6);
+    float eight[8];
+    rpb_f8_store(eight, rpb_f8_from_bytes(bytes + 1));
+    uint32_t words[8] = {0, 1, 2, 3, 4, 5, 6, UINT32_MAX};
+    rpb_f8_store(words, rpb_f8_add_word(rpb_f8_load(words), 0x7FC00001));
+    for (uint32_t i = 0; i < 8; i++)
+        check(eight[i] == bytes[i + 1] && words[i] == (i < 7 ? 0x7FC00001 + i : 0x7FC00000));
+
     double one = opaque(1);
     check_lanes(rpb_f4_narrow(one / 10, one + 0x1p-24, one + 0x3p-24, -one / 3), 0.1f, 1,
                 1 + 0x1p-22f, -1.0f / 3);

@@ -36,6 +36,28 @@ RPB_INLINE rpb_f4 rpb_f4_splat(float value)
     return vdupq_n_f32(value);
 }
 
+RPB_INLINE rpb_f4 rpb_f4_from_bytes(const uint8_t *from)
+{
+    uint32_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bytes)))));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_from_shorts(const void *from)
+{
+    return vcvtq_f32_u32(vmovl_u16(vreinterpret_u16_u8(vld1_u8(from))));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_interleave(rpb_f4 a, rpb_f4 b)
+{
+    return vzip1q_f32(a, b);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_add_word(rpb_f4 v, uint32_t word)
+{
+    return vreinterpretq_f32_u32(vaddq_u32(vreinterpretq_u32_f32(v), vdupq_n_u32(word)));
+}
+
 RPB_INLINE float rpb_f4_x(rpb_f4 v)
 {
     return vgetq_lane_f32(v, 0);

@@ -38,6 +38,35 @@ RPB_INLINE rpb_f4 rpb_f4_splat(float value)
     return rpb_f4_set(value, value, value, value);
 }
 
+// Read four unsigned integers, of 8 bits and of 16.
+RPB_INLINE rpb_f4 rpb_f4_from_bytes(const uint8_t *from)
+{
+    return rpb_f4_set(from[0], from[1], from[2], from[3]);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_from_shorts(const void *from)
+{
+    uint16_t shorts[4];
+    memcpy(shorts, from, sizeof shorts);
+    return rpb_f4_set(shorts[0], shorts[1], shorts[2], shorts[3]);
+}
+
+// The first lane of each, and then the second of each.
+RPB_INLINE rpb_f4 rpb_f4_interleave(rpb_f4 a, rpb_f4 b)
+{
+    return rpb_f4_set(a.lane[0], b.lane[0], a.lane[1], b.lane[1]);
+}
+
+// Adds to each lane, taken as an integer.
+RPB_INLINE rpb_f4 rpb_f4_add_word(rpb_f4 v, uint32_t word)
+{
+    uint32_t words[4];
+    rpb_f4_store(words, v);
+    for (int i = 0; i < 4; i++)
+        words[i] += word;
+    return rpb_f4_load(words);
+}
+
 RPB_INLINE float rpb_f4_x(rpb_f4 v)
 {
     return v.lane[0];

@@ -3,6 +3,8 @@
 
 #include "core/base/compiler.h"
 
+#include <string.h>
+
 // The header of every extension takes longer to read than most files take to compile.
 #ifdef __AVX__
 #include <immintrin.h>
@@ -35,6 +37,31 @@ RPB_INLINE rpb_f4 rpb_f4_narrow(double x, double y, double z, double w)
 RPB_INLINE rpb_f4 rpb_f4_splat(float value)
 {
     return _mm_set1_ps(value);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_from_bytes(const uint8_t *from)
+{
+    int32_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    __m128i shorts = _mm_unpacklo_epi8(_mm_cvtsi32_si128(bytes), _mm_setzero_si128());
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(shorts, _mm_setzero_si128()));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_from_shorts(const void *from)
+{
+    int64_t shorts;
+    memcpy(&shorts, from, sizeof shorts);
+    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_set_epi64x(0, shorts), _mm_setzero_si128()));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_interleave(rpb_f4 a, rpb_f4 b)
+{
+    return _mm_unpacklo_ps(a, b);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_add_word(rpb_f4 v, uint32_t word)
+{
+    return _mm_castsi128_ps(_mm_add_epi32(_mm_castps_si128(v), _mm_set1_epi32((int)word)));
 }
 
 RPB_INLINE float rpb_f4_x(rpb_f4 v)

@@ -42,6 +42,27 @@ RPB_INLINE rpb_f4 rpb_f4_splat(float value)
     return wasm_f32x4_splat(rpb_pinned(value));
 }
 
+RPB_INLINE rpb_f4 rpb_f4_from_bytes(const uint8_t *from)
+{
+    v128_t shorts = wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from));
+    return wasm_f32x4_convert_i32x4(wasm_u32x4_extend_low_u16x8(shorts));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_from_shorts(const void *from)
+{
+    return wasm_f32x4_convert_i32x4(wasm_u32x4_load16x4(from));
+}
+
+RPB_INLINE rpb_f4 rpb_f4_interleave(rpb_f4 a, rpb_f4 b)
+{
+    return wasm_i32x4_shuffle(a, b, 0, 4, 1, 5);
+}
+
+RPB_INLINE rpb_f4 rpb_f4_add_word(rpb_f4 v, uint32_t word)
+{
+    return wasm_i32x4_add(v, wasm_i32x4_splat((int32_t)word));
+}
+
 RPB_INLINE float rpb_f4_x(rpb_f4 v)
 {
     return wasm_f32x4_extract_lane(v, 0);

@@ -13,6 +13,11 @@ RPB_INLINE rpb_f8 rpb_f8_load(const void *from)
     return _mm256_loadu_ps(from);
 }
 
+RPB_INLINE rpb_f8 rpb_f8_from_bytes(const uint8_t *from)
+{
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from)));
+}
+
 RPB_INLINE rpb_f8 rpb_f8_join(rpb_f4 low, rpb_f4 high)
 {
     return _mm256_set_m128(high, low);
@@ -64,6 +69,12 @@ RPB_INLINE rpb_f8 rpb_f8_splat(float value)
 RPB_INLINE rpb_f8 rpb_f8_add(rpb_f8 a, rpb_f8 b)
 {
     return _mm256_add_ps(a, b);
+}
+
+RPB_INLINE rpb_f8 rpb_f8_add_word(rpb_f8 v, uint32_t word)
+{
+    return _mm256_castsi256_ps(
+        _mm256_add_epi32(_mm256_castps_si256(v), _mm256_set1_epi32((int)word)));
 }
 
 RPB_INLINE rpb_f8 rpb_f8_sub(rpb_f8 a, rpb_f8 b)

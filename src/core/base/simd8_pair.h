@@ -12,6 +12,11 @@ RPB_INLINE rpb_f8 rpb_f8_load(const void *from)
     return (rpb_f8){rpb_f4_load(from), rpb_f4_load((const char *)from + 16)};
 }
 
+RPB_INLINE rpb_f8 rpb_f8_from_bytes(const uint8_t *from)
+{
+    return (rpb_f8){rpb_f4_from_bytes(from), rpb_f4_from_bytes(from + 4)};
+}
+
 RPB_INLINE rpb_f8 rpb_f8_join(rpb_f4 low, rpb_f4 high)
 {
     return (rpb_f8){low, high};
@@ -51,6 +56,11 @@ RPB_INLINE rpb_f8 rpb_f8_splat(float value)
 RPB_INLINE rpb_f8 rpb_f8_add(rpb_f8 a, rpb_f8 b)
 {
     return (rpb_f8){rpb_f4_add(a.low, b.low), rpb_f4_add(a.high, b.high)};
+}
+
+RPB_INLINE rpb_f8 rpb_f8_add_word(rpb_f8 v, uint32_t word)
+{
+    return (rpb_f8){rpb_f4_add_word(v.low, word), rpb_f4_add_word(v.high, word)};
 }
 
 RPB_INLINE rpb_f8 rpb_f8_sub(rpb_f8 a, rpb_f8 b)

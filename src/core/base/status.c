@@ -15,7 +15,7 @@ const char *rpb_status_text(rpb_status status)
         [RPB_OK] = "no error",
         [RPB_ERROR_OUT_OF_MEMORY] = "out of memory",
         [RPB_ERROR_NULL] = "a required pointer is NULL",
-        [RPB_ERROR_ARGUMENT] = "an enum, flag or stride has a value that it cannot take",
+        [RPB_ERROR_ARGUMENT] = "an argument has a value that it cannot take",
         [RPB_ERROR_NOT_FINITE] = "a number is NaN or infinite",
         [RPB_ERROR_NEGATIVE_SIZE] = "a size, radius or height is negative",
         [RPB_ERROR_INDEX] = "a triangle names a vertex that does not exist",

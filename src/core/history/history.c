@@ -43,27 +43,27 @@ static rpb_ref tag_of(const rpb_history *history, size_t index)
     return rpb_ref_make(32 * (uint64_t)place, RPB_STEP_PASSAGE);
 }
 
-static void count_shape(void *count, const rpb_shape *shape)
+static void count_block(void *count, const void *block, size_t size)
 {
-    (void)shape;
+    (void)block, (void)size;
     ++*(size_t *)count;
 }
 
-static void charge_shape(void *context, const rpb_shape *shape)
+static void charge_block(void *context, const void *block, size_t size)
 {
     rpb_history *history = context;
-    rpb_key key = {(uintptr_t)shape, 0};
-    if (!rpb_id_map_find(&history->given_up, key)) history->memory += shape->memory;
+    rpb_key key = {(uintptr_t)block, 0};
+    if (!rpb_id_map_find(&history->given_up, key)) history->memory += size;
     rpb_id_map_set(&history->given_up, key, tag_of(history, history->count - 1));
 }
 
-static void refund_shape(void *context, const rpb_shape *shape)
+static void refund_block(void *context, const void *block, size_t size)
 {
     rpb_history *history = context;
-    rpb_key key = {(uintptr_t)shape, 0};
+    rpb_key key = {(uintptr_t)block, 0};
     if (rpb_id_map_find(&history->given_up, key) != tag_of(history, 0)) return;
     rpb_id_map_remove(&history->given_up, key);
-    history->memory -= shape->memory;
+    history->memory -= size;
 }
 
 static void drop_oldest(rpb_history *history)
@@ -72,7 +72,7 @@ static void drop_oldest(rpb_history *history)
     bool is_shared =
         history->count > 1 && rpb_history_period(history, 1)->changes == oldest->changes;
     if (oldest->changes && !is_shared) {
-        rpb_interval_visit_given_up(oldest->changes, refund_shape, history);
+        rpb_interval_visit_given_up(oldest->changes, refund_block, history);
         rpb_world_destroy(oldest->changes);
     }
     history->memory -= oldest->memory;
@@ -111,7 +111,7 @@ static rpb_status make_changes(rpb_history *history, const rpb_world *later, rpb
     if (status == RPB_OK) status = rpb_interval_make(*changes, history->newest, later, &ended);
     if (status == RPB_OK) {
         size_t given_up = 0;
-        rpb_interval_visit_given_up(*changes, count_shape, &given_up);
+        rpb_interval_visit_given_up(*changes, count_block, &given_up);
         status = rpb_id_map_reserve(&history->given_up, given_up);
     }
     if (status == RPB_OK && last->changes)
@@ -143,7 +143,7 @@ static rpb_status extend(rpb_history *history, rpb_world *later, double time)
     history->was_idle = is_idle;
     if (!last->changes) drop_oldest(history); // The interval starts with that tick.
     *rpb_history_period(history, history->count++) = added;
-    rpb_interval_visit_given_up(added.changes, charge_shape, history);
+    rpb_interval_visit_given_up(added.changes, charge_block, history);
     rpb_store_inherit_directory(&later->store, &history->newest->store);
     return RPB_OK;
 }

@@ -26,8 +26,8 @@ struct rpb_history {
     rpb_rests rests;
     size_t max_ticks, max_memory;
     size_t memory, rest_memory; // Of the periods and the shapes given up; and of all else.
-    rpb_id_map given_up; // From a shape's address to the last period in which it was given up.
-    bool was_idle;       // Whether nothing changed in the last period.
+    rpb_id_map given_up;        // From a shape's block to the last period in which it was given up.
+    bool was_idle;              // Whether nothing changed in the last period.
     rpb_allocator allocator;
 };
 

@@ -197,21 +197,33 @@ rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const
     return is_made ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
 }
 
-typedef struct shape_visit {
-    rpb_shape_visitor *visit;
+typedef struct memory_visit {
+    const rpb_world *changes;
+    rpb_block_visitor *visit;
     void *context;
-} shape_visit;
+} memory_visit;
+
+static bool keep_arriving_shape(void *shape, rpb_ref ref, const rpb_record *record)
+{
+    (void)ref;
+    if (record->course == RPB_COURSE_ARRIVING) *(const rpb_shape **)shape = record->shape;
+    return true;
+}
 
 static bool visit_if_given_up(void *context, rpb_ref ref, const rpb_record *record)
 {
     (void)ref;
-    const shape_visit *v = context;
-    if (record->gives_up_shape) v->visit(v->context, record->shape);
+    const memory_visit *v = context;
+    const rpb_shape *successor = NULL;
+    if (!record->gives_up_shape) return true;
+    rpb_index_visit(&v->changes->store, &v->changes->ids, rpb_record_key(record),
+                    keep_arriving_shape, &successor);
+    rpb_shape_visit_blocks(record->shape, successor, v->visit, v->context);
     return true;
 }
 
-void rpb_interval_visit_given_up(const rpb_world *changes, rpb_shape_visitor *visit, void *context)
+void rpb_interval_visit_given_up(const rpb_world *changes, rpb_block_visitor *visit, void *context)
 {
     rpb_tree_visit(&changes->store, changes->trees[RPB_MAIN].root, visit_if_given_up,
-                   &(shape_visit){visit, context});
+                   &(memory_visit){changes, visit, context});
 }

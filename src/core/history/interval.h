@@ -15,6 +15,6 @@ typedef struct rpb_ref_list {
 rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const rpb_world *later,
                              rpb_ref_list *ended);
 
-// Visits the shape of each collider that is removed within an interval, or gets another shape.
-typedef void rpb_shape_visitor(void *context, const rpb_shape *shape);
-void rpb_interval_visit_given_up(const rpb_world *changes, rpb_shape_visitor *visit, void *context);
+// Visits the memory of the shapes of the colliders that are removed within an interval, or get
+// another shape, but for what that other shares.
+void rpb_interval_visit_given_up(const rpb_world *changes, rpb_block_visitor *visit, void *context);

@@ -7,74 +7,10 @@
 #pragma once
 
 #include "core/history/history.h"
-#include "core/query/kernel.h"
+#include "core/query/field_flight.h"
 #include "core/query/lone.h"
 
-// More would spread each loop's one misprediction thinner, but no longer fit a 32 KB cache.
-enum { IN_FLIGHT = 24 };
-
 enum { SMALL_WORLD_BLOCKS = 1024 };
-
-// A set of the rays in flight, with a bit for each.
-typedef uint32_t lane_mask;
-
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares `i`.
-#define FOR_EACH_WALKER(i, set)                                                                    \
-    for (uint32_t rest = (set), i; rest && (i = rpb_lowest_bit(rest), true); rest &= rest - 1)
-// NOLINTEND(bugprone-macro-parentheses)
-
-// Stacks for the tallest trees would take more than a fibre has. Few rays need half of this.
-enum { SHORT_STACK_GROUPS = 13 };
-
-typedef struct seat {
-    walker walker;
-    group stack[SHORT_STACK_GROUPS];
-} seat;
-
-typedef struct flight {
-    seat seats[IN_FLIGHT];
-    walker *walkers[IN_FLIGHT];   // Those of the seats, which is quicker to load than to work out.
-    rpb_ref refs[IN_FLIGHT];      // Where each is.
-    const void *items[IN_FLIGHT]; // What that names, if it is in the world's store.
-    rpb_ray_batch batch;
-    size_t launched, end, hit_count;
-    bool is_small; // Whether all its rays stay in one store, which a near cache can hold.
-    bool has_rounded_corners; // Of the merged tree.
-} flight;
-
-RPB_INLINE walker *walker_at(flight *f, uint32_t i)
-{
-    return f->walkers[i];
-}
-
-RPB_INLINE group *stack_of(walker *w)
-{
-    return ((seat *)w)->stack;
-}
-
-// The walkers whose refs have each of the three bits of a step.
-typedef struct step_bits {
-    lane_mask with[3];
-} step_bits;
-
-RPB_INLINE step_bits read_steps(const flight *f)
-{
-    step_bits bits = {{0}};
-    RPB_UNROLL
-    for (uint32_t i = 0; i < IN_FLIGHT; i += 8) {
-        rpb_f8 refs = rpb_f8_load(f->refs + i);
-        bits.with[0] |= rpb_f8_bit(refs, 0) << i;
-        bits.with[1] |= rpb_f8_bit(refs, 1) << i;
-        bits.with[2] |= rpb_f8_bit(refs, 2) << i;
-    }
-    return bits;
-}
-
-RPB_INLINE lane_mask waiting_at(step_bits bits, rpb_step step)
-{
-    return (step & 1 ? bits.with[0] : ~bits.with[0]) & (step & 2 ? bits.with[1] : ~bits.with[1]) &
-           (step & 4 ? bits.with[2] : ~bits.with[2]);
-}
 
 // For walkers whose last step, which was not in the world, has not looked up their items.
 RPB_INLINE void find_items(flight *f, lane_mask set)
@@ -204,7 +140,7 @@ RPB_INLINE lane_mask run_world(flight *f, lane_mask branches, lane_mask solids, 
     ended |= cross_solids(f, touching, any);
     lane_mask going = (branches | solids) & ~ended;
     advance_in_world(f, going);
-    going &= waiting_at(read_steps(f), RPB_STEP_BRANCH);
+    going &= waiting_at(read_steps(f->refs), RPB_STEP_BRANCH);
     ended |= run_nodes(f, going, true, any);
     advance_in_world(f, going & ~ended);
     return ended;
@@ -312,23 +248,30 @@ RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
         f->seats[i].walker.placed = placed ? placed[i] : NULL;
     }
     memset(f->refs, 0, sizeof f->refs);
+    memset(f->stops, 0, sizeof f->stops);
     f->launched = first;
     f->end = end;
     f->hit_count = 0;
+    f->in_fields = 0;
     f->is_small = !placed && batch->world->store.blocks.directory &&
                   batch->world->store.block_count <= SMALL_WORLD_BLOCKS;
     f->has_rounded_corners = batch->world->merge.tree && batch->world->merge.tree->is_rounded;
     lane_mask flying = launch(f, (lane_mask)-1 >> (32 - IN_FLIGHT), any);
     lane_mask found = 0; // The walkers whose items are known.
     while (flying) {
-        step_bits bits = read_steps(f);
+        step_bits bits = read_steps(f->refs);
         lane_mask branches = waiting_at(bits, RPB_STEP_BRANCH),
                   solids = waiting_at(bits, RPB_STEP_SOLID);
         lane_mask ended = 0;
         if (branches | solids) {
             find_items(f, (branches | solids) & ~found);
             ended = run_world(f, branches, solids, any);
-            bits = read_steps(f);
+            bits = read_steps(f->refs);
+        }
+        lane_mask fields = waiting_at(bits, RPB_STEP_FIELD);
+        if (fields) {
+            ended |= run_fields(f, fields, any);
+            bits = read_steps(f->refs);
         }
         lane_mask nodes = waiting_at(bits, RPB_STEP_NODE), leaves = waiting_at(bits, RPB_STEP_LEAF);
         lane_mask crossing = screen_leaves(f, leaves, any);
@@ -343,7 +286,7 @@ RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
         run_meshes(f, meshes);
         ended |= run_passages(f, passages, any);
         lane_mask freed = land(f, landing, ended, any);
-        found = (branches | solids) & ~(meshes | passages | landing | ended);
+        found = (branches | solids) & ~(meshes | passages | fields | landing | ended);
         flying = (flying & ~freed) | launch(f, freed, any);
     }
     batch->has_bad_times = f->batch.has_bad_times;

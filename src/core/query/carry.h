@@ -1,13 +1,14 @@
-// Carries a volume through a mesh's tree, screening each leaf. A step is so short that the tree is
-// a third of its time, so it gets the kernel's instructions and the order that each node stores.
+// Carries a volume through a mesh or a height field, screening each leaf. A step is so short that
+// the tree is a third of its time, so it gets the kernel's instructions, and an order with no sort.
 #pragma once
 
+#include "core/query/field_walk.h"
 #include "core/query/kernel.h"
 #include "core/query/screen.h"
 #include "core/query/stack.h"
 
-static void carry_through_mesh(const rpb_shape *mesh, rpb_surface_query *query,
-                               rpb_lane_taker *take)
+RPB_INLINE void carry_through_mesh(const rpb_shape *mesh, rpb_surface_query *query,
+                                   rpb_lane_taker *take)
 {
     const rpb_reach *reach = &query->reach;
     const rpb_line *line = reach->line;
@@ -34,4 +35,29 @@ static void carry_through_mesh(const rpb_shape *mesh, rpb_surface_query *query,
             if (line->max < max) top = prune(groups, top, line->max);
         }
     }
+}
+
+RPB_NOINLINE void carry_over_field(const rpb_field *field, rpb_surface_query *query,
+                                   rpb_lane_taker *take)
+{
+    const rpb_reach *reach = &query->reach;
+    field_walk f;
+    const rpb_line *line = reach->line;
+    for (uint32_t stop = enter_field_with_ray(&f, field, &reach->ray, line->min, line->max);
+         descend_field(&f, stop, false); stop = advance_in_field(&f)) {
+        rpb_leaf leaf;
+        rpb_near_boxes near;
+        make_field_leaf(&f, &leaf);
+        screen_volume(&leaf, reach, &near);
+        if (near.lanes) take(query, &leaf, &near);
+        prune_field(&f, line->max, false);
+    }
+}
+
+static bool carry(const rpb_shape *surface, rpb_surface_query *query, rpb_lane_taker *take)
+{
+    rpb_step step = rpb_ref_step(surface->root);
+    if (step == RPB_STEP_NODE) carry_through_mesh(surface, query, take);
+    if (step == RPB_STEP_FIELD) carry_over_field(surface->data, query, take);
+    return step != RPB_STEP_NONE;
 }

@@ -35,9 +35,9 @@ typedef struct rpb_kernel {
     size_t (*closest_batch)(rpb_ray_batch *batch);
     size_t (*any_batch)(rpb_ray_batch *batch);
     rpb_screen *screen_volume, *screen_point;
-    // A quicker way to screen a mesh, for an RPB_REACH_RAY that has a frame.
-    void (*carry_through_mesh)(const rpb_shape *mesh, rpb_surface_query *query,
-                               rpb_lane_taker *take);
+    // A quicker way to screen a surface, for an RPB_REACH_RAY that has a frame. False if the kernel
+    // does not know how that one is stored.
+    bool (*carry)(const rpb_shape *surface, rpb_surface_query *query, rpb_lane_taker *take);
 } rpb_kernel;
 
 extern const rpb_kernel rpb_kernel_scalar, rpb_kernel_sse2, rpb_kernel_avx2, rpb_kernel_avx512,

@@ -57,6 +57,20 @@ RPB_INLINE rpb_ref descend_mesh(walker *w, rpb_ref ref, bool any)
     return ref;
 }
 
+// Crosses all of the height field that the ray has entered. Returns true if the walk has ended.
+RPB_NOINLINE bool cross_field(walker *w, bool any)
+{
+    field_walk f;
+    for (uint32_t stop = start_in_field(w, &f); descend_field(&f, stop, false);
+         stop = advance_in_field(&f)) {
+        rpb_leaf leaf;
+        make_field_leaf(&f, &leaf);
+        screen_leaf(w, &leaf, any);
+        if (w->candidates && cross_field_leaf(w, &f, &leaf, any)) return true;
+    }
+    return false;
+}
+
 // Walks from `ref` until RPB_NO_REF comes off the stack. Returns whether anything was hit.
 RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
 {
@@ -78,7 +92,9 @@ RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
             ref = pop(&w->top);
         }
         if (ref == RPB_NO_REF) return w->search.best != NULL;
-        if (RPB_RARELY(ref == RPB_NO_CHILD)) ref = pop(&w->top);
+        bool is_field = rpb_ref_step(ref) == RPB_STEP_FIELD;
+        if (RPB_RARELY(is_field) && cross_field(w, any)) return true;
+        if (RPB_RARELY(is_field || ref == RPB_NO_CHILD)) ref = pop(&w->top);
     }
 }
 

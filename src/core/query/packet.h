@@ -2,6 +2,7 @@
 // down the trees as one beam, and part only at the triangles and solids that it meets.
 #pragma once
 
+#include "core/query/field_walk.h"
 #include "core/query/kernel.h"
 #include "core/query/packet_search.h"
 #include "core/query/stack.h"
@@ -143,6 +144,18 @@ RPB_INLINE void packet_at_leaf(packet *p, const rpb_leaf *leaf)
     p->budget -= LEAF_COST;
 }
 
+RPB_NOINLINE void packet_at_field(packet *p)
+{
+    field_walk f;
+    for (uint32_t stop = enter_field_with_beam(&f, p->record->shape->data, p->mesh_beam, p->max);
+         p->budget > 0 && descend_field(&f, stop, true); stop = advance_in_field(&f)) {
+        rpb_leaf leaf;
+        make_field_leaf(&f, &leaf);
+        packet_at_leaf(p, &leaf);
+        prune_field(&f, p->max, true);
+    }
+}
+
 // Starts fetching a little of where the hits go, and of the next packet's rays. Fetching it all at
 // once would stall, as the processor can wait for only a few lines.
 RPB_INLINE void fetch_ahead(const packet *p, const rpb_hit *hits, size_t turn)
@@ -174,6 +187,8 @@ RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
             packet_at_solid(p, rpb_blocks_read(blocks, ref));
         } else if (step == RPB_STEP_MESH) {
             packet_at_mesh(p, rpb_blocks_read(blocks, ref));
+        } else if (step == RPB_STEP_FIELD) {
+            packet_at_field(p);
         }
     }
     return false;

@@ -33,4 +33,4 @@ static size_t cast_closest_batch(rpb_ray_batch *batch)
 
 #define RPB_KERNEL_FUNCTIONS                                                                       \
     cast_closest, cast_any, cast_all, cast_closest_batch, cast_any_batch, screen_volume,           \
-        screen_point, carry_through_mesh
+        screen_point, carry

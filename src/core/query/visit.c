@@ -4,7 +4,6 @@
 #include "core/query/cull.h"
 #include "core/query/kernel.h"
 #include "core/query/reach.h"
-#include "core/shape/mesh.h"
 #include "core/world/passage.h"
 
 bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ray,
@@ -123,12 +122,9 @@ static void visit_surface(rpb_visit *visit, const rpb_record *record, const rpb_
     } else {
         aim_reach(visit, record, merged, &s.query.reach);
     }
-    if (record->shape->kind == &rpb_mesh_class && s.query.reach.kind == RPB_REACH_RAY &&
-        s.query.reach.has_frame) {
-        kernel->carry_through_mesh(record->shape, &s.query, visit_lanes);
-    } else {
+    bool is_plain = s.query.reach.kind == RPB_REACH_RAY && s.query.reach.has_frame;
+    if (!is_plain || !kernel->carry(record->shape, &s.query, visit_lanes))
         record->shape->kind->surface.find_near(record->shape, &s.query);
-    }
 }
 
 void rpb_visit_triangles(rpb_visit *visit, const rpb_record *record)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/query/cull.h"
+#include "core/query/field_walk.h"
 #include "core/query/search_solid.h"
 #include "core/query/stack.h"
 #include "core/world/passage.h"
@@ -217,6 +218,19 @@ RPB_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
         rpb_search_triangle(&w->search, w->options, facet);
     } while ((lanes &= lanes - 1) != 0);
     return narrow_walk(w, any);
+}
+
+// Starts on the height field that the ray has been taken into.
+RPB_INLINE uint32_t start_in_field(const walker *w, field_walk *f)
+{
+    return enter_field_with_ray(f, (const rpb_field *)w->mesh, &w->mesh_aim, w->min, w->max);
+}
+
+RPB_INLINE bool cross_field_leaf(walker *w, field_walk *f, const rpb_leaf *leaf, bool any)
+{
+    if (cross_leaf(w, leaf, any)) return true;
+    if (!any) shorten_field_ray(f, w->max);
+    return false;
 }
 
 // Places a passage at the ray's time, and returns the next ref: a mesh's root, or RPB_NO_CHILD to

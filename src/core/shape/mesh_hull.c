@@ -1,4 +1,4 @@
-// Finds a mesh's farthest vertex along a direction, skipping the boxes that fall short.
+// Finds a surface's farthest vertex along a direction. A mesh skips the boxes that fall short.
 #include "core/shape/mesh_hull.h"
 
 #include "core/shape/mesh.h"
@@ -18,14 +18,29 @@ static void offer(farthest *best, rpb_dvec p)
         *best = (farthest){best->direction, p, reach};
 }
 
+static void offer_leaf(farthest *best, const rpb_leaf *leaf)
+{
+    for (size_t i = 0; i < 3 * (size_t)RPB_LEAF_SIZE; i++)
+        offer(best, rpb_widen(rpb_leaf_corner(leaf, i % RPB_LEAF_SIZE, (int)(i / RPB_LEAF_SIZE))));
+}
+
+static void search_every_leaf(const rpb_shape *surface, farthest *best)
+{
+    for (uint32_t number = 0, seen = 0; seen < surface->triangle_count; number++) {
+        rpb_leaf room;
+        const rpb_leaf *leaf = surface->kind->surface.get_leaf(surface, number, &room);
+        offer_leaf(best, leaf);
+        for (size_t lane = 0; lane < RPB_LEAF_SIZE; lane++)
+            seen += leaf->triangles[lane] != RPB_LANE_EMPTY;
+    }
+}
+
 // It recurses no deeper than the tree is tall.
 static void search_under(const char *data, rpb_ref ref, farthest *best)
 {
     const void *item = data + rpb_ref_offset(ref);
     if (rpb_ref_step(ref) == RPB_STEP_LEAF) {
-        for (size_t i = 0; i < 3 * (size_t)RPB_LEAF_SIZE; i++)
-            offer(best,
-                  rpb_widen(rpb_leaf_corner(item, i % RPB_LEAF_SIZE, (int)(i / RPB_LEAF_SIZE))));
+        offer_leaf(best, item);
         return;
     }
     const rpb_node *node = item;
@@ -49,7 +64,12 @@ static void search_under(const char *data, rpb_ref ref, farthest *best)
 static rpb_dvec support(const rpb_shape *hull, rpb_dvec direction)
 {
     farthest best = {direction, rpb_widen(hull->inner), -INFINITY};
-    search_under(hull->data, hull->root, &best);
+    const rpb_shape *surface = hull->data;
+    if (surface->kind == &rpb_mesh_class) {
+        search_under(surface->data, surface->root, &best);
+    } else {
+        search_every_leaf(surface, &best);
+    }
     return best.point;
 }
 
@@ -57,8 +77,7 @@ rpb_shape rpb_hull_of_mesh(const rpb_shape *mesh)
 {
     static const rpb_shape_class hull_class = {RPB_SHAPE_CONVEX, RPB_FAMILY_SOLID,
                                                .solid = {.support = support}};
-    rpb_shape hull = {
-        .kind = &hull_class, .data = mesh->data, .root = mesh->root, .bounds = mesh->bounds};
+    rpb_shape hull = {.kind = &hull_class, .data = (void *)mesh, .bounds = mesh->bounds};
 
     // The mean of its farthest points towards the corners of its box lies well within it.
     rpb_dvec sum = {0, 0, 0};

@@ -3,6 +3,6 @@
 
 #include "core/shape/shape.h"
 
-// The mesh is not empty, and must outlive the result. That is no counted shape, and serves only as
-// a probe.
+// The mesh may be any surface. It is not empty, and must outlive the result. That is no counted
+// shape, and serves only as a probe.
 rpb_shape rpb_hull_of_mesh(const rpb_shape *mesh);

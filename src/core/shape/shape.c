@@ -57,6 +57,19 @@ void rpb_shape_release(rpb_shape *shape)
     rpb_release(&allocator, shape, shape->memory / RPB_CACHE_LINE, RPB_CACHE_LINE);
 }
 
+void rpb_shape_visit_blocks(const rpb_shape *shape, const rpb_shape *except,
+                            rpb_block_visitor *visit, void *context)
+{
+    visit(context, shape, shape->memory);
+    if (shape->kind->visit_shared) shape->kind->visit_shared(shape, except, visit, context);
+}
+
+static void add_size(void *total, const void *block, size_t size)
+{
+    (void)block;
+    *(size_t *)total += size;
+}
+
 rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
 {
     if (!shape || !info) return RPB_ERROR_NULL;
@@ -66,8 +79,8 @@ rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
                              .radius_top = shape->radius_top,
                              .radius_bottom = shape->radius_bottom,
                              .height = shape->height,
-                             .triangle_count = shape->triangle_count,
-                             .memory = shape->memory};
+                             .triangle_count = shape->triangle_count};
+    rpb_shape_visit_blocks(shape, NULL, add_size, &info->memory);
     return RPB_OK;
 }
 

@@ -44,6 +44,8 @@ typedef struct rpb_surface_class {
     const rpb_leaf *(*get_leaf)(const rpb_shape *shape, uint32_t number, rpb_leaf *room);
 } rpb_surface_class;
 
+typedef void rpb_block_visitor(void *context, const void *block, size_t size);
+
 typedef struct rpb_shape_class {
     rpb_shape_type type;
     rpb_shape_family family; // Says which of the next two it has.
@@ -52,12 +54,17 @@ typedef struct rpb_shape_class {
         rpb_surface_class surface;
     };
     void (*finish)(rpb_shape *shape); // Before it is freed. May be NULL.
+
+    // Visits the blocks of memory that a shape may share with other versions of itself, apart from
+    // those that `except` holds. Both this and `except` may be NULL.
+    void (*visit_shared)(const rpb_shape *shape, const rpb_shape *except, rpb_block_visitor *visit,
+                         void *context);
 } rpb_shape_class;
 
 struct rpb_shape {
     const rpb_shape_class *kind;
     void *data;    // What its type needs beyond these fields, in the same allocation.
-    uint32_t root; // Of a mesh's tree.
+    uint32_t root; // Where a ray starts in a surface.
     uint32_t triangle_count;
     rpb_bounds bounds;
     // The shape also lies within `reach` of an upright segment through the middle of its bounds.
@@ -70,7 +77,7 @@ struct rpb_shape {
     bool is_empty; // A surface with no triangles, or a hull with no volume.
     rpb_references references;
     rpb_allocator allocator;
-    size_t memory;
+    size_t memory; // Of this allocation.
 };
 
 extern const rpb_shape_class rpb_box_class, rpb_sphere_class;
@@ -79,6 +86,10 @@ static inline bool rpb_shape_is_solid(const rpb_shape *shape)
 {
     return shape->kind->family == RPB_FAMILY_SOLID;
 }
+
+// Visits a shape's own allocation, and the shared blocks that `except`, if not NULL, lacks.
+void rpb_shape_visit_blocks(const rpb_shape *shape, const rpb_shape *except,
+                            rpb_block_visitor *visit, void *context);
 
 // What every constructor does first: checks its arguments, and clears `*shape`.
 rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape);

@@ -41,7 +41,7 @@ uint64_t rpb_count_distinct_triangles(const rpb_store *store, const rpb_ref *col
 {
     census c = {.uses.store.allocator = store->allocator};
     for (size_t i = 0; i < count; i++)
-        if (rpb_ref_step(colliders[i]) == RPB_STEP_MESH)
+        if (rpb_is_mesh_collider(store, colliders[i]))
             count_use(&c, ((const rpb_record *)rpb_store_read(store, colliders[i]))->shape);
     rpb_store_clear(&c.uses.store);
     return c.triangles;

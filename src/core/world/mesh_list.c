@@ -7,7 +7,7 @@ static bool list_mesh(void *context, rpb_ref ref, const rpb_record *record)
 {
     rpb_mesh_list *list = context;
     bool has_moved = record->streak > 0 && record->tree != RPB_MERGED;
-    if (rpb_ref_step(ref) != RPB_STEP_MESH || (has_moved && !list->has_movers)) return true;
+    if (!rpb_is_mesh_collider(list->store, ref) || (has_moved && !list->has_movers)) return true;
     rpb_ref *refs = rpb_grow(&list->store->allocator, list->refs, &list->capacity, list->count + 1,
                              sizeof *refs);
     if (!refs) return false;

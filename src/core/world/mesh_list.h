@@ -1,6 +1,7 @@
 // The mesh colliders of a world, while it is being decided which of them to merge.
 #pragma once
 
+#include "core/shape/mesh.h"
 #include "core/world/tree.h"
 
 typedef struct rpb_mesh_list {
@@ -45,3 +46,10 @@ enum { RPB_MEMBER_SAMPLES = 256 };
 
 // Picks indices of members, each as often as its share of the triangles.
 void rpb_sample_members(const rpb_mesh_list *list, uint32_t samples[RPB_MEMBER_SAMPLES]);
+
+// Other surfaces are never merged, since they would lose all that they save in memory.
+static inline bool rpb_is_mesh_collider(const rpb_store *store, rpb_ref ref)
+{
+    return rpb_ref_step(ref) == RPB_STEP_MESH &&
+           ((const rpb_record *)rpb_store_read(store, ref))->shape->kind == &rpb_mesh_class;
+}

@@ -172,11 +172,12 @@ static rpb_status place_models(const parser *state)
     return RPB_OK;
 }
 
-static rpb_status count_shape(parser *state, const rpb_scene_shape_type *type, const json_t *object)
+// Each type's reader has checked its triangles against the limit before making the shape.
+static rpb_status count_shape(parser *state, const rpb_shape *shape)
 {
-    bool is_mesh = type->family == RPB_FAMILY_SURFACE;
-    size_t triangles = is_mesh ? json_array_size(json_object_get(object, "triangles")) : 0;
-    RPB_TRY(rpb_reader_check_triangles(state->reader, triangles));
+    rpb_shape_info info = {0};
+    (void)rpb_shape_get_info(shape, &info);
+    size_t triangles = info.family == RPB_FAMILY_SURFACE ? info.triangle_count : 0;
     state->reader->earlier_triangles += triangles;
     return count_placed(state, 1, triangles);
 }
@@ -193,10 +194,10 @@ static rpb_status read_collider(parser *state, json_t *object)
     RPB_TRY(read_placement(state, object, &entry));
     RPB_TRY(rpb_scene_read_material(reader, object, &entry));
     if (!type->read) return add_model(state, object, &entry);
-    RPB_TRY(count_shape(state, type, object));
     RPB_TRY(type->read(reader, object, &entry.collider.shape));
     rpb_scene_entry_offset(&entry, rpb_scene_shape_origin(type, object));
-    rpb_status status = rpb_scene_entries_add(reader, &state->scene->entries, &entry);
+    rpb_status status = count_shape(state, entry.collider.shape);
+    if (status == RPB_OK) status = rpb_scene_entries_add(reader, &state->scene->entries, &entry);
     rpb_shape_release(entry.collider.shape);
     return status;
 }

@@ -9,7 +9,7 @@ static bool is_known(const char *key, const rpb_scene_shape_type *type)
     return rpb_key_is_listed(key, common_keys) || rpb_key_is_listed(key, type->keys);
 }
 
-static rpb_status read_probe(const rpb_reader *reader, json_t *object, rpb_key_visitor *unknown_key,
+static rpb_status read_probe(rpb_reader *reader, json_t *object, rpb_key_visitor *unknown_key,
                              rpb_probe *probe)
 {
     if (!json_is_object(object)) return rpb_fail_format(reader, "it must be an object");

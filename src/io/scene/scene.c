@@ -83,7 +83,7 @@ static rpb_dvec find_origin(const rpb_scene_entries *list)
     for (size_t i = 0; i < list->count; i += rpb_sample_step(list->count)) {
         rpb_shape_info info = {0};
         (void)rpb_shape_get_info(list->items[i].collider.shape, &info);
-        if (info.family == RPB_FAMILY_SURFACE && info.triangle_count == 0) continue;
+        if (info.bounds.min.x > info.bounds.max.x) continue;
         rpb_dvec min = rpb_dtransform_point(&list->items[i].precise, rpb_widen(info.bounds.min));
         rpb_dvec max = rpb_dtransform_point(&list->items[i].precise, rpb_widen(info.bounds.max));
         rpb_dvec middle = rpb_scale(rpb_add(min, max), 0.5);

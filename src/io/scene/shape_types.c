@@ -3,6 +3,7 @@
 
 #include "core/base/memory.h"
 #include "io/model/common/origin.h"
+#include "io/scene/terrain.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,30 +39,29 @@ static rpb_status read_sized(const rpb_reader *reader, const json_t *object,
     return rpb_scene_relay(reader, make(&box, shape));
 }
 
-static rpb_status read_box(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_box(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     return read_sized(reader, object, rpb_shape_box, shape);
 }
 
-static rpb_status read_wedge(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_wedge(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     return read_sized(reader, object, rpb_shape_wedge, shape);
 }
 
-static rpb_status read_corner_wedge(const rpb_reader *reader, const json_t *object,
-                                    rpb_shape **shape)
+static rpb_status read_corner_wedge(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     return read_sized(reader, object, rpb_shape_corner_wedge, shape);
 }
 
-static rpb_status read_sphere(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_sphere(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     rpb_sphere_desc sphere = {.allocator = &reader->allocator};
     RPB_TRY(require_length(reader, object, "radius", &sphere.radius));
     return rpb_scene_relay(reader, rpb_shape_sphere(&sphere, shape));
 }
 
-static rpb_status read_capsule(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_capsule(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     rpb_capsule_desc capsule = {.allocator = &reader->allocator};
     RPB_TRY(require_length(reader, object, "radius", &capsule.radius));
@@ -69,7 +69,7 @@ static rpb_status read_capsule(const rpb_reader *reader, const json_t *object, r
     return rpb_scene_relay(reader, rpb_shape_capsule(&capsule, shape));
 }
 
-static rpb_status read_cylinder(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_cylinder(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     if (!json_object_get(object, "radius") &&
         !(json_object_get(object, "radius_top") && json_object_get(object, "radius_bottom")))
@@ -84,7 +84,7 @@ static rpb_status read_cylinder(const rpb_reader *reader, const json_t *object, 
     return rpb_scene_relay(reader, rpb_shape_cylinder(&cylinder, shape));
 }
 
-static rpb_status read_cone(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_cone(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     rpb_cone_desc cone = {.allocator = &reader->allocator};
     RPB_TRY(require_length(reader, object, "radius", &cone.radius));
@@ -131,7 +131,7 @@ static rpb_status read_points(const rpb_reader *reader, const json_t *object, co
     return RPB_OK;
 }
 
-static rpb_status read_hull(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_hull(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     rpb_hull_desc hull = {.allocator = &reader->allocator};
     rpb_status status = read_points(reader, object, "points", &hull.points, &hull.point_count);
@@ -165,6 +165,7 @@ static rpb_status read_triangles(const rpb_reader *reader, const json_t *object,
 {
     const json_t *list = NULL;
     RPB_TRY(require_list(reader, object, "triangles", &list));
+    RPB_TRY(rpb_reader_check_triangles(reader, json_array_size(list)));
     mesh->triangle_count = json_array_size(list);
     uint32_t *indices = rpb_allocate(&reader->allocator, mesh->triangle_count, sizeof(uint32_t[3]));
     if (!indices) return rpb_fail_memory(reader);
@@ -175,7 +176,7 @@ static rpb_status read_triangles(const rpb_reader *reader, const json_t *object,
     return RPB_OK;
 }
 
-static rpb_status read_mesh(const rpb_reader *reader, const json_t *object, rpb_shape **shape)
+static rpb_status read_mesh(rpb_reader *reader, const json_t *object, rpb_shape **shape)
 {
     rpb_mesh_desc mesh = {.allocator = &reader->allocator};
     rpb_status status = read_points(reader, object, "vertices", &mesh.vertices, &mesh.vertex_count);
@@ -200,6 +201,11 @@ static const rpb_scene_shape_type types[] = {
     {"corner_wedge", RPB_SHAPE_CORNER_WEDGE, RPB_FAMILY_SOLID, {"size"}, read_corner_wedge},
     {"hull", RPB_SHAPE_HULL, RPB_FAMILY_SOLID, {"points"}, read_hull},
     {"mesh", RPB_SHAPE_MESH, RPB_FAMILY_SURFACE, {"vertices", "triangles"}, read_mesh},
+    {"heightfield",
+     RPB_SHAPE_HEIGHTFIELD,
+     RPB_FAMILY_SURFACE,
+     {"spacing", "heights", "file", "height_scale", "first"},
+     rpb_scene_read_heightfield},
     {"model", RPB_SHAPE_MESH, RPB_FAMILY_SURFACE, {"file"}, NULL},
 };
 

@@ -9,9 +9,9 @@ typedef struct rpb_scene_shape_type {
     const char *name;
     rpb_shape_type type; // For "model", that of its parts.
     rpb_shape_family family;
-    const char *keys[5]; // Its own fields, ending with NULL.
+    const char *keys[6]; // Its own fields, ending with NULL.
     // Gives the caller one reference. NULL for "model", which is not one shape.
-    rpb_status (*read)(const rpb_reader *reader, const json_t *object, rpb_shape **shape);
+    rpb_status (*read)(rpb_reader *reader, const json_t *object, rpb_shape **shape);
 } rpb_scene_shape_type;
 
 // Finds the type that an object's "type" names.

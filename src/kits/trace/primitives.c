@@ -56,7 +56,7 @@ static rpb_status add(lister *l, rpb_gpu_primitive primitive)
     return RPB_OK;
 }
 
-static rpb_status add_triangles(lister *l, uint32_t index)
+static rpb_status add_triangles(lister *l, uint32_t index, bool has_holes)
 {
     const rpb_occluder *occluder = &l->tracer->occluders[index];
     rpb_status status = RPB_OK;
@@ -67,11 +67,12 @@ static rpb_status add_triangles(lister *l, uint32_t index)
         l->shape = occluder->shape;
     }
     for (uint32_t i = 0; i < l->triangles.count && status == RPB_OK; i++) {
+        const rpb_vec3 *corners = &l->triangles.corners[3 * (size_t)i];
+        if (has_holes && rpb_vec3_equal(corners[0], corners[1])) continue;
         rpb_gpu_primitive triangle = {
             .type = RPB_OCCLUDER_TRIANGLE, .occluder = index, .triangle = i};
         for (size_t k = 0; k < 3; k++)
-            triangle.points[k] =
-                rpb_transform_point(&occluder->transform, l->triangles.corners[3 * (size_t)i + k]);
+            triangle.points[k] = rpb_transform_point(&occluder->transform, corners[k]);
         status = add(l, triangle);
     }
     return status;
@@ -106,7 +107,7 @@ static rpb_status add_collider(lister *l, uint32_t index)
         whole.points[1] = box.max;
         return add(l, whole);
     }
-    return add_triangles(l, index);
+    return add_triangles(l, index, info.type == RPB_SHAPE_HEIGHTFIELD);
 }
 
 static bool has_finite_material(const rpb_occluder *occluder)
