@@ -25,6 +25,15 @@ static inline rpb_dquat rpb_dquat_normalize(rpb_dquat q)
     return (rpb_dquat){q.x / length, q.y / length, q.z / length, q.w / length};
 }
 
+// About a unit axis, by the angle of the point (x, y). No turn for (0, 0).
+static inline rpb_dquat rpb_turn_to_point(rpb_dvec axis, double x, double y)
+{
+    // The half angle's tangent is both y / (r + x) and (r - x) / y; one of them never cancels.
+    double r = sqrt(x * x + y * y);
+    rpb_dvec v = rpb_scale(axis, x >= 0 ? y : r - x);
+    return rpb_dquat_normalize((rpb_dquat){v.x, v.y, v.z, x >= 0 ? r + x : y});
+}
+
 // The rotation by `b` and then by `a`.
 static inline rpb_dquat rpb_dquat_multiply(rpb_dquat a, rpb_dquat b)
 {

@@ -7,14 +7,6 @@ rpb_dquat rpb_turn_by(rpb_dvec axis, double radians)
     return (rpb_dquat){v.x, v.y, v.z, cos(radians / 2)};
 }
 
-rpb_dquat rpb_turn_to_point(rpb_dvec axis, double x, double y)
-{
-    // The half angle's tangent is both y / (r + x) and (r - x) / y; one of them never cancels.
-    double r = sqrt(x * x + y * y);
-    rpb_dvec v = rpb_scale(axis, x >= 0 ? y : r - x);
-    return rpb_dquat_normalize((rpb_dquat){v.x, v.y, v.z, x >= 0 ? r + x : y});
-}
-
 rpb_dquat rpb_turn_to_face(rpb_dvec ahead, rpb_dquat fallback)
 {
     double level = sqrt(ahead.x * ahead.x + ahead.z * ahead.z);

@@ -6,9 +6,6 @@
 // About a unit axis.
 rpb_dquat rpb_turn_by(rpb_dvec axis, double radians);
 
-// About a unit axis, by the angle of the point (x, y). No turn for (0, 0).
-rpb_dquat rpb_turn_to_point(rpb_dvec axis, double x, double y);
-
 // Points +Z along `ahead`, which has any length, and keeps +X level. Where `ahead` is vertical or
 // zero, the heading is that of `fallback`.
 rpb_dquat rpb_turn_to_face(rpb_dvec ahead, rpb_dquat fallback);

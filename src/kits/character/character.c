@@ -1,0 +1,164 @@
+// A move from start to end: ride, recover, walk, and write it all down.
+#include "kits/character/platform.h"
+#include "kits/character/recover.h"
+#include "kits/character/walk.h"
+
+rpb_character rpb_character_from(const rpb_shape *shape, rpb_vec3 position)
+{
+    return (rpb_character){.shape = shape,
+                           .id = RPB_NO_CHARACTER_ID,
+                           .position = position,
+                           .up = {0, 1, 0},
+                           .rotation = {0, 0, 0, 1},
+                           .mask = RPB_ALL_LAYERS,
+                           .step_height = 0.35f,
+                           .snap_distance = 0.35f,
+                           .max_slope_degrees = 45,
+                           .gap = 0.002f,
+                           .ride_turn = {0, 0, 0, 1}};
+}
+
+// How far the caller has put it from where its last move ended; infinitely far if there was none.
+static double distance_put(const rpb_character *character)
+{
+    if (!(character->memory.flags & RPB_HAS_MOVED)) return INFINITY;
+    return rpb_length(
+        rpb_sub(rpb_widen(character->position), rpb_widen(character->memory.position)));
+}
+
+// A small correction keeps it on its ground, and a teleport does not.
+static rpb_stance recall_stance(const rpb_body *body, const rpb_character *character)
+{
+    const rpb_touch *ground = &character->ground;
+    rpb_stance stance = {.at = rpb_widen(character->position)};
+    stance.is_grounded = character->is_grounded && distance_put(character) <= body->girth &&
+                         rpb_is_walkable(body, ground->normal);
+    if (!stance.is_grounded) return stance;
+    stance.is_scrambling = character->memory.flags & RPB_IS_SCRAMBLING;
+    stance.ground = (rpb_hit){.id = ground->id,
+                              .part = ground->part,
+                              .triangle = ground->triangle,
+                              .position = ground->position,
+                              .normal = ground->normal};
+    return stance;
+}
+
+typedef struct outcome {
+    rpb_stance stance;
+    rpb_dvec ridden; // Where its ground left it.
+    rpb_quat turn;
+    bool is_at_ceiling, is_crushed;
+} outcome;
+
+// Few moves start sunk, so the first sweep of the walk is left to find out.
+static void travel(rpb_body *body, const rpb_character *character, rpb_dvec move, outcome *out)
+{
+    rpb_stance start = out->stance;
+    uint32_t touch_count = body->touch_count;
+    out->stance.base = rpb_feet(body, start.at) + character->memory.footing;
+    out->is_at_ceiling = rpb_walk(body, &out->stance, move);
+    if (!body->is_sunk) return;
+
+    body->touch_count = touch_count;
+    out->is_crushed = !rpb_recover(body, &start.at, distance_put(character) == 0);
+    out->stance = start;
+    out->stance.base = rpb_feet(body, start.at) + character->memory.footing;
+    if (out->is_crushed) {
+        rpb_wriggle(body, &out->stance.at, move);
+        out->stance.is_grounded = out->is_at_ceiling = false;
+    } else {
+        out->is_at_ceiling = rpb_walk(body, &out->stance, move);
+    }
+}
+
+static void remember(const rpb_body *body, const outcome *out, rpb_character *character)
+{
+    const rpb_stance *stance = &out->stance;
+    rpb_character_memory *memory = &character->memory;
+    bool keeps_anchor = character->is_grounded && distance_put(character) == 0 &&
+                        stance->ground.id == character->ground.id &&
+                        stance->ground.part == character->ground.part && body->touch_count == 0 &&
+                        rpb_vec3_equal(rpb_narrow(stance->at), rpb_narrow(out->ridden));
+    character->position = rpb_narrow(stance->at);
+    character->is_grounded = stance->is_grounded;
+    character->ground = stance->is_grounded ? rpb_touch_of(&stance->ground) : (rpb_touch){0};
+    if (stance->is_grounded) {
+        rpb_drop_anchor(body, character, !keeps_anchor);
+        memory->footing = (float)(stance->base - rpb_feet(body, rpb_widen(character->position)));
+    } else {
+        *memory = (rpb_character_memory){0};
+    }
+    memory->position = character->position;
+    memory->flags = RPB_HAS_MOVED | (stance->is_scrambling ? RPB_IS_SCRAMBLING : 0);
+}
+
+rpb_status rpb_character_move(const rpb_world *world, rpb_character *character,
+                              rpb_vec3 displacement, const rpb_cast_options *options)
+{
+    rpb_body body;
+    rpb_status status =
+        rpb_body_make(world, character, character ? character->shape : NULL, options, &body);
+    if (status != RPB_OK) return status;
+    if (!rpb_vec3_is_finite(displacement)) return RPB_ERROR_NOT_FINITE;
+
+    outcome out = {.stance = recall_stance(&body, character), .turn = {0, 0, 0, 1}};
+    if (out.stance.is_grounded) rpb_ride(&body, character, &out.stance.at, &out.turn);
+    out.ridden = out.stance.at;
+    travel(&body, character, rpb_widen(displacement), &out);
+    if (!rpb_vec3_is_finite(rpb_narrow(out.stance.at))) return RPB_ERROR_NOT_FINITE;
+
+    character->ride = rpb_narrow(rpb_sub(out.ridden, rpb_widen(character->position)));
+    character->ride_turn = out.turn;
+    character->is_at_ceiling = out.is_at_ceiling;
+    character->is_crushed = out.is_crushed;
+    for (size_t i = body.touch_count; i < character->touch_count && i < RPB_MAX_TOUCHES; i++)
+        character->touches[i] = (rpb_touch){0};
+    memcpy(character->touches, body.touches, body.touch_count * sizeof *body.touches);
+    character->touch_count = (uint8_t)body.touch_count;
+    remember(&body, &out, character);
+    return RPB_OK;
+}
+
+// On a slope a wider foot needs to stand a little higher.
+static bool find_room(const rpb_world *world, const rpb_character *character,
+                      const rpb_shape *shape, const rpb_cast_options *options, rpb_vec3 *position)
+{
+    rpb_body old, body;
+    if (!character || rpb_body_make(world, character, character->shape, options, &old) != RPB_OK ||
+        rpb_body_make(world, character, shape, options, &body) != RPB_OK)
+        return false;
+    rpb_dvec at = rpb_along(rpb_widen(character->position), body.up, body.foot - old.foot);
+    rpb_hit way;
+    body.probe.gap = 0;
+    if (rpb_body_is_sunk(&body, at, &way)) {
+        if (!rpb_is_walkable(&body, way.normal) || way.depth > body.size / 2 * body.most_gradient)
+            return false;
+        double left, rise = way.depth / rpb_height(&body, rpb_widen(way.normal)) + old.probe.gap;
+        rpb_dvec through = rpb_widen(character->position);
+        at = rpb_along(at, body.up, rise);
+        if (rise > body.step_height || rpb_body_is_sunk(&body, at, &way) ||
+            rpb_body_sweep(&old, &through, rpb_scale(body.up, rise), &way, &left))
+            return false;
+    }
+    *position = rpb_narrow(at);
+    return true;
+}
+
+bool rpb_character_has_room(const rpb_world *world, const rpb_character *character,
+                            const rpb_shape *shape, const rpb_cast_options *options)
+{
+    rpb_vec3 position;
+    return find_room(world, character, shape, options, &position);
+}
+
+bool rpb_character_set_shape(const rpb_world *world, rpb_character *character,
+                             const rpb_shape *shape, const rpb_cast_options *options)
+{
+    rpb_vec3 position;
+    if (!find_room(world, character, shape, options, &position)) return false;
+    rpb_dvec put = rpb_sub(rpb_widen(character->position), rpb_widen(character->memory.position));
+    character->memory.position = rpb_narrow(rpb_sub(rpb_widen(position), put));
+    character->position = position;
+    character->shape = shape;
+    return true;
+}

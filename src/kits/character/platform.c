@@ -1,0 +1,90 @@
+// A character remembers a point of its ground, in the ground's own space, and follows that.
+#include "kits/character/platform.h"
+
+#include "core/base/rotation.h"
+#include "kits/character/recover.h"
+
+// A flattened collider has no inverse, and carries a character only as its position moves.
+static rpb_dmat axes_of(const rpb_transform *transform)
+{
+    rpb_dmat m = rpb_linear_part(transform);
+    bool is_flat = rpb_dot(m.x, rpb_cross(m.y, m.z)) == 0;
+    return is_flat ? (rpb_dmat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} : m;
+}
+
+static rpb_dvec into_space(const rpb_transform *transform, rpb_dvec v)
+{
+    rpb_dmat m = axes_of(transform), cofactors = rpb_cofactors(&m);
+    return rpb_divide(rpb_apply_transposed(&cofactors, v), rpb_dot(m.x, cofactors.x));
+}
+
+static rpb_dvec out_of_space(const rpb_transform *transform, rpb_dvec v)
+{
+    rpb_dmat m = axes_of(transform);
+    return rpb_apply(&m, v);
+}
+
+static rpb_dvec sole_at(const rpb_body *body, rpb_vec3 position)
+{
+    return rpb_along(rpb_widen(position), body->up, -body->foot);
+}
+
+static rpb_quat turn_between(const rpb_body *body, const rpb_transform *from,
+                             const rpb_transform *to)
+{
+    rpb_dvec any = fabs(body->up.x) < 0.5 ? (rpb_dvec){1, 0, 0} : (rpb_dvec){0, 1, 0};
+    rpb_dvec before = rpb_normalize(rpb_level_part(body, any));
+    rpb_dvec after = rpb_level_part(body, out_of_space(to, into_space(from, before)));
+    double x = rpb_dot(before, after), y = rpb_height(body, rpb_cross(before, after));
+    return rpb_dquat_narrow(rpb_turn_to_point(body->up, x, y));
+}
+
+typedef struct passenger {
+    rpb_cast_options options;
+    const rpb_touch *ground;
+} passenger;
+
+static bool is_not_ground(void *context, size_t ray_index, uint64_t id, uint32_t part)
+{
+    const passenger *p = context;
+    return (id != p->ground->id || part != p->ground->part) &&
+           (!p->options.predicate || p->options.predicate(p->options.context, ray_index, id, part));
+}
+
+// The ground has moved already, as have any walls that move with it. So the body passes through
+// it, and through what it is sunk in, but nothing else.
+void rpb_ride(rpb_body *body, const rpb_character *character, rpb_dvec *at, rpb_quat *turn)
+{
+    const rpb_character_memory *memory = &character->memory;
+    rpb_collider_desc ground;
+    if (rpb_world_get(body->world, character->ground.id, character->ground.part, &ground) !=
+            RPB_OK ||
+        !(ground.layers & character->mask) ||
+        rpb_transforms_equal(&ground.transform, &memory->ground_transform))
+        return;
+    rpb_dvec sole = rpb_add(rpb_widen(ground.transform.position),
+                            out_of_space(&ground.transform, memory->anchor));
+    rpb_dvec carry = rpb_sub(sole, sole_at(body, memory->position));
+    if (!rpb_vec3_is_finite(rpb_narrow(carry))) return;
+    *turn = turn_between(body, &memory->ground_transform, &ground.transform);
+
+    passenger p = {body->options, &character->ground};
+    body->options.predicate = is_not_ground;
+    body->options.context = &p;
+    rpb_shove(body, at, carry);
+    body->options = p.options;
+    body->has_swept = false;
+}
+
+// An anchor that is kept cannot drift, as one that was rounded afresh on each tick would.
+void rpb_drop_anchor(const rpb_body *body, rpb_character *character, bool has_left_anchor)
+{
+    rpb_character_memory *memory = &character->memory;
+    rpb_collider_desc ground = {.transform = rpb_identity()};
+    (void)rpb_world_get(body->world, character->ground.id, character->ground.part, &ground);
+    memory->ground_transform = ground.transform;
+    if (!has_left_anchor) return;
+    rpb_dvec offset =
+        rpb_sub(sole_at(body, character->position), rpb_widen(ground.transform.position));
+    memory->anchor = into_space(&ground.transform, offset);
+}

@@ -1,0 +1,11 @@
+// Carries a character along with ground that has moved.
+#pragma once
+
+#include "kits/character/body.h"
+
+// Moves a grounded character's position as the ground under it has moved since it last did. Sets
+// `*turn` to the ground's turn about the up axis.
+void rpb_ride(rpb_body *body, const rpb_character *character, rpb_dvec *at, rpb_quat *turn);
+
+// Notes where on its ground a character now stands.
+void rpb_drop_anchor(const rpb_body *body, rpb_character *character, bool has_left_anchor);
