@@ -15,7 +15,7 @@ set(peer_sources peer.c peer_packets.c peer_points.c peer_world.c)
 add_executable(rayprobe-bench
   common.c crdt.c duel.c game.c level.c main.c measure.c mesh.c ours.c race.c report.c scene.c
   terrain.c
-  rows_build.c rows_closest.c rows_dcl.c rows_decay.c rows_history.c rows_leaks.c
+  rows_build.c rows_character.c rows_closest.c rows_dcl.c rows_decay.c rows_history.c rows_leaks.c
   rows_mesh.c rows_scale.c rows_terrain.c rows_threads.c rows_tick.c rows_world.c
   ${peer_sources})
 rayprobe_configure(rayprobe-bench)

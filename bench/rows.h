@@ -34,6 +34,7 @@ extern const row leak_rows[];
 extern const row dcl_rows[];
 extern const row closest_rows[];
 extern const row terrain_rows[];
+extern const row character_rows[];
 extern const row sweep_rows[]; // Only with BENCH_HAS_BULLET.
 
 #endif

@@ -28,6 +28,7 @@ typedef struct rpb_character_memory {
     rpb_dvec anchor;                ///< Where it stands, in the ground's own space.
     rpb_transform ground_transform; ///< As that was.
     rpb_vec3 position;              ///< Where the move ended.
+    rpb_vec3 slip, slip_heading;    ///< Where it last slid back from, and which way it was going.
     float footing;                  ///< The height of its ground above its lowest point.
     uint32_t flags;
     uint32_t reserved;

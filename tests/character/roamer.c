@@ -3,27 +3,32 @@
 
 #include "convex/separation.h"
 
+#include <stdlib.h>
+
 // How much larger the shape is that looks for a way, and how much lower its steps.
 #define MARGIN 0.02f
 
-enum { PRINTED_FAULTS = 6, PRESSING_TICKS = 24 };
+enum { PRINTED_FAULTS = 6, PRESSING_TICKS = 24, MOST_CORNERS = 300000 };
+
+typedef struct soup {
+    vector *corners;
+    size_t count;
+} soup;
 
 typedef struct roamer {
+    soup level;
     const course *where;
     figure kind;
     rng random;
     rpb_character hero;
     float fall_speed;
     double walked;
-    size_t moves, printed;
-    faults found;
+    size_t moves, fault_count;
 } roamer;
 
-static void note(roamer *r, size_t *count, const char *fault, const rpb_character *before,
-                 rpb_vec3 move)
+static void note(roamer *r, const char *fault, const rpb_character *before, rpb_vec3 move)
 {
-    ++*count;
-    if (r->printed++ >= PRINTED_FAULTS) return;
+    if (r->fault_count++ >= PRINTED_FAULTS) return;
     rpb_vec3 from = before->position, to = r->hero.position;
     print_error("%s: figure %d from %.9g %.9g %.9g by %.9g %.9g %.9g to %.9g %.9g %.9g\n", fault,
                 r->kind, from.x, from.y, from.z, move.x, move.y, move.z, to.x, to.y, to.z);
@@ -34,25 +39,68 @@ static double distance(rpb_vec3 a, rpb_vec3 b)
     return length(minus(widen(a), widen(b)));
 }
 
-// By the ellipsoid method, against each piece that it is near.
-static bool touches_any_piece(const roamer *r)
+static void add_triangles(soup *all, const rpb_collider_desc *collider)
 {
-    const rpb_vec3 size = V(0.6f, 1.8f, 0.6f);
-    const rpb_shape_type types[] = {RPB_SHAPE_CAPSULE, RPB_SHAPE_BOX, RPB_SHAPE_CYLINDER};
-    body own;
-    body_make(&own, NULL, types[r->kind], r->kind == CAPSULE ? V(0.6f, 1.2f, 0.6f) : size);
-    own.place = rpb_character_transform(&r->hero);
-    rpb_probe probe = {r->hero.shape, own.place, 0};
-    rpb_hit near[RPB_MAX_CONTACTS];
-    size_t count = rpb_find_contacts(r->where->world, &probe, 0.05f, RPB_ALL_LAYERS, NULL, near,
-                                     COUNT_OF(near));
-    bool touches = false;
+    rpb_shape_info info;
+    assert_ok(rpb_shape_get_info(collider->shape, &info));
+    rpb_vec3 min = info.bounds.min, max = info.bounds.max, points[8];
+    for (int i = 0; i < 8; i++)
+        points[i] = V(i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z);
+    rpb_shape *shape =
+        info.triangle_count ? rpb_shape_retain(collider->shape) : make_hull(points, 8);
+    size_t count = 3 * rpb_shape_get_triangles(shape, NULL, 0);
+    rpb_vec3 *corners = allocate(count, sizeof *corners);
+    rpb_shape_get_triangles(shape, corners, count / 3);
+    const rpb_transform *t = &collider->transform;
+    const vector axes[3] = {widen(t->x), widen(t->y), widen(t->z)};
+    assert_true(all->count + count <= MOST_CORNERS);
+    for (size_t i = 0; i < count; i++)
+        all->corners[all->count++] = along(widen(t->position), combine(axes, widen(corners[i])), 1);
+    free(corners);
+    rpb_shape_release(shape);
+}
+
+static soup soup_of(const rpb_world *world)
+{
+    soup all = {allocate(MOST_CORNERS, sizeof(vector)), 0};
+    size_t count = rpb_world_list(world, NULL, 0);
+    rpb_key *keys = allocate(count, sizeof *keys);
+    rpb_world_list(world, keys, count);
     for (size_t i = 0; i < count; i++) {
-        piece self = piece_of(&own, 0), point = point_piece(near[i].position);
-        touches |= distance_between(&self, &point) == 0;
+        rpb_collider_desc collider;
+        assert_ok(rpb_world_get(world, keys[i].id, keys[i].part, &collider));
+        add_triangles(&all, &collider);
     }
-    body_release(&own);
-    return touches;
+    free(keys);
+    return all;
+}
+
+// With none of the library's queries: by the ellipsoid method, for each triangle that is near.
+static bool touches_any_triangle(const roamer *r)
+{
+    specimen form = {.type = r->kind == CAPSULE ? RPB_SHAPE_CAPSULE : RPB_SHAPE_CYLINDER,
+                     .radius_top = 0.3f,
+                     .radius_bottom = 0.3f,
+                     .height = r->kind == CAPSULE ? 1.2f : 1.8f};
+    for (size_t i = 0; r->kind == BOX && i < 8; i++)
+        form.points[form.point_count++] =
+            V(i & 1 ? 0.3f : -0.3f, i & 2 ? 0.9f : -0.9f, i & 4 ? 0.3f : -0.3f);
+    rpb_transform t = rpb_character_transform(&r->hero);
+    piece self = {.form = &form, .axes = {widen(t.x), widen(t.y), widen(t.z)}};
+    for (size_t i = 0; i < r->level.count; i += 3) {
+        rpb_vec3 corners[3];
+        unsigned beyond = 63; // The sides of a cube about it that all three are outside.
+        for (size_t k = 0; k < 3; k++) {
+            vector p = minus(r->level.corners[i + k], widen(t.position));
+            corners[k] = V((float)p.x, (float)p.y, (float)p.z);
+            beyond &= (unsigned)((p.x > 1) | (p.x < -1) << 1 | (p.y > 1) << 2 | (p.y < -1) << 3 |
+                                 (p.z > 1) << 4 | (p.z < -1) << 5);
+        }
+        piece triangle = {
+            .form = &form, .triangle = corners, .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+        if (!beyond && distance_between(&self, &triangle) < 1e-4) return true;
+    }
+    return false;
 }
 
 static void judge_move(roamer *r, const rpb_character *before, rpb_vec3 move)
@@ -60,15 +108,17 @@ static void judge_move(roamer *r, const rpb_character *before, rpb_vec3 move)
     const rpb_world *world = r->where->world;
     rpb_probe probe = {r->hero.shape, rpb_character_transform(&r->hero), 0};
     if (r->hero.is_crushed || rpb_overlap_any(world, &probe, RPB_ALL_LAYERS, NULL) ||
-        (r->moves++ % 512 == 0 && touches_any_piece(r)))
-        note(r, &r->found.sunk, "sunk", before, move);
+        (r->moves++ % 2048 == 0 && touches_any_triangle(r)))
+        note(r, "sunk", before, move);
     rpb_ray path = rpb_ray_between(before->position, r->hero.position);
-    if (rpb_cast_any(world, &path, NULL)) note(r, &r->found.through, "through", before, move);
+    if (rpb_cast_any(world, &path, NULL)) note(r, "through", before, move);
 
-    // A round foot may come off one step and on to the next in the same move.
+    // Each step that it takes in one move needs a tread.
     float level = hypotf(move.x, move.z), rise = r->hero.position.y - before->position.y;
-    if (rise > fmaxf(move.y, 0) + 0.36f * ceilf(level / 0.1f) + 1.01f * level + 0.01f)
-        note(r, &r->found.climbed, "climbed", before, move);
+    if (before->is_grounded && r->hero.is_grounded)
+        rise = fminf(rise, r->hero.ground.position.y - before->ground.position.y);
+    if (rise > fmaxf(move.y, 0) + 0.36f * ceilf(level / 0.035f) + 1.01f * level + 0.01f)
+        note(r, "climbed", before, move);
 }
 
 static rpb_vec3 step(roamer *r, rpb_vec3 velocity)
@@ -100,7 +150,11 @@ static bool carry(const roamer *r, rpb_vec3 *at, rpb_vec3 by, rpb_hit *hit)
 // gentle ground within a step.
 static bool has_way(const roamer *r, rpb_vec3 heading)
 {
-    float feet = r->hero.position.y - 0.9f;
+    // A ledge that it would fall from by backing off is no place to step from.
+    rpb_vec3 back = vec3_along(r->hero.position, V(heading.x, -0.6f, heading.z), -2 * MARGIN);
+    rpb_hit floor;
+    if (r->kind != CAPSULE && carry(r, &back, V(0, -0.1f, 0), &floor)) return false;
+    float feet = r->hero.position.y - 0.9f + fminf(r->hero.memory.footing, 0);
     for (int i = 0; i < 7; i++) {
         rpb_vec3 at = vec3_along(r->hero.position, heading, -2 * MARGIN);
         float height = MARGIN + 0.05f * (float)i + 0.01f;
@@ -129,12 +183,12 @@ static void judge_halt(roamer *r, rpb_vec3 velocity)
         if (path == 0) {
             rpb_vec3 heading = vec3_scale(velocity, 1 / hypotf(velocity.x, velocity.z));
             if (!r->hero.is_grounded || has_way(r, heading))
-                note(r, &r->found.stuck, r->hero.is_grounded ? "stuck" : "hung", &before, move);
+                note(r, r->hero.is_grounded ? "stuck" : "hung", &before, move);
             return;
         }
         if (distance(before.position, r->hero.position) > path / 4) return;
     }
-    note(r, &r->found.restless, "jitter", &before, move);
+    note(r, "jitter", &before, move);
 }
 
 static void judge_rest(roamer *r)
@@ -146,7 +200,7 @@ static void judge_rest(roamer *r)
         step(r, V(0, 0, 0));
     }
     if (before.is_grounded && distance(before.position, r->hero.position) > 0)
-        note(r, &r->found.restless, "creep", &before, V(0, 0, 0));
+        note(r, "creep", &before, V(0, 0, 0));
 }
 
 static void spawn(roamer *r, rpb_shape *shape)
@@ -188,16 +242,13 @@ static void take_leg(roamer *r)
 void roam(const course *where, figure kind, double metres, uint64_t seed)
 {
     rpb_shape *shape = make_figure(kind);
-    roamer r = {.where = where, .kind = kind, .random = {seed}};
+    roamer r = {.level = soup_of(where->world), .where = where, .kind = kind, .random = {seed}};
     while (r.walked < metres) {
         spawn(&r, shape);
         for (int leg = 0; leg < 30 && r.hero.position.y >= where->bounds.min.y - 2; leg++)
             take_leg(&r);
     }
     rpb_shape_release(shape);
-    faults f = r.found;
-    if (r.printed > 0)
-        print_error("TOTAL figure %d in %zu moves: %zu sunk, %zu through, %zu stuck, %zu restless, "
-                    "%zu climbed\n",
-                    kind, r.moves, f.sunk, f.through, f.stuck, f.restless, f.climbed);
+    free(r.level.corners);
+    if (r.fault_count > 0) fail_msg("%zu faults in %zu moves", r.fault_count, r.moves);
 }

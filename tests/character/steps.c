@@ -164,6 +164,21 @@ static void a_gully_between_steep_slopes_is_ground(void **state)
     }
 }
 
+static void narrow_ledges_are_no_stairs(void **state)
+{
+    (void)state;
+    for (size_t pace = 0; pace < COUNT_OF(paces); pace++) {
+        FOR_EACH_YARD (y) {
+            for (int k = 0; k < 6; k++)
+                add_block(&y, V((float)k * 0.01f, 0, -50), V(9, (float)(k + 1) * 0.25f, 50));
+            put_hero(&y, V(-1, 0, -25));
+            walk(&y, paces[pace][0], paces[pace][1], ticks_for(3, pace));
+            assert_that(&y, feet_of(&y).y < 0.26f);
+            assert_stays(&y, paces[pace][0], 0);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_jump_up_a_slope_leaves_the_ground),
         cmocka_unit_test(it_slides_off_a_steep_slope_and_cannot_climb_it),
         cmocka_unit_test(a_gully_between_steep_slopes_is_ground),
+        cmocka_unit_test(narrow_ledges_are_no_stairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,8 @@ typedef struct rpb_stance {
     bool is_scrambling; // On the steep side of a low step, whose top it has seen.
     rpb_hit ground;     // With the normal of the plane that it walks along.
     double base;        // The height that a step is measured from: its ground's, or its feet's.
+    // Where it last lost the ground, and its unit heading, which it has kept since; or zero.
+    rpb_dvec slip, slip_heading;
 } rpb_stance;
 
 // Checks a character and its options, and makes its body with this shape.

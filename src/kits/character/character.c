@@ -31,6 +31,10 @@ static rpb_stance recall_stance(const rpb_body *body, const rpb_character *chara
 {
     const rpb_touch *ground = &character->ground;
     rpb_stance stance = {.at = rpb_widen(character->position)};
+    if (distance_put(character) == 0) {
+        stance.slip = rpb_widen(character->memory.slip);
+        stance.slip_heading = rpb_widen(character->memory.slip_heading);
+    }
     stance.is_grounded = character->is_grounded && distance_put(character) <= body->girth &&
                          rpb_is_walkable(body, ground->normal);
     if (!stance.is_grounded) return stance;
@@ -89,6 +93,8 @@ static void remember(const rpb_body *body, const outcome *out, rpb_character *ch
         *memory = (rpb_character_memory){0};
     }
     memory->position = character->position;
+    memory->slip = rpb_narrow(stance->slip);
+    memory->slip_heading = rpb_narrow(stance->slip_heading);
     memory->flags = RPB_HAS_MOVED | (stance->is_scrambling ? RPB_IS_SCRAMBLING : 0);
 }
 

@@ -108,39 +108,40 @@ static bool slide_down(rpb_body *body, rpb_stance *stance, rpb_hit hit, double f
     return false;
 }
 
-void rpb_descend(rpb_body *body, rpb_stance *stance, const rpb_descent *descent)
+// Ground that it all but touches counts, even with no gravity.
+static void slip_off(rpb_body *body, rpb_stance *stance, rpb_stance touching, const rpb_hit *hit,
+                     double fall, rpb_dvec heading)
 {
-    // Ground that it all but touches counts, even with no gravity.
-    double fall = descent->fall, near = body->probe.gap, left;
-    double length = rpb_max(rpb_max(fall, near), descent->reach);
+    double near = body->probe.gap;
+    if (slide_down(body, &touching, *hit, rpb_max(fall, near), heading) || fall >= near) {
+        *stance = touching;
+    } else if (fall > 0) {
+        rpb_planes none = {.count = 0};
+        rpb_slide(body, &stance->at, rpb_scale(body->up, -fall), &none);
+    }
+}
+
+bool rpb_descend(rpb_body *body, rpb_stance *stance, const rpb_descent *descent)
+{
+    double fall = descent->fall, near = rpb_max(fall, body->probe.gap), left;
+    double length = rpb_max(near, descent->reach);
     rpb_stance below = *stance;
     rpb_hit hit;
     bool has_hit = rpb_body_sweep(body, &below.at, rpb_scale(body->up, -length), &hit, &left);
     double drop = length * (1 - left);
-    bool is_reached = has_hit && drop <= rpb_max(fall, near);
+    bool is_reached = has_hit && drop <= near;
     if (!stance->is_grounded) below.base = rpb_feet(body, below.at);
     if ((is_reached || (has_hit && height_of_hit(body, &hit) >= descent->floor)) &&
         rpb_stand_on(body, &below, &hit, descent->heading)) {
         *stance = below;
-        return;
+        return false;
     }
-    if (is_reached && stance->is_scrambling && descent->is_blocked &&
-        heads_into(descent->heading, &hit))
-        return;
+    if (is_reached && stance->is_scrambling && descent->is_blocked) return true;
 
     stance->is_grounded = stance->is_scrambling = below.is_grounded = below.is_scrambling = false;
-    if (is_reached) {
-        bool has_landed =
-            slide_down(body, &below, hit, rpb_max(fall - drop, near), descent->heading);
-        if (has_landed || fall - drop >= near) {
-            *stance = below;
-            return;
-        }
-        rpb_planes none = {.count = 0};
-        rpb_slide(body, &stance->at, rpb_scale(body->up, -fall), &none);
-        return;
-    }
-    stance->at = rpb_along(below.at, body->up, drop - fall);
+    stance->at = rpb_along(below.at, body->up, rpb_max(drop - fall, 0));
+    if (is_reached) slip_off(body, stance, below, &hit, fall - drop, descent->heading);
+    return has_hit;
 }
 
 bool rpb_ascend(rpb_body *body, rpb_stance *stance, double rise)

@@ -19,10 +19,11 @@ typedef struct rpb_descent {
     double reach; // How far it may go to stay on the ground,
     double floor; // if that is no lower than this.
     rpb_dvec heading;
-    bool is_blocked; // It has not moved along its heading.
+    bool is_blocked; // It pushes along its heading, and has not moved.
 } rpb_descent;
 
-void rpb_descend(rpb_body *body, rpb_stance *stance, const rpb_descent *descent);
+// Returns whether it came down on something that is not ground, or would have within its reach.
+bool rpb_descend(rpb_body *body, rpb_stance *stance, const rpb_descent *descent);
 
 // Returns whether a ceiling stopped it.
 bool rpb_ascend(rpb_body *body, rpb_stance *stance, double rise);

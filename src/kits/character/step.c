@@ -13,6 +13,44 @@ typedef struct climb {
     bool *has_landed;
 } climb;
 
+// A ledge too narrow for a foot is no stair, or any wall with a few ledges could be climbed. So a
+// step from one counts from the ground before it, and with none there it may only be a lip.
+static double limit_from_ledge(const climb *c, double width)
+{
+    const rpb_body *body = c->body;
+    double limit = rpb_step_limit(body, c->start), lacking = body->girth / 8 - width;
+    if (c->start->is_scrambling || lacking <= 0) return limit;
+    rpb_dvec before = rpb_along(rpb_widen(c->start->ground.position), c->inward, -lacking);
+    double rise = lacking * body->most_gradient + 2 * rpb_slop(body, before);
+    rpb_hit below;
+    if (!rpb_body_cast(body, rpb_along(before, body->up, rise), rpb_scale(body->up, -1),
+                       2 * (rise + body->step_height), &below))
+        return limit - 0.75 * body->step_height;
+    return limit - rpb_max(below.distance - 2 * rise, 0);
+}
+
+static rpb_dvec from_footing(const climb *c, const rpb_hit *hit)
+{
+    return rpb_sub(rpb_widen(hit->position), rpb_widen(c->start->ground.position));
+}
+
+static bool is_straight_ahead(const climb *c, rpb_dvec way)
+{
+    return rpb_dot(rpb_normalize_or_zero(rpb_level_part(c->body, way)), c->inward) > 0.99;
+}
+
+// A round foot on a ledge's edge meets no wall behind that, and comes down on the next edge.
+static bool is_past_ledge(const climb *c, const rpb_hit *landing)
+{
+    const rpb_body *body = c->body;
+    rpb_dvec way = from_footing(c, landing);
+    double width = rpb_dot(way, c->inward), blur = 8 * rpb_slop(body, c->start->at);
+    return width > -blur && rpb_height(body, way) > blur * body->most_gradient &&
+           is_straight_ahead(c, rpb_sub(rpb_widen(c->start->ground.position), c->start->at)) &&
+           is_straight_ahead(c, rpb_scale(rpb_widen(landing->normal), -1)) &&
+           rpb_height(body, rpb_widen(landing->position)) > limit_from_ledge(c, width);
+}
+
 // The wall's point, moved up or down to the limit.
 static rpb_dvec point_at_limit(const climb *c)
 {
@@ -85,13 +123,15 @@ static bool pass_over(const climb *c, rpb_stance *raised, rpb_stride *stride)
 static bool land(const climb *c, rpb_stance *stance)
 {
     rpb_body *body = c->body;
-    stance->base = c->start->base;
+    stance->base = c->start->base + c->limit - rpb_step_limit(body, c->start);
     const rpb_stance raised = *stance;
     rpb_hit hit;
     *c->has_landed = come_down(c, stance, &hit);
-    if (!*c->has_landed || rpb_stand_on(body, stance, &hit, c->inward)) return true;
-    *c->has_landed = !(hit.flags & RPB_HIT_OVERLAP) &&
-                     rpb_height(body, rpb_widen(hit.position)) <= c->limit &&
+    if (!*c->has_landed) return true;
+    double height = rpb_height(body, rpb_widen(hit.position));
+    if (rpb_stand_on(body, stance, &hit, c->inward))
+        return *c->has_landed = !is_past_ledge(c, &hit);
+    *c->has_landed = !(hit.flags & RPB_HIT_OVERLAP) && height <= c->limit &&
                      (rpb_dot(rpb_widen(hit.normal), c->inward) >= 0 || has_top(c, raised));
     stance->is_scrambling = true;
     stance->ground = hit;
@@ -137,6 +177,8 @@ bool rpb_climb_step(rpb_body *body, rpb_stance *stance, rpb_stride *stride, cons
         body,      &start, wall, rpb_scale(rpb_normalize(level), -1), rpb_step_limit(body, stance),
         has_landed};
     if (is_too_high(&c)) return false;
+    double width = rpb_dot(from_footing(&c, wall), c.inward);
+    if (width > 0) c.limit = limit_from_ledge(&c, width);
     if (climb_at(&c, c.limit, stance, stride)) return true;
 
     // Under a lintel there may be room only for the step's own height.
@@ -147,4 +189,12 @@ bool rpb_climb_step(rpb_body *body, rpb_stance *stance, rpb_stride *stride, cons
         !rpb_is_walkable(body, top.normal))
         return false;
     return climb_at(&c, c.limit - top.distance + 2 * rpb_slop(body, over), stance, stride);
+}
+
+bool rpb_climb_ahead(rpb_body *body, rpb_stance *stance, rpb_dvec level, bool *has_landed)
+{
+    const rpb_stance start = *stance;
+    rpb_stride stride = {.wish = level, .plane = body->up};
+    climb c = {body, &start, NULL, rpb_normalize(level), rpb_step_limit(body, stance), has_landed};
+    return climb_at(&c, c.limit, stance, &stride);
 }
