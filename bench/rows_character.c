@@ -10,7 +10,7 @@
 
 enum { WALKERS = 64, TICKS = 256, MOVES = WALKERS * TICKS, TICKS_A_LEG = 64, TERRAIN_SIDE = 257 };
 
-typedef enum variant { CAPSULE, BOX, ON_TERRAIN } variant;
+typedef enum variant { CAPSULE, BOX, CYLINDER, ON_TERRAIN } variant;
 
 typedef struct walks {
     rpb_world *world;
@@ -98,13 +98,22 @@ static rpb_world *make_ground(const settings *chosen, variant kind, rpb_bounds *
     return world;
 }
 
-static result run_walks(const settings *chosen, int kind)
+static rpb_shape *make_figure(variant kind)
 {
     rpb_shape *shape;
-    require(kind == BOX
-                ? rpb_shape_box(&(rpb_box_desc){.size = {0.6f, 1.8f, 0.6f}}, &shape)
-                : rpb_shape_capsule(&(rpb_capsule_desc){.radius = 0.3f, .height = 1.2f}, &shape),
+    rpb_box_desc box = {.size = {0.6f, 1.8f, 0.6f}};
+    rpb_cylinder_desc cylinder = {.radius_top = 0.3f, .radius_bottom = 0.3f, .height = 1.8f};
+    rpb_capsule_desc capsule = {.radius = 0.3f, .height = 1.2f};
+    require(kind == BOX        ? rpb_shape_box(&box, &shape)
+            : kind == CYLINDER ? rpb_shape_cylinder(&cylinder, &shape)
+                               : rpb_shape_capsule(&capsule, &shape),
             "making a character");
+    return shape;
+}
+
+static result run_walks(const settings *chosen, int kind)
+{
+    rpb_shape *shape = make_figure((variant)kind);
     walks *w = allocate(1, sizeof *w);
     rpb_bounds bounds;
     w->world = make_ground(chosen, (variant)kind, &bounds);
@@ -126,5 +135,6 @@ static result run_walks(const settings *chosen, int kind)
 
 const row character_rows[] = {{"walk_capsule", "us/move", run_walks, CAPSULE},
                               {"walk_box", "us/move", run_walks, BOX},
+                              {"walk_cylinder", "us/move", run_walks, CYLINDER},
                               {"walk_terrain", "us/move", run_walks, ON_TERRAIN},
                               {0}};

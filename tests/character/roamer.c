@@ -103,6 +103,27 @@ static bool touches_any_triangle(const roamer *r)
     return false;
 }
 
+// A round foot rises to an edge that it already stands on, so its ground's rise may be the less.
+static bool has_leapt(const rpb_character *before, const rpb_character *after, rpb_vec3 move)
+{
+    float rise = after->position.y - before->position.y;
+    if (before->is_grounded && after->is_grounded)
+        rise = fminf(rise, after->ground.position.y - before->ground.position.y);
+    return rise > fmaxf(move.y, 0) + 0.36f + 1.01f * hypotf(move.x, move.z);
+}
+
+// One move may take several steps, which shorter moves then show one by one.
+static bool takes_it_in_steps(const roamer *r, rpb_character hero, rpb_vec3 move)
+{
+    enum { PARTS = 16 };
+    for (int i = 0; i < PARTS; i++) {
+        rpb_character before = hero;
+        assert_ok(rpb_character_move(r->where->world, &hero, vec3_scale(move, 1.0f / PARTS), NULL));
+        if (has_leapt(&before, &hero, vec3_scale(move, 1.0f / PARTS))) return false;
+    }
+    return true;
+}
+
 static void judge_move(roamer *r, const rpb_character *before, rpb_vec3 move)
 {
     const rpb_world *world = r->where->world;
@@ -113,11 +134,7 @@ static void judge_move(roamer *r, const rpb_character *before, rpb_vec3 move)
     rpb_ray path = rpb_ray_between(before->position, r->hero.position);
     if (rpb_cast_any(world, &path, NULL)) note(r, "through", before, move);
 
-    // Each step that it takes in one move needs a tread.
-    float level = hypotf(move.x, move.z), rise = r->hero.position.y - before->position.y;
-    if (before->is_grounded && r->hero.is_grounded)
-        rise = fminf(rise, r->hero.ground.position.y - before->ground.position.y);
-    if (rise > fmaxf(move.y, 0) + 0.36f * ceilf(level / 0.035f) + 1.01f * level + 0.01f)
+    if (has_leapt(before, &r->hero, move) && !takes_it_in_steps(r, *before, move))
         note(r, "climbed", before, move);
 }
 

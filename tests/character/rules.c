@@ -110,6 +110,40 @@ static void bad_input_is_refused_and_changes_nothing(void **state)
     rpb_world_destroy(world);
 }
 
+static float any_size(rng *random)
+{
+    const float sizes[] = {0, 1e-40f, 1e-9f, 0.01f, 0.3f, 1, 5, 1e9f, 3e38f};
+    return sizes[rng_below(random, COUNT_OF(sizes))];
+}
+
+static void any_finite_input_gives_a_finite_place_or_an_error(void **state)
+{
+    (void)state;
+    rng random = {5};
+    FOR_EACH_YARD (y) {
+        add_ramp(&y, 50, 5);
+        for (int i = 0; i < 40; i++) {
+            float size = fminf(any_size(&random), 1e30f);
+            rpb_shape *shape = i % 2 ? make_box(size, 1, size) : make_capsule(size, (float)(i % 4));
+            rpb_character hero = y.hero;
+            hero.shape = shape;
+            hero.step_height = any_size(&random);
+            hero.snap_distance = any_size(&random);
+            hero.gap = any_size(&random);
+            hero.max_slope_degrees = 45 * (float)rng_below(&random, 3);
+            for (int tick = 0; tick < 6; tick++) {
+                rpb_vec3 way = rng_direction(&random);
+                rpb_status status =
+                    rpb_character_move(y.world, &hero, vec3_scale(way, any_size(&random)), NULL);
+                assert_true(status == RPB_OK || status == RPB_ERROR_NOT_FINITE);
+                assert_true(isfinite(hero.position.x) && isfinite(hero.position.y) &&
+                            isfinite(hero.position.z));
+            }
+            rpb_shape_release(shape);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +151,7 @@ int main(void)
         cmocka_unit_test(a_copy_replays_the_past_bit_for_bit),
         cmocka_unit_test(its_shape_stands_along_up),
         cmocka_unit_test(bad_input_is_refused_and_changes_nothing),
+        cmocka_unit_test(any_finite_input_gives_a_finite_place_or_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -414,6 +414,36 @@ static void bad_input_is_refused(void **state)
     rpb_shape_release(box);
 }
 
+// Sizes in geometric progression make a tree so tall that a batch's stacks are nearly full.
+static void a_batch_finds_fields_deep_in_a_world(void **state)
+{
+    (void)state;
+    rng random = {9};
+    terrain land = terrain_random(5, 5, &random);
+    land.grid.first_column = land.grid.first_row = -2;
+    rpb_shape *shapes[2] = {terrain_field(&land, NULL), terrain_mesh(&land)};
+    rpb_ray rays[RAYS];
+    rpb_hit hits[2][RAYS];
+    for (size_t i = 0; i < RAYS; i++)
+        rays[i] = rpb_ray_from(vec3_scale(rng_vec3(&random, -1, 1), 1e-9f),
+                               vec3_along(V(0, 1, 0), rng_direction(&random), 0.01f));
+    for (size_t side = 0; side < 2; side++) {
+        rpb_world *world = make_world();
+        rpb_collider_desc colliders[100];
+        for (size_t i = 0; i < COUNT_OF(colliders); i++) {
+            float size = powf(1.4f, (float)i - 50);
+            colliders[i] = rpb_collider(i, shapes[side]);
+            colliders[i].transform = placed(V(0, size, 0), 0, V(size, size / 99, size));
+        }
+        assert_ok(rpb_world_add_batch(world, colliders, COUNT_OF(colliders)));
+        assert_int_equal(rpb_cast_batch(world, rays, RAYS, NULL, hits[side]), RAYS);
+        rpb_world_destroy(world);
+        rpb_shape_release(shapes[side]);
+    }
+    assert_memory_equal(hits[0], hits[1], sizeof hits[0]);
+    terrain_free(&land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -425,6 +455,7 @@ int main(void)
         cmocka_unit_test(a_history_of_digging_keeps_only_what_was_dug),
         cmocka_unit_test(a_failed_allocation_leaks_nothing),
         cmocka_unit_test(bad_input_is_refused),
+        cmocka_unit_test(a_batch_finds_fields_deep_in_a_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

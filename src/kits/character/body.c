@@ -42,14 +42,31 @@ static void measure_shape(rpb_body *body)
 {
     rpb_shape_info info = {0};
     rpb_vec3 lowest = {0, 0, 0};
-    rpb_dmat axes = rpb_linear_part(&body->probe.transform);
+    rpb_dmat axes = rpb_linear_part(&body->bare.transform);
     rpb_dvec down = rpb_apply_transposed(&axes, rpb_scale(body->up, -1));
-    (void)rpb_shape_get_info(body->probe.shape, &info);
-    (void)rpb_shape_get_support(body->probe.shape, rpb_narrow(down), &lowest);
+    (void)rpb_shape_get_info(body->bare.shape, &info);
+    (void)rpb_shape_get_support(body->bare.shape, rpb_narrow(down), &lowest);
     rpb_dvec widths = rpb_sub(rpb_widen(info.bounds.max), rpb_widen(info.bounds.min));
     body->foot = rpb_dot(rpb_widen(lowest), down);
     body->girth = rpb_min(widths.x, widths.z) / 2;
     body->size = rpb_largest(widths);
+    body->box_half = info.type == RPB_SHAPE_BOX ? info.bounds.max : (rpb_vec3){0, 0, 0};
+}
+
+// A box with sharp edges is swept three times as fast, so it is given its gap by being scaled.
+void rpb_body_set_gap(rpb_body *body, float gap)
+{
+    rpb_vec3 half = body->box_half;
+    rpb_transform *axes = &body->probe.transform;
+    body->gap = gap;
+    body->probe = body->bare;
+    if (!(fminf(fminf(half.x, half.y), half.z) > gap)) {
+        body->probe.gap = gap;
+        return;
+    }
+    axes->x = rpb_narrow(rpb_scale(rpb_widen(axes->x), 1 + (double)gap / half.x));
+    axes->y = rpb_narrow(rpb_scale(rpb_widen(axes->y), 1 + (double)gap / half.y));
+    axes->z = rpb_narrow(rpb_scale(rpb_widen(axes->z), 1 + (double)gap / half.z));
 }
 
 rpb_status rpb_body_make(const rpb_world *world, const rpb_character *character,
@@ -58,9 +75,9 @@ rpb_status rpb_body_make(const rpb_world *world, const rpb_character *character,
     if (!world || !character) return RPB_ERROR_NULL;
     rpb_status status = check_limits(character);
     if (status != RPB_OK) return status;
-    body->probe = (rpb_probe){shape, rpb_character_transform(character), 0};
-    body->probe.transform.position = (rpb_vec3){0, 0, 0};
-    if ((status = rpb_probe_check(&body->probe)) != RPB_OK) return status;
+    body->bare = (rpb_probe){shape, rpb_character_transform(character), 0};
+    body->bare.transform.position = (rpb_vec3){0, 0, 0};
+    if ((status = rpb_probe_check(&body->bare)) != RPB_OK) return status;
 
     // Under invalid options every sweep would miss, and the character would pass through walls.
     body->options = options ? *options : (rpb_cast_options){0};
@@ -73,8 +90,8 @@ rpb_status rpb_body_make(const rpb_world *world, const rpb_character *character,
 
     body->up = rpb_normalize(rpb_widen(character->up));
     measure_shape(body);
-    body->probe.gap =
-        (float)rpb_max(character->gap, 4 * rpb_slop(body, rpb_widen(character->position)));
+    rpb_body_set_gap(
+        body, (float)rpb_max(character->gap, 4 * rpb_slop(body, rpb_widen(character->position))));
     body->step_height = character->step_height;
     body->snap_distance = character->snap_distance;
     // A ramp at just the limit is within it, however its corners were rounded.
@@ -129,7 +146,7 @@ static bool find_hit(rpb_body *body, rpb_dvec *at, rpb_dvec direction, double le
         if (!rpb_sweep(body->world, &body->probe, &ray, &body->options, hit)) return false;
         *at = rpb_widen(ray.origin);
         if (!(hit->flags & RPB_HIT_OVERLAP)) return true;
-        if (hit->depth > 2 * body->probe.gap || nudges == 2) {
+        if (hit->depth > 2 * body->gap || nudges == 2) {
             body->is_sunk = is_first;
             break;
         }

@@ -14,12 +14,14 @@ enum {
 typedef struct rpb_body {
     const rpb_world *world;
     rpb_cast_options options;
-    rpb_probe probe; // With the gap that it has room for.
-    rpb_ray ray;     // For its filters.
-    rpb_dvec up;     // Unit.
-    double foot;     // From its position down to its lowest point.
-    double girth;    // The least of its half widths,
-    double size;     // and its greatest width.
+    rpb_probe bare, probe; // Its shape, and that with its gap.
+    float gap;             // As much as it has room for.
+    rpb_vec3 box_half;     // Zero unless it is a box.
+    rpb_ray ray;           // For its filters.
+    rpb_dvec up;           // Unit.
+    double foot;           // From its position down to its lowest point.
+    double girth;          // The least of its half widths,
+    double size;           // and its greatest width.
     double step_height, snap_distance;
     double least_cosine, most_gradient; // Of the slope of its ground.
     bool has_swept;
@@ -43,6 +45,8 @@ typedef struct rpb_stance {
 rpb_status rpb_body_make(const rpb_world *world, const rpb_character *character,
                          const rpb_shape *shape, const rpb_cast_options *options, rpb_body *body);
 
+void rpb_body_set_gap(rpb_body *body, float gap);
+
 static inline double rpb_height(const rpb_body *body, rpb_dvec point)
 {
     return rpb_dot(point, body->up);
@@ -51,7 +55,7 @@ static inline double rpb_height(const rpb_body *body, rpb_dvec point)
 // The height of the floor that it would rest on there.
 static inline double rpb_feet(const rpb_body *body, rpb_dvec at)
 {
-    return rpb_height(body, at) - body->foot - body->probe.gap;
+    return rpb_height(body, at) - body->foot - body->gap;
 }
 
 static inline rpb_dvec rpb_level_part(const rpb_body *body, rpb_dvec v)

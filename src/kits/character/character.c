@@ -135,11 +135,11 @@ static bool find_room(const rpb_world *world, const rpb_character *character,
         return false;
     rpb_dvec at = rpb_along(rpb_widen(character->position), body.up, body.foot - old.foot);
     rpb_hit way;
-    body.probe.gap = 0;
+    rpb_body_set_gap(&body, 0);
     if (rpb_body_is_sunk(&body, at, &way)) {
         if (!rpb_is_walkable(&body, way.normal) || way.depth > body.size / 2 * body.most_gradient)
             return false;
-        double left, rise = way.depth / rpb_height(&body, rpb_widen(way.normal)) + old.probe.gap;
+        double left, rise = way.depth / rpb_height(&body, rpb_widen(way.normal)) + old.gap;
         rpb_dvec through = rpb_widen(character->position);
         at = rpb_along(at, body.up, rise);
         if (rise > body.step_height || rpb_body_is_sunk(&body, at, &way) ||

@@ -112,7 +112,7 @@ static bool slide_down(rpb_body *body, rpb_stance *stance, rpb_hit hit, double f
 static void slip_off(rpb_body *body, rpb_stance *stance, rpb_stance touching, const rpb_hit *hit,
                      double fall, rpb_dvec heading)
 {
-    double near = body->probe.gap;
+    double near = body->gap;
     if (slide_down(body, &touching, *hit, rpb_max(fall, near), heading) || fall >= near) {
         *stance = touching;
     } else if (fall > 0) {
@@ -123,7 +123,7 @@ static void slip_off(rpb_body *body, rpb_stance *stance, rpb_stance touching, co
 
 bool rpb_descend(rpb_body *body, rpb_stance *stance, const rpb_descent *descent)
 {
-    double fall = descent->fall, near = rpb_max(fall, body->probe.gap), left;
+    double fall = descent->fall, near = rpb_max(fall, body->gap), left;
     double length = rpb_max(near, descent->reach);
     rpb_stance below = *stance;
     rpb_hit hit;

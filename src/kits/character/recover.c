@@ -27,7 +27,7 @@ static void find_crushers(rpb_body *body, rpb_dvec at, crushers *found)
     rpb_cast_options options = body->options;
     options.predicate = is_not_own;
     options.context = body;
-    rpb_probe bare = {body->probe.shape, body->probe.transform, 0};
+    rpb_probe bare = body->bare;
     bare.transform.position = rpb_narrow(at);
     rpb_hit hits[RPB_MAX_CONTACTS];
     size_t count =
@@ -42,12 +42,12 @@ static void find_crushers(rpb_body *body, rpb_dvec at, crushers *found)
 
 static void slide_bare(rpb_body *body, rpb_dvec *at, rpb_dvec move, rpb_planes *planes)
 {
-    float gap = body->probe.gap;
-    body->probe.gap = 0;
+    float gap = body->gap;
+    rpb_body_set_gap(body, 0);
     body->options.skip_overlaps = true;
     rpb_slide(body, at, move, planes);
     body->options.skip_overlaps = false;
-    body->probe.gap = gap;
+    rpb_body_set_gap(body, gap);
 }
 
 void rpb_shove(rpb_body *body, rpb_dvec *at, rpb_dvec move)
@@ -80,9 +80,8 @@ static bool is_way_clear(const rpb_body *body, rpb_dvec at, const crushers *foun
         if (rpb_dot(rpb_widen(found->hits[i].normal), rpb_widen(way->normal)) < -0.5) return false;
     rpb_cast_options options = body->options;
     options.skip_overlaps = true;
-    rpb_probe bare = {body->probe.shape, body->probe.transform, 0};
     rpb_ray ray = rpb_body_ray(body, at, rpb_widen(way->normal), way->depth);
-    return !rpb_sweep_any(body->world, &bare, &ray, &options);
+    return !rpb_sweep_any(body->world, &body->bare, &ray, &options);
 }
 
 // A body that was put more than half way into the ground would leave by the back of it, and fall
@@ -107,10 +106,10 @@ bool rpb_recover(rpb_body *body, rpb_dvec *at, bool was_free)
     rpb_hit way;
     find_crushers(body, *at, &found);
     bool goes_anywhere = found.depth > 0 && !was_free;
-    const float gaps[] = {body->probe.gap, (float)(2 * rpb_slop(body, *at)), 0};
+    const float gaps[] = {body->gap, (float)(2 * rpb_slop(body, *at)), 0};
     body->is_sunk = false;
     for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++) {
-        body->probe.gap = gaps[i];
+        rpb_body_set_gap(body, gaps[i]);
         if (!rpb_body_is_sunk(body, *at, &way)) return true;
         bool is_short = way.depth <= MOST_LEVERAGE * found.depth + body->girth / 8 + 2 * gaps[i];
         if (goes_anywhere && climb_out(body, at, &way)) return true;

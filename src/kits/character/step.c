@@ -65,7 +65,7 @@ static bool is_too_high(const climb *c)
     rpb_dvec normal = rpb_widen(c->wall->normal), point = point_at_limit(c);
     double under = rpb_dot(rpb_sub(point, rpb_widen(c->wall->position)), normal);
     if (rpb_height(body, rpb_widen(c->wall->position)) > c->limit) return true;
-    double to_plane = under / -rpb_dot(c->inward, normal), margin = 2 * body->probe.gap;
+    double to_plane = under / -rpb_dot(c->inward, normal), margin = 2 * body->gap;
     rpb_hit hit;
     return rpb_body_cast(body, rpb_along(point, c->inward, to_plane - margin), c->inward,
                          2 * margin, &hit) &&
@@ -163,7 +163,7 @@ static bool climb_at(const climb *c, double height, rpb_stance *stance, rpb_stri
             return true;
         }
         share = done / 2;
-        if (!(share * length > body->girth / 16)) return false;
+        if (!(share * length > body->girth / 16 + body->gap)) return false;
     }
 }
 
@@ -183,7 +183,7 @@ bool rpb_climb_step(rpb_body *body, rpb_stance *stance, rpb_stride *stride, cons
 
     // Under a lintel there may be room only for the step's own height.
     rpb_hit top;
-    rpb_dvec over = rpb_along(point_at_limit(&c), c.inward, 2 * body->probe.gap);
+    rpb_dvec over = rpb_along(point_at_limit(&c), c.inward, 2 * body->gap);
     if (!rpb_body_cast(body, over, rpb_scale(body->up, -1), c.limit - rpb_feet(body, start.at),
                        &top) ||
         !rpb_is_walkable(body, top.normal))

@@ -124,8 +124,7 @@ bool rpb_walk(rpb_body *body, rpb_stance *stance, rpb_dvec move)
     if (rise > 0 || rpb_dot(level, stance->slip_heading) <= SAME_HEADING * rpb_length(level))
         stance->slip = stance->slip_heading = (rpb_dvec){0, 0, 0};
     double share = 1;
-    if (!stance->is_grounded && (rise > 0 || rise < -body->probe.gap))
-        share = fly(body, stance, move);
+    if (!stance->is_grounded && (rise > 0 || rise < -body->gap)) share = fly(body, stance, move);
     if (share == 0) return false;
 
     double strides = rpb_min(ceil(share * rpb_length(level) / stride_length(body)), MOST_STRIDES);
