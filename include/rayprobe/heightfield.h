@@ -21,7 +21,7 @@
 
 typedef enum rpb_sample_type {
     RPB_SAMPLE_FLOAT = 0, ///< The height itself, or NaN for a hole.
-    RPB_SAMPLE_16 = 1,    ///< uint16_t: the height is `height_offset + sample * height_scale`.
+    RPB_SAMPLE_16 = 1,    ///< uint16_t: the height is `height_offset + sample * height_step`.
 } rpb_sample_type;
 
 /// Where a height field's samples lie, and what they mean.
@@ -32,7 +32,7 @@ typedef struct rpb_heightfield_grid {
     /// one transform, share their edges exactly at any spacing.
     int32_t first_column, first_row;
     rpb_sample_type sample_type;
-    double height_scale, height_offset; ///< Only for RPB_SAMPLE_16, whose scale must not be 0.
+    double height_step, height_offset; ///< Only for RPB_SAMPLE_16, whose step must not be 0.
 } rpb_heightfield_grid;
 
 typedef struct rpb_heightfield_desc {

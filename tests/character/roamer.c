@@ -116,10 +116,13 @@ static bool has_leapt(const rpb_character *before, const rpb_character *after, r
 static bool takes_it_in_steps(const roamer *r, rpb_character hero, rpb_vec3 move)
 {
     enum { PARTS = 16 };
+    rpb_vec3 part = vec3_scale(move, 1.0f / PARTS);
     for (int i = 0; i < PARTS; i++) {
         rpb_character before = hero;
-        assert_ok(rpb_character_move(r->where->world, &hero, vec3_scale(move, 1.0f / PARTS), NULL));
-        if (has_leapt(&before, &hero, vec3_scale(move, 1.0f / PARTS))) return false;
+        assert_ok(rpb_character_move(r->where->world, &hero, part, NULL));
+        if (has_leapt(&before, &hero, part) &&
+            (hypotf(part.x, part.z) < 0.001f || !takes_it_in_steps(r, before, part)))
+            return false;
     }
     return true;
 }

@@ -1,6 +1,6 @@
 # What must hold for any build: its answers, its headers and its exports.
 
-add_executable(test-portable-hash main.c answers.c stage.c)
+add_executable(test-portable-hash main.c answers.c stage.c terrain.c)
 rayprobe_configure(test-portable-hash)
 target_link_libraries(test-portable-hash PRIVATE rayprobe)
 add_test(NAME portable-hash COMMAND test-portable-hash)

@@ -2,6 +2,7 @@
 #include "answers.h"
 
 #include "stage.h"
+#include "terrain.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -15,13 +16,6 @@ typedef struct quiz {
     rpb_ray rays[ROUND];
     rpb_hit hits[ROUND];
 } quiz;
-
-// Each step can be undone, so a change to any one word changes the hash.
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-    return hash ^ hash >> 29;
-}
 
 // Starts the record of one answer.
 static void note_count(tally *t, size_t count)
@@ -229,7 +223,7 @@ static const struct {
     const char *name;
     void (*ask)(quiz *q);
     uint32_t rounds; // On each stage.
-} kinds[QUERY_KINDS] = {
+} kinds[STAGE_KINDS] = {
     {"closest", ask_closest, 200},
     {"any", ask_any, 100},
     {"all", ask_all, 50},
@@ -249,7 +243,7 @@ static const struct {
 static void ask_everything(stage *s, tally tallies[QUERY_KINDS])
 {
     quiz q = {.stage = s};
-    for (size_t kind = 0; kind < QUERY_KINDS; kind++) {
+    for (size_t kind = 0; kind < STAGE_KINDS; kind++) {
         q.tally = &tallies[kind];
         for (uint32_t round = 0; round < kinds[kind].rounds; round++) {
             q.options = (rpb_cast_options){.inside = (rpb_inside_rule)(round % 3),
@@ -264,7 +258,7 @@ uint64_t hash_answers(rpb_isa isa, tally tallies[QUERY_KINDS])
 {
     tally own[QUERY_KINDS];
     if (!tallies) tallies = own;
-    for (size_t kind = 0; kind < QUERY_KINDS; kind++)
+    for (size_t kind = 0; kind < STAGE_KINDS; kind++)
         tallies[kind] = (tally){.name = kinds[kind].name};
 
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
@@ -275,6 +269,8 @@ uint64_t hash_answers(rpb_isa isa, tally tallies[QUERY_KINDS])
         stage_close(&s);
         if (failed) return 0;
     }
+
+    if (!walk_on_terrain(isa, &tallies[STAGE_KINDS], &tallies[STAGE_KINDS + 1])) return 0;
 
     uint64_t hash = 0;
     for (size_t kind = 0; kind < QUERY_KINDS; kind++)

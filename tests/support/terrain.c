@@ -16,7 +16,7 @@ terrain terrain_random(uint32_t columns, uint32_t rows, rng *random)
     static const double spacings[] = {1, 0.3, 2, 0.7};
     static const uint32_t holes_in_100[] = {0, 0, 3, 30};
     size_t count = (size_t)columns * rows;
-    terrain land = {{columns, rows, .height_scale = 0.001, .height_offset = -1},
+    terrain land = {{columns, rows, .height_step = 0.001, .height_offset = -1},
                     allocate(count, sizeof(float)),
                     allocate(count, sizeof(uint16_t))};
     land.grid.spacing[0] = spacings[rng_below(random, 4)];

@@ -1,4 +1,5 @@
-// Races the package on one thread: rays against three-mesh-bvh, sweeps against Jolt and Rapier.
+// Races the package on one thread: rays against three-mesh-bvh, sweeps against Jolt and Rapier,
+// and walks against Rapier.
 //
 //   npm run bench -- [MESH.obj]      with no file, a generated knot of 100,000 triangles
 import { readFileSync } from 'node:fs'
@@ -6,6 +7,7 @@ import { resolve } from 'node:path'
 import { TorusKnotGeometry } from 'three'
 import { raceRays } from './rays.js'
 import { raceSweeps } from './sweeps.js'
+import { raceWalks } from './walks.js'
 import { parseObj } from './workload.js'
 
 const path = process.argv[2] && resolve(process.env.INIT_CWD ?? '.', process.argv[2])
@@ -16,3 +18,4 @@ const geometry = path
 console.log(`${geometry.index.count / 3} triangles, Node ${process.version}`)
 console.table(raceRays(geometry))
 console.table(await raceSweeps(geometry))
+console.table(await raceWalks(geometry))

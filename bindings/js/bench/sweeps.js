@@ -5,10 +5,9 @@ import initJolt from 'jolt-physics'
 import { Shape, World } from 'rayprobe'
 import { Vector3 } from 'three'
 import { race } from './race.js'
-import { standingSweeps } from './workload.js'
+import { sizedLevel, standingSweeps } from './workload.js'
 
 const SWEEP_COUNT = 4096
-const LEVEL_DIAGONAL = 180
 const [RADIUS, HALF_CORE] = [0.4, 0.5]
 const STRIDES = { step: { length: 0.15, rise: [-0.5, 0] }, far: { length: 10, rise: [-0.1, 0.5] } }
 
@@ -90,11 +89,7 @@ async function rapierLevel({ vertices, indices }) {
 }
 
 export async function raceSweeps(given) {
-  const geometry = given.clone()
-  geometry.computeBoundingBox()
-  const factor = LEVEL_DIAGONAL / geometry.boundingBox.getSize(new Vector3()).length()
-  geometry.scale(factor, factor, factor)
-  const mesh = { vertices: geometry.attributes.position.array, indices: geometry.index.array }
+  const { geometry, mesh } = sizedLevel(given)
   const world = new World()
   world.add({ id: 1, shape: Shape.mesh(mesh) })
   const [jolt, rapier] = [await joltLevel(mesh), await rapierLevel(mesh)]

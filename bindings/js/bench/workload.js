@@ -18,6 +18,16 @@ export function parseObj(text) {
   return new BufferGeometry().setAttribute('position', attribute).setIndex(indices)
 }
 
+/** A level scaled to 180 m across, and its arrays. */
+export function sizedLevel(given) {
+  const geometry = given.clone()
+  geometry.computeBoundingBox()
+  const factor = 180 / geometry.boundingBox.getSize(new Vector3()).length()
+  geometry.scale(factor, factor, factor)
+  const mesh = { vertices: geometry.attributes.position.array, indices: geometry.index.array }
+  return { geometry, mesh }
+}
+
 /** Cosine bounces off random triangles, as in the C benchmark's incoherent rows. */
 export function bounces(geometry, count) {
   const random = seeded(1)

@@ -1,5 +1,8 @@
 // Shapes: geometry that never changes, and that any number of colliders and worlds can share.
 import { RayprobeError } from './errors.js'
+import {
+  type HeightfieldDesc, type HeightfieldRegion, putHeightfield, putHeights, putRegion
+} from './heightfield.js'
 import { addressOf, create, type Handle, Resource } from './resource.js'
 import type { Bounds, Transform, Vec3, Vec3Like } from './types.js'
 import { call, callBack, reserve, reserveZeroed } from './wasm/call.js'
@@ -26,9 +29,11 @@ export type ShapeType =
   | 'wedge'
   | 'cornerWedge'
   | 'convex'
+  | 'heightfield'
 
 const TYPES: readonly ShapeType[] = [
-  'box', 'sphere', 'capsule', 'cylinder', 'cone', 'hull', 'mesh', 'wedge', 'cornerWedge', 'convex'
+  'box', 'sphere', 'capsule', 'cylinder', 'cone', 'hull', 'mesh', 'wedge', 'cornerWedge', 'convex',
+  'heightfield'
 ]
 
 export interface MeshDesc {
@@ -50,7 +55,7 @@ export interface ShapeInfo {
   /** A cone has its radius here. */
   radiusBottom: number
   height: number
-  /** Of a mesh, or of a hull's or wedge's surface. */
+  /** Of a mesh, a hull or a wedge; or of a height field, with those that its holes remove. */
   triangleCount: number
   /** The bytes that it holds. */
   memory: number
@@ -61,6 +66,11 @@ export interface ShapeInfo {
  * `gap`, each query acts as if it were that much larger on every side.
  */
 export type Probe = Shape | (Transform & { shape: Shape; gap?: number })
+
+const REGION_CAUSES: Causes = {
+  argument: 'the shape must be a height field, and the region must lie within it',
+  limit: 'one is beyond the range of its samples'
+}
 
 type Support = (direction: Vec3) => Vec3Like
 
@@ -254,6 +264,39 @@ export class Shape extends Resource {
     })
   }
 
+  /** Terrain. It answers as a mesh of its triangles does, in a twentieth of the memory. */
+  static heightfield(desc: HeightfieldDesc): Shape {
+    const make = (made: Address): Status => wasm.rpb_shape_heightfield(putHeightfield(desc), made)
+    return Shape.#make('height field', make, {
+      argument: 'the spacing is too fine for 32-bit floats to tell the samples apart',
+      limit: 'it may have 8193 samples each way, and coordinates up to 1e18'
+    })
+  }
+
+  /** The heights in a region of this height field, row after row, with NaN for a hole. */
+  getHeights(region: HeightfieldRegion): Float32Array<ArrayBuffer> {
+    return call(() => {
+      const at = putRegion(region)
+      const count = region.columns * region.rows
+      const heights = reserve(4, count)
+      check(wasm.rpb_heightfield_read(this.address, at, heights), 'the heights', REGION_CAUSES)
+      return getFloats(heights, count)
+    })
+  }
+
+  /**
+   * A new version of this height field with other heights in a region, for `world.setShape`. The
+   * two share the rest. A 16-bit field takes the nearest heights that it can hold.
+   */
+  withHeights(region: HeightfieldRegion, heights: ArrayLike<number>): Shape {
+    const make = (made: Address): Status => {
+      const at = putRegion(region)
+      const copy = putHeights(heights, region.columns * region.rows)
+      return wasm.rpb_heightfield_edit(this.address, at, copy, made)
+    }
+    return Shape.#make('heights', make, REGION_CAUSES)
+  }
+
   get info(): ShapeInfo {
     return call(() => {
       const at = reserveZeroed(C.shape_info)
@@ -275,7 +318,7 @@ export class Shape extends Resource {
     return call(() => {
       const point = reserve(12)
       const status = wasm.rpb_shape_get_support(this.address, vec3(direction, 'direction'), point)
-      check(status, 'the support', { argument: 'a mesh has none, nor has a flat hull' })
+      check(status, 'the support', { argument: 'a surface has none, nor has a flat hull' })
       return getVec3(point)
     })
   }
@@ -303,6 +346,7 @@ export function putProbe(probe: Probe): Address {
   setUint(at + C.probe.shape, shapeAddress(placed.shape))
   setTransform(at + C.probe.transform, placed as Transform)
   setFloat(at + C.probe.gap, float((placed as { gap?: number }).gap ?? 0, 'gap'))
-  check(wasm.rpb_probe_check(at), 'the probe', { argument: 'it cannot be a mesh or a flat hull' })
+  const argument = 'it cannot be a mesh or a flat hull, nor a height field'
+  check(wasm.rpb_probe_check(at), 'the probe', { argument })
   return at
 }

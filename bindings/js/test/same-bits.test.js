@@ -23,13 +23,14 @@ test('the SIMD128 wrapper keeps the contracts of its plain C twin', () => {
   assert.equal(runWasi('simd'), '')
 })
 
-test('a million queries come to the recorded hash', () => {
+test('a million queries, and some walks, come to the recorded hash', () => {
   assert.match(runWasi('hash', 'best=simd128'), /^simd128 [0-9a-f]{16} ok/)
 })
 
-test("the offsets that the TypeScript uses are the headers'", () => {
-  const lines = ['rayprobe', 'pick', 'grab', 'gpu'].map((name) => `#include <rayprobe/${name}.h>`)
-  for (const [name, { sizeof, ...fields }] of Object.entries(layout)) {
+function assertLaidOut(structs, target) {
+  const headers = ['rayprobe', 'pick', 'grab', 'character', 'gpu']
+  const lines = headers.map((name) => `#include <rayprobe/${name}.h>`)
+  for (const [name, { sizeof, ...fields }] of Object.entries(structs)) {
     lines.push(`_Static_assert(sizeof(rpb_${name}) == ${sizeof}, "");`)
     for (const [field, offset] of Object.entries(fields)) {
       lines.push(`_Static_assert(offsetof(rpb_${name}, ${field}) == ${offset}, "");`)
@@ -37,9 +38,17 @@ test("the offsets that the TypeScript uses are the headers'", () => {
   }
   const clang = process.env.WASI_SDK_PATH ? `${process.env.WASI_SDK_PATH}/bin/clang` : 'clang'
   const include = `-I${inRepository('include')}`
-  const flags = ['--target=wasm32-wasi', '-fsyntax-only', include, '-xc', '-']
+  const flags = [`--target=${target}`, '-ffreestanding', '-fsyntax-only', include, '-xc', '-']
   const { status, stderr } = spawnSync(clang, flags, { input: lines.join('\n'), encoding: 'utf8' })
   assert.equal(status, 0, stderr)
+}
+
+test("the offsets that the TypeScript uses are the headers'", () => {
+  assertLaidOut(layout, 'wasm32-wasi')
+})
+
+test("a character's bytes are laid out as a 64-bit server's are", () => {
+  assertLaidOut({ character: layout.character, touch: layout.touch }, 'wasm64')
 })
 
 function nativeAnswers(t, colliders, rays, query) {

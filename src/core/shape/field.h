@@ -145,7 +145,7 @@ RPB_INLINE rpb_f4 rpb_tile_heights(const rpb_field *field, const rpb_field_tile 
     if (field->grid.sample_type == RPB_SAMPLE_FLOAT)
         return rpb_f4_load(samples + index * sizeof(float));
     rpb_d3 whole = rpb_d3_widen(rpb_f4_from_shorts(samples + index * sizeof(uint16_t)));
-    return rpb_d3_narrow(rpb_d3_add(rpb_d3_scale(whole, field->grid.height_scale),
+    return rpb_d3_narrow(rpb_d3_add(rpb_d3_scale(whole, field->grid.height_step),
                                     rpb_d3_splat(field->grid.height_offset)));
 }
 

@@ -89,9 +89,9 @@ static rpb_status store_height(const rpb_heightfield_grid *grid, float height, c
         return RPB_OK;
     }
     // The heights at the ends of the range have been rounded, perhaps by more than a step.
-    double steps = floor((height - grid->height_offset) / grid->height_scale + 0.5);
+    double steps = floor((height - grid->height_offset) / grid->height_step + 0.5);
     uint16_t nearest = (uint16_t)rpb_max(rpb_min(steps, UINT16_MAX), 0);
-    if (nearest != steps && (float)(nearest * grid->height_scale + grid->height_offset) != height)
+    if (nearest != steps && (float)(nearest * grid->height_step + grid->height_offset) != height)
         return RPB_ERROR_LIMIT;
     memcpy(sample, &nearest, sizeof nearest);
     return RPB_OK;

@@ -204,12 +204,11 @@ static rpb_status check_grid(const rpb_heightfield_grid *grid)
         if (grid->spacing[axis] > RPB_MAX_HEIGHTFIELD_EXTENT) return RPB_ERROR_LIMIT;
     }
     if (grid->sample_type == RPB_SAMPLE_FLOAT) return RPB_OK;
-    if (!isfinite(grid->height_scale) || !isfinite(grid->height_offset))
-        return RPB_ERROR_NOT_FINITE;
-    double top = grid->height_offset + UINT16_MAX * grid->height_scale;
+    if (!isfinite(grid->height_step) || !isfinite(grid->height_offset)) return RPB_ERROR_NOT_FINITE;
+    double top = grid->height_offset + UINT16_MAX * grid->height_step;
     if (rpb_max(fabs(grid->height_offset), fabs(top)) > RPB_MAX_HEIGHTFIELD_EXTENT)
         return RPB_ERROR_LIMIT;
-    return grid->height_scale != 0 ? RPB_OK : RPB_ERROR_ARGUMENT;
+    return grid->height_step != 0 ? RPB_OK : RPB_ERROR_ARGUMENT;
 }
 
 rpb_status rpb_shape_heightfield(const rpb_heightfield_desc *desc, rpb_shape **shape)

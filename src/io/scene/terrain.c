@@ -25,11 +25,11 @@ static bool is_index(double value)
     return fabs(value) <= INT32_MAX && value == floor(value);
 }
 
-// Gives the grid the height of white for its scale.
+// Gives the grid the "height_scale" for its step.
 static rpb_status read_grid(const rpb_reader *reader, const json_t *object,
                             rpb_heightfield_grid *grid)
 {
-    *grid = (rpb_heightfield_grid){.spacing = {1, 1}, .height_scale = 1};
+    *grid = (rpb_heightfield_grid){.spacing = {1, 1}, .height_step = 1};
     if (!read_pair(object, "spacing", grid->spacing) || grid->spacing[0] <= 0 ||
         grid->spacing[1] <= 0)
         return rpb_fail_format(reader, "\"spacing\" must be a list of two numbers above 0");
@@ -40,8 +40,8 @@ static rpb_status read_grid(const rpb_reader *reader, const json_t *object,
     grid->first_row = (int32_t)first[1];
 
     const json_t *scale = json_object_get(object, "height_scale");
-    if (scale) grid->height_scale = json_number_value(scale);
-    if (grid->height_scale != 0) return RPB_OK;
+    if (scale) grid->height_step = json_number_value(scale);
+    if (grid->height_step != 0) return RPB_OK;
     return rpb_fail_format(reader, "\"height_scale\" must be a number other than 0");
 }
 
@@ -68,7 +68,7 @@ static rpb_status read_row(const rpb_reader *reader, const json_t *row, uint64_t
                                number, grid->columns);
     for (uint32_t column = 0; column < grid->columns; column++) {
         const json_t *sample = json_array_get(row, column);
-        double height = json_number_value(sample) * grid->height_scale;
+        double height = json_number_value(sample) * grid->height_step;
         if (!json_is_null(sample) &&
             !(json_is_number(sample) && fabs(height) <= RPB_MAX_HEIGHTFIELD_EXTENT))
             return rpb_fail_format(reader,
@@ -114,7 +114,7 @@ static rpb_status read_image(rpb_reader *reader, const char *name, rpb_heightfie
     desc->grid.columns = image.columns;
     desc->grid.rows = image.rows;
     desc->grid.sample_type = RPB_SAMPLE_16;
-    desc->grid.height_scale /= UINT16_MAX;
+    desc->grid.height_step /= UINT16_MAX;
     desc->samples = image.samples;
     desc->holes = image.holes;
     if (status == RPB_OK) status = make(reader, desc, shape);

@@ -35,6 +35,9 @@ export interface Exports {
   rpb_shape_convex(desc: A, shape: A): Status
   rpb_shape_mesh(desc: A, shape: A): Status
   rpb_shape_refit(mesh: A, desc: A, shape: A): Status
+  rpb_shape_heightfield(desc: A, shape: A): Status
+  rpb_heightfield_edit(field: A, region: A, heights: A, shape: A): Status
+  rpb_heightfield_read(field: A, region: A, heights: A): Status
   rpb_shape_retain(shape: A): A
   rpb_shape_release(shape: A): void
   rpb_shape_get_info(shape: A, info: A): Status
@@ -119,6 +122,12 @@ export interface Exports {
   ): Status
   rpb_drag_on_plane(camera: A, point: A, anchor: A, normal: A, position: A): Status
   rpb_drag_along_axis(camera: A, point: A, anchor: A, axis: A, position: A): Status
+
+  rpb_character_from(character: A, shape: A, position: A): void
+  rpb_character_move(world: A, character: A, displacement: A, options: A): Status
+  rpb_character_has_room(world: A, character: A, shape: A, options: A): number
+  rpb_character_set_shape(world: A, character: A, shape: A, options: A): number
+  rpb_character_transform(transform: A, character: A): void
 
   rpb_holder_exit(holder: A, origin: A, direction: A, reach: number, distance: A): Status
   rpb_grab_defaults(desc: A): void

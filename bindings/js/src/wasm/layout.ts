@@ -13,6 +13,12 @@ export const mesh_desc = {
   sizeof: 28, vertices: 4, vertex_count: 8, vertex_stride: 12, indices: 16, index_type: 20,
   triangle_count: 24
 }
+export const heightfield_grid = {
+  sizeof: 56, columns: 0, rows: 4, spacing: 8, first_column: 24, first_row: 28, sample_type: 32,
+  height_step: 40, height_offset: 48
+}
+export const heightfield_desc = { sizeof: 80, grid: 8, samples: 64, holes: 72 }
+export const heightfield_region = { sizeof: 16, column: 0, row: 4, columns: 8, rows: 12 }
 export const shape_info = {
   sizeof: 52, type: 0, bounds: 8, radius_top: 32, radius_bottom: 36, height: 40, triangle_count: 44,
   memory: 48
@@ -53,6 +59,14 @@ export const matrix_camera_desc = {
   sizeof: 160, viewport: 0, view: 24, projection: 88, depth_range: 152, y_down: 156
 }
 export const marquee = { sizeof: 20, from: 0, to: 8, wholly_inside: 16 }
+export const touch = {
+  sizeof: 48, id: 0, part: 8, triangle: 12, position: 16, normal: 28, push: 40, depth: 44
+}
+export const character = {
+  sizeof: 664, shape: 0, id: 8, position: 16, up: 28, rotation: 40, mask: 56, step_height: 60,
+  snap_distance: 64, max_slope_degrees: 68, gap: 72, is_grounded: 76, is_at_ceiling: 77,
+  is_crushed: 78, touch_count: 79, ground: 80, touches: 128, ride: 512, ride_turn: 524
+}
 export const holder = { sizeof: 40, id: 0, center: 8, up: 20, radius: 32, height: 36 }
 export const grab_view = {
   sizeof: 44, eye: 0, forward: 12, right: 24, min_distance: 36, holder: 40
