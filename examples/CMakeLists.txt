@@ -11,6 +11,7 @@ endfunction()
 
 rayprobe_add_example(lag-compensation lag_compensation.c)
 rayprobe_add_example(portals portals.c)
+rayprobe_add_example(walker walker.c)
 if(TARGET PkgConfig::ODE)
   rayprobe_add_example(carry-in-ode carry_in_ode.c PkgConfig::ODE)
 else()

@@ -41,6 +41,28 @@ export function testGrab(visit) {
     await visit.sees('look', /drag/)
   })
 
+  it('carries a prop up a step to a wall, and stops short of it', async () => {
+    const { keyboard, mouse } = visit.page
+    await visit.click('#reset')
+    await liftCrate()
+    const [x, y] = await visit.middle()
+    await mouse.move(x, y)
+    await mouse.down()
+    await mouse.move(x - 80, y - 70)
+    await mouse.up()
+    await keyboard.down('w')
+    // The north wall is at z = -8, behind a terrace that is 0.24 high. The crate is 0.44 wide.
+    await visit.sees('prop-position', (x, y, z) => z < -7.6)
+    const [left] = await visit.numbers('player-position')
+    await visit.sees('player-position', (x) => x < left - 0.8)
+    await keyboard.up('w')
+    await visit.page.screenshot({path:'/tmp/pg.png'})
+    const [eye, crate] = await Promise.all(['player-position', 'prop-position'].map((id) => visit.numbers(id)))
+    assert.ok(eye[1] > 1.8 && eye[2] - crate[2] > 0.6, `the eye is at ${eye}, and the crate at ${crate}`)
+    assert.equal(await visit.text('held'), 'Red crate')
+    await visit.click('#reset')
+  })
+
   it('walks, and slides along a wall that it cannot pass', async () => {
     const { keyboard } = visit.page
     for (const key of 'sd') await keyboard.down(key)

@@ -1,6 +1,7 @@
 // The contract for surfaces, with one that stores no triangle and has no tree: a strip of waves.
 #include "support/fixtures.h"
 
+#include "core/shape/mesh_hull.h"
 #include "core/shape/surface.h"
 
 enum { LEAVES = 12, TRIANGLES = LEAVES * RPB_LEAF_SIZE, CORNERS = 3 * TRIANGLES, MOST_HITS = 64 };
@@ -105,11 +106,33 @@ static void info_names_the_family(void **state)
     }
 }
 
+// A held prop is swept by this hull.
+static void the_hull_of_any_surface_is_that_of_its_mesh(void **state)
+{
+    (void)state;
+    rng random = {16};
+    const float heights[12] = {NAN, NAN, NAN, 3, NAN, NAN, NAN, 1, -2, 0, 1, 2};
+    rpb_shape *field;
+    assert_ok(rpb_shape_heightfield(
+        &(rpb_heightfield_desc){.grid = {4, 3, .spacing = {1, 2}}, .samples = heights}, &field));
+    rpb_shape *mesh = make_mesh((const rpb_vec3[]){V(2, 1, 4), V(3, 2, 4), V(3, 1, 2)}, 1);
+    rpb_shape hulls[2] = {rpb_hull_of_mesh(field), rpb_hull_of_mesh(mesh)};
+    for (int i = 0; i < 100; i++) {
+        rpb_vec3 direction = rng_direction(&random), points[2];
+        for (size_t k = 0; k < 2; k++)
+            assert_ok(rpb_shape_get_support(&hulls[k], direction, &points[k]));
+        assert_true(rpb_vec3_equal(points[0], points[1]));
+    }
+    rpb_shape_release(field);
+    rpb_shape_release(mesh);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_surface_answers_as_a_mesh_of_its_triangles_does),
         cmocka_unit_test(info_names_the_family),
+        cmocka_unit_test(the_hull_of_any_surface_is_that_of_its_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// Grab: a first-person view, in which rayprobe's controller carries and throws Rapier's bodies.
+// Grab: a first-person view, in which rayprobe's controllers walk, and carry Rapier's bodies.
 import RAPIER from '@dimforge/rapier3d-compat'
 import type { GrabButton, Vec3 } from 'rayprobe'
 import * as THREE from 'three'

@@ -1,16 +1,16 @@
-// A level in Rapier, with a player who walks in it. A body has the same id in both worlds.
+// A level in Rapier, with a player who pushes and carries its props.
+// A body has the same id in both worlds.
 import RAPIER from '@dimforge/rapier3d-compat'
-import { Grab, type GrabButton, type GrabView, type Prop } from 'rayprobe'
+import { Grab, type GrabButton, type GrabView, type Prop, type Touch } from 'rayprobe'
 import * as THREE from 'three'
-import { type Level, SPAWN } from '../level/level.js'
+import type { Level } from '../level/level.js'
 import type { Thing } from '../level/thing.js'
+import { GRAVITY, Player, PLAYER } from './player.js'
 
 export const STEP = 1 / 60
 
-const GRAVITY = { x: 0, y: -9.81, z: 0 }
 const ZERO = { x: 0, y: 0, z: 0 }
 const ONE = new THREE.Vector3(1, 1, 1)
-const PLAYER = { id: 2 ** 32, radius: 0.35, height: 1.1, eyeAboveCenter: 0.7, skin: 0.02 }
 /** Whatever falls this low starts again. */
 const ABYSS = -20
 
@@ -56,10 +56,9 @@ export class Physics {
   readonly #level: Level
   readonly #world = new RAPIER.World(GRAVITY)
   readonly #bodies = new Map<number, Body>()
-  readonly #player: RAPIER.RigidBody
-  readonly #walker = this.#world.createCharacterController(PLAYER.skin)
-  readonly #lastCenter = new THREE.Vector3()
-  #fallSpeed = 0
+  readonly #player: Player
+  /** For props to bounce off. */
+  readonly #playerBody: RAPIER.RigidBody
 
   /** Rapier must have been started. Props carry on from where the level has them. */
   constructor(level: Level) {
@@ -70,14 +69,10 @@ export class Physics {
       else this.#world.createCollider(fixedColliderOf(thing).setCollisionGroups(AS_OTHER))
     })
     const capsule = RAPIER.ColliderDesc.capsule(PLAYER.height / 2, PLAYER.radius)
-    this.#player = this.#world.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased())
-    this.#world.createCollider(capsule.setCollisionGroups(AS_PLAYER), this.#player)
-    this.#walker.enableAutostep(0.3, 0.1, false)
-    this.#walker.setApplyImpulsesToDynamicBodies(true)
-    this.#walker.setCharacterMass(20)
+    this.#playerBody = this.#world.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased())
+    this.#world.createCollider(capsule.setCollisionGroups(AS_PLAYER), this.#playerBody)
+    this.#player = new Player(level.world)
     this.#spawn()
-    // Rapier's queries see no collider until it has stepped.
-    this.#world.step()
 
     this.grab = new Grab({
       world: level.world,
@@ -94,12 +89,11 @@ export class Physics {
 
   /** The player's eye and capsule, as the controller needs them. */
   get view(): GrabView {
-    const center = this.#player.translation()
     return {
-      eye: { ...center, y: center.y + PLAYER.eyeAboveCenter },
+      eye: this.#player.eyeAt(1),
       forward: new THREE.Vector3(0, 0, -1).applyQuaternion(this.facing),
       right: new THREE.Vector3(1, 0, 0).applyQuaternion(this.facing),
-      holder: { id: PLAYER.id, center, radius: PLAYER.radius, height: PLAYER.height }
+      holder: this.#player.holder
     }
   }
 
@@ -113,7 +107,8 @@ export class Physics {
 
   /** Advances by STEP, with the player trying to walk at a level velocity. */
   step(velocity: THREE.Vector3): void {
-    this.#walk(velocity)
+    for (const touch of this.#player.walk(velocity, STEP, this.grab.held)) this.#push(touch)
+    this.#playerBody.setNextKinematicTranslation(this.#player.holder.center)
     for (const { rigid, lastPosition, lastRotation } of this.#bodies.values()) {
       const { x, y, z, w } = rigid.rotation()
       lastPosition.copy(rigid.translation())
@@ -125,7 +120,7 @@ export class Physics {
       if (rigid.translation().y < ABYSS) this.#place(id, this.#level.thing(id).matrix)
       this.#level.world.move(id, { position: rigid.translation(), rotation: rigid.rotation() })
     }
-    if (this.#player.translation().y < ABYSS) this.#spawn()
+    if (this.#player.holder.center.y < ABYSS) this.#spawn()
   }
 
   /** Draws the props a `share` of the way through the last step, and returns the eye then. */
@@ -136,8 +131,7 @@ export class Physics {
       const rotation = lastRotation.clone().slerp(new THREE.Quaternion(x, y, z, w), share)
       this.#level.drawAt(id, new THREE.Matrix4().compose(position, rotation, ONE))
     }
-    const center = this.#lastCenter.clone().lerp(this.#player.translation(), share)
-    return center.setY(center.y + PLAYER.eyeAboveCenter)
+    return this.#player.eyeAt(share)
   }
 
   /** Whether any prop is moving. */
@@ -155,6 +149,7 @@ export class Physics {
   dispose(): void {
     this.pose(1)
     this.grab.dispose()
+    this.#player.dispose()
     this.#world.free()
   }
 
@@ -179,11 +174,8 @@ export class Physics {
   }
 
   #spawn(): void {
-    this.#lastCenter.copy(SPAWN).setY(PLAYER.height / 2 + PLAYER.radius + PLAYER.skin)
-    this.#player.setTranslation(this.#lastCenter, true)
-    this.#player.setNextKinematicTranslation(this.#lastCenter)
-    this.#world.propagateModifiedBodyPositionsToColliders()
-    this.#fallSpeed = 0
+    this.#player.spawn()
+    this.#playerBody.setTranslation(this.#player.holder.center, true)
   }
 
   #getProp(id: number): Prop | null {
@@ -202,13 +194,12 @@ export class Physics {
     }
   }
 
-  #walk(velocity: THREE.Vector3): void {
-    this.#fallSpeed += GRAVITY.y * STEP
-    const wish = velocity.clone().setY(this.#fallSpeed).multiplyScalar(STEP)
-    this.#walker.computeColliderMovement(this.#player.collider(0), wish, undefined, AS_PLAYER)
-    if (this.#walker.computedGrounded()) this.#fallSpeed = 0
-    this.#lastCenter.copy(this.#player.translation())
-    const next = this.#lastCenter.clone().add(this.#walker.computedMovement())
-    this.#player.setNextKinematicTranslation(next)
+  /** Brings a prop that the player has run into up to the speed that it stopped. */
+  #push({ id, normal, push }: Touch): void {
+    const rigid = this.#bodies.get(id)?.rigid
+    if (!rigid) return
+    const way = new THREE.Vector3(-normal.x, 0, -normal.z).normalize()
+    const gain = push / STEP - way.dot(rigid.linvel())
+    if (gain > 0) rigid.applyImpulse(way.multiplyScalar(gain * rigid.mass()), true)
   }
 }
