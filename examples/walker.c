@@ -14,8 +14,8 @@ enum { HERO = 1, CRATE, FLOOR, WALL, FIRST_STEP, STEP_COUNT = 6 };
 static const float TICK = 1.0f / 60, SPEED = 3, GRAVITY = 9.81f, RISE = 0.2f;
 static const float RADIUS = 0.3f, HEIGHT = 1.2f, CRATE_SIZE = 0.4f;
 
-// How near the eye a held prop may come.
-static const float CLEARANCE = 0.5f;
+// How near the eye the middle of a held prop may be pressed.
+static const float CLEARANCE = 0.8f;
 
 typedef struct game {
     rpb_world *world;
@@ -99,24 +99,19 @@ static void set_up(game *g)
     check(rpb_boom_create(NULL, &g->boom));
 }
 
-static bool is_held(void *grab, size_t ray_index, uint64_t id, uint32_t part)
+// The hero passes through what it holds. So that a wall cannot press that into the camera, each
+// step slides as the crate would if it were held up close.
+static rpb_vec3 leave_room(const game *g, rpb_vec3 step, const rpb_cast_options *past_prop)
 {
-    (void)ray_index, (void)part;
-    uint64_t held;
-    return rpb_grab_held(grab, &held) && id == held;
-}
-
-// The hero passes through what it holds, so it must stop by itself when a wall has stopped that.
-static rpb_vec3 keep_clear_of_prop(const game *g, rpb_vec3 step)
-{
-    rpb_cast_options only_held = {.predicate = is_held, .context = g->grab};
-    rpb_hit nearest;
-    if (!rpb_find_closest(g->world, g->camera.pivot, 2 * CLEARANCE, RPB_ALL_LAYERS, &only_held,
-                          &nearest))
-        return step;
-    rpb_vec3 away = {nearest.normal.x, 0, nearest.normal.z};
-    float closing = -(step.x * away.x + step.z * away.z);
-    return along(step, away, fmaxf(closing - fmaxf(nearest.distance - CLEARANCE, 0), 0));
+    rpb_collider_desc crate;
+    check(rpb_world_get(g->world, CRATE, 0, &crate));
+    rpb_probe probe = rpb_probe_from(crate.shape);
+    rpb_ray ray = rpb_ray_between((rpb_vec3){0, 0, 0}, step);
+    ray.origin = along(g->camera.pivot, g->camera.forward, CLEARANCE);
+    rpb_hit wall;
+    if (!rpb_sweep(g->world, &probe, &ray, past_prop, &wall)) return step;
+    rpb_vec3 away = {wall.normal.x, 0, wall.normal.z};
+    return along(step, away, fmaxf(-(step.x * away.x + step.z * away.z), 0));
 }
 
 static void tick(game *g, rpb_vec3 forward, float speed, bool presses_key)
@@ -125,9 +120,11 @@ static void tick(game *g, rpb_vec3 forward, float speed, bool presses_key)
     rpb_cast_options past_prop = {.ignored_ids = &held,
                                   .ignored_count = rpb_grab_held(g->grab, &held)};
 
+    rpb_vec3 step = along((rpb_vec3){0, 0, 0}, forward, speed * TICK);
+    if (past_prop.ignored_count > 0) step = leave_room(g, step, &past_prop);
     g->fall_speed += GRAVITY * TICK;
-    rpb_vec3 step = along((rpb_vec3){0, -g->fall_speed * TICK, 0}, forward, speed * TICK);
-    check(rpb_character_move(g->world, &g->hero, keep_clear_of_prop(g, step), &past_prop));
+    step.y = -g->fall_speed * TICK;
+    check(rpb_character_move(g->world, &g->hero, step, &past_prop));
     if (g->hero.is_grounded) g->fall_speed = 0;
     rpb_transform place = rpb_character_transform(&g->hero);
     check(rpb_world_move(g->world, HERO, 0, &place));
@@ -153,12 +150,12 @@ int main(void)
         tick(&g, east, SPEED, false);
         require(g.hero.is_grounded, "the hero keeps to the stairs");
     }
-    float room = g.crate_position.x - CRATE_SIZE / 2 - g.camera.pivot.x;
+    float room = g.crate_position.x - g.camera.pivot.x;
     printf("at x = %.2f, %.2f up, with the crate %.2f ahead\n", g.hero.position.x,
            g.hero.position.y - 0.9f, room);
     require(rpb_grab_held(g.grab, NULL), "the crate is still held");
     require(g.hero.ground.id == FIRST_STEP + STEP_COUNT - 1, "the hero is on the top step");
-    require(fabsf(room - CLEARANCE) < 0.01f, "the hero stops short of the crate");
+    require(fabsf(room - CLEARANCE) < SPEED * TICK, "the hero stops short of the crate");
 
     tick(&g, west, 0, false);
     printf("turned round, the camera is %.2f behind\n", g.camera.distance);

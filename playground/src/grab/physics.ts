@@ -5,7 +5,7 @@ import { Grab, type GrabButton, type GrabView, type Prop, type Touch } from 'ray
 import * as THREE from 'three'
 import type { Level } from '../level/level.js'
 import type { Thing } from '../level/thing.js'
-import { GRAVITY, Player, PLAYER } from './player.js'
+import { GRAVITY, type Load, Player, PLAYER } from './player.js'
 
 export const STEP = 1 / 60
 
@@ -107,7 +107,7 @@ export class Physics {
 
   /** Advances by STEP, with the player trying to walk at a level velocity. */
   step(velocity: THREE.Vector3): void {
-    for (const touch of this.#player.walk(velocity, STEP, this.grab.held)) this.#push(touch)
+    for (const touch of this.#player.walk(velocity, STEP, this.#load)) this.#push(touch)
     this.#playerBody.setNextKinematicTranslation(this.#player.holder.center)
     for (const { rigid, lastPosition, lastRotation } of this.#bodies.values()) {
       const { x, y, z, w } = rigid.rotation()
@@ -176,6 +176,14 @@ export class Physics {
   #spawn(): void {
     this.#player.spawn()
     this.#playerBody.setTranslation(this.#player.holder.center, true)
+  }
+
+  get #load(): Load | null {
+    const id = this.grab.held
+    if (id === null) return null
+    const { shape, layer } = this.#level.thing(id)
+    const probe = { shape, rotation: this.bodyOf(id).rotation() }
+    return { id, probe, wallLayers: ~(1 << layer), forward: this.view.forward as THREE.Vector3 }
   }
 
   #getProp(id: number): Prop | null {
