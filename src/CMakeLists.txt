@@ -39,8 +39,8 @@ add_library(rayprobe
   decentraland/scene/settle.c decentraland/scene/state.c decentraland/scene/tween.c
   kits/animation/clip.c kits/animation/turn.c
   kits/character/body.c kits/character/character.c kits/character/ground.c
-  kits/character/platform.c kits/character/recover.c kits/character/slide.c kits/character/step.c
-  kits/character/stride.c kits/character/walk.c
+  kits/character/platform.c kits/character/recover.c kits/character/room.c kits/character/slide.c
+  kits/character/step.c kits/character/stride.c kits/character/walk.c
   kits/grab/aim.c kits/grab/boom.c kits/grab/check.c kits/grab/controller.c kits/grab/holder.c
   kits/grab/prop.c kits/grab/spring.c kits/grab/walls.c
   kits/pick/camera.c kits/pick/drag.c kits/pick/marquee.c kits/pick/region.c kits/pick/screen.c

@@ -29,9 +29,9 @@ typedef struct rpb_character_memory {
     rpb_transform ground_transform; ///< As that was.
     rpb_vec3 position;              ///< Where the move ended.
     rpb_vec3 slip, slip_heading;    ///< Where it last slid back from, and which way it was going.
+    rpb_vec3 remainder;             ///< Of its walk, which rounding its position has left over.
     float footing;                  ///< The height of its ground above its lowest point.
     uint32_t flags;
-    uint32_t reserved;
 } rpb_character_memory;
 
 /// Start from rpb_character_from(). Any field above `is_grounded` may be changed between moves.
@@ -67,7 +67,8 @@ RPB_API rpb_character rpb_character_from(const rpb_shape *shape, rpb_vec3 positi
 /// Call it once a tick, after moving the world's colliders, even to stand still.
 /// @param displacement with gravity. On the ground its level part is walked, and its downward part
 /// only keeps the character there. Any upward part is a jump.
-/// @param options what else to pass through, such as a held prop; may be NULL.
+/// @param options what else to pass through, such as a held prop; may be NULL. Only their
+/// `ignored_ids` and `predicate` apply.
 RPB_API rpb_status rpb_character_move(const rpb_world *world, rpb_character *character,
                                       rpb_vec3 displacement, const rpb_cast_options *options);
 

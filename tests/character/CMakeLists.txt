@@ -11,4 +11,7 @@ endforeach()
 if(RAYPROBE_IO)
   rayprobe_add_test(character-walks
     SOURCES walks.c roamer.c LIBRARIES rayprobe-test-yard rayprobe-test-bodies rayprobe-io)
+  if(RAYPROBE_SANITIZE)
+    set_tests_properties(character-walks PROPERTIES ENVIRONMENT RAYPROBE_WALKS=0.1)
+  endif()
 endif()

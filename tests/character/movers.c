@@ -143,6 +143,67 @@ static void a_teleport_leaves_the_platform_behind(void **state)
     }
 }
 
+static void a_mover_pushes_it_up_a_kerb(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 6; i++) {
+        float kerb = i % 2 ? 0.3f : 0.02f, stride = i < 2 ? 0.01f : i < 4 ? 0.05f : 0.15f;
+        FOR_EACH_YARD (y) {
+            add_block(&y, V(0, 0, -9), V(9, kerb, 9));
+            uint64_t ram = add_turned_block(&y, V(-5, 1.5f, 0), V(2, 3, 9), 0, 0);
+            for (int tick = 0; tick < (int)(4 / stride); tick++) {
+                move_block(&y, ram, V(-4 + stride * (float)tick, 1.5f, 0), 0, 0);
+                walk(&y, 0, 0, 1);
+                assert_that(&y, !y.hero.is_crushed);
+            }
+            assert_that(&y, feet_of(&y).x > 1 && fabsf(feet_of(&y).y - kerb) < y.tolerance);
+        }
+    }
+}
+
+static void it_stays_on_terrain_that_is_raised_under_it(void **state)
+{
+    (void)state;
+    const float rises[] = {0.05f, 0.5f, 1.2f, 7};
+    for (size_t i = 0; i < COUNT_OF(rises); i++) {
+        FOR_EACH_YARD (y) {
+            float heights[4] = {2, 2, 2, 2};
+            rpb_shape *field, *raised;
+            rpb_heightfield_desc desc = {.grid = {2, 2, .spacing = {9, 9}}, .samples = heights};
+            assert_ok(rpb_shape_heightfield(&desc, &field));
+            give_shape(y.world, 2, 0, field, y.place);
+            put_hero(&y, V(4, 2, 3));
+            walk(&y, 0, 0, 1);
+            for (size_t k = 0; k < COUNT_OF(heights); k++)
+                heights[k] += rises[i];
+            assert_ok(rpb_heightfield_edit(field, &(rpb_heightfield_region){0, 0, 2, 2}, heights,
+                                           &raised));
+            assert_ok(rpb_world_set_shape(y.world, 2, 0, raised));
+            rpb_shape_release(raised);
+            assert_that(&y, walk(&y, 0, 0, 1) == 0);
+            assert_vec3_near(feet_of(&y), 4, heights[0], 3, y.tolerance);
+        }
+    }
+}
+
+static void it_crouches_and_stands_on_a_lift_that_has_just_risen(void **state)
+{
+    (void)state;
+    rpb_shape *crouched = make_capsule(0.3f, 0.4f);
+    FOR_EACH_YARD (y) {
+        const rpb_shape *standing = y.hero.shape;
+        walk(&y, 0, 0, 1);
+        for (int tick = 1; tick <= 10; tick++) {
+            move_block(&y, 1, V(0, 0.05f * (float)tick - 0.5f, 0), 0, 0);
+            assert_that(&y, rpb_character_set_shape(y.world, &y.hero,
+                                                    tick % 2 ? crouched : standing, NULL));
+            assert_that(&y, walk(&y, 0, 0, 1) == 0);
+        }
+        assert_vec3_near(feet_of(&y), -2, 0.5, 0, y.tolerance);
+    }
+    rpb_shape_release(crouched);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +215,9 @@ int main(void)
         cmocka_unit_test(it_is_crushed_and_not_pushed_through_a_wall),
         cmocka_unit_test(a_lift_does_not_take_it_through_a_ceiling),
         cmocka_unit_test(a_teleport_leaves_the_platform_behind),
+        cmocka_unit_test(a_mover_pushes_it_up_a_kerb),
+        cmocka_unit_test(it_stays_on_terrain_that_is_raised_under_it),
+        cmocka_unit_test(it_crouches_and_stands_on_a_lift_that_has_just_risen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,7 +150,7 @@ static rpb_vec3 step(roamer *r, rpb_vec3 velocity)
     if (r->hero.is_grounded || r->hero.is_at_ceiling) r->fall_speed = 0;
     judge_move(r, &before, move);
     r->walked +=
-        hypot(r->hero.position.x - before.position.x, r->hero.position.z - before.position.z);
+        hypotf(r->hero.position.x - before.position.x, r->hero.position.z - before.position.z);
     return move;
 }
 

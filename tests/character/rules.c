@@ -18,6 +18,7 @@ static void it_passes_through_itself_and_what_the_options_name(void **state)
         uint64_t wall = add_block(&y, V(7, 0, -5), V(8, 2, 5));
         y.hero.mask = 1;
         rpb_cast_options options = {.skip_overlaps = true,
+                                    .cull_back_faces = true,
                                     .ignored_ids = &held,
                                     .ignored_count = 1,
                                     .predicate = is_not_ghost,

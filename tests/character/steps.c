@@ -179,6 +179,36 @@ static void narrow_ledges_are_no_stairs(void **state)
     }
 }
 
+static void a_step_at_the_top_of_a_ramp_counts_from_there(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 12; i++) {
+        float degrees = 10 + 15 * (float)(i % 3), step = i / 3 % 2 ? 0.37f : 0.345f;
+        float top = 3 * tanf(degrees * 0.0174533f) + step, speed = i < 6 ? 1 : 6;
+        FOR_EACH_YARD (y) {
+            add_ramp(&y, degrees, 3 / cosf(degrees * 0.0174533f));
+            add_block(&y, V(3, 0, -5), V(9, top, 5));
+            walk(&y, speed, 0, (int)(7 / (speed * TICK)));
+            assert_that(&y, (feet_of(&y).x > 3.5f) == (step < 0.35f));
+        }
+    }
+}
+
+static void a_cone_backs_out_from_under_the_nose_of_a_step(void **state)
+{
+    (void)state;
+    for (size_t pace = 0; pace < COUNT_OF(paces); pace++) {
+        FOR_EACH_YARD (y) {
+            rpb_shape_release((rpb_shape *)y.hero.shape);
+            y.hero.shape = make_cone(0.3f, 1.8f);
+            add_block(&y, V(0, 0.15f, -30), V(9, 0.18f, 30));
+            put_hero(&y, V(-1, 0, -10));
+            walk(&y, paces[pace][0], paces[pace][1], ticks_for(2.01f, pace));
+            assert_that(&y, feet_of(&y).x > 0.9f && fabsf(feet_of(&y).y - 0.18f) < y.tolerance);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +222,8 @@ int main(void)
         cmocka_unit_test(it_slides_off_a_steep_slope_and_cannot_climb_it),
         cmocka_unit_test(a_gully_between_steep_slopes_is_ground),
         cmocka_unit_test(narrow_ledges_are_no_stairs),
+        cmocka_unit_test(a_step_at_the_top_of_a_ramp_counts_from_there),
+        cmocka_unit_test(a_cone_backs_out_from_under_the_nose_of_a_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

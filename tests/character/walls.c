@@ -178,6 +178,24 @@ static void it_stands_up_only_where_there_is_room(void **state)
     rpb_shape_release(crouched);
 }
 
+static void rounding_does_not_bend_a_slow_walk(void **state)
+{
+    (void)state;
+    FOR_EACH_YARD (y) {
+        walk(&y, 0.025f, 0.007f, 600);
+        assert_vec3_near(feet_of(&y), -1.75, 0, 0.07, y.tolerance);
+    }
+}
+
+static void it_is_not_put_out_under_a_slab_with_nothing_below(void **state)
+{
+    (void)state;
+    FOR_EACH_YARD (y) {
+        put_hero(&y, V(0, -1.6f, 0));
+        assert_that(&y, walk(&y, 0, 0, 2) == 0 && fabsf(feet_of(&y).y) < y.tolerance);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +209,8 @@ int main(void)
         cmocka_unit_test(it_frees_itself_when_it_starts_sunk),
         cmocka_unit_test(it_walks_a_passage_that_has_no_room_for_its_gap),
         cmocka_unit_test(it_stands_up_only_where_there_is_room),
+        cmocka_unit_test(rounding_does_not_bend_a_slow_walk),
+        cmocka_unit_test(it_is_not_put_out_under_a_slab_with_nothing_below),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ bool next_yard(yard *y, int *index);
 
 #define FOR_EACH_YARD(y)                                                                           \
     yard y = {0};                                                                                  \
-    for (int index = 0; next_yard(&y, &index);)
+    for (int index = 0; next_yard(&(y), &index);)
 
 // Ids count up. A block is turned about its centre: first about Z, and then about Y.
 uint64_t add_block(yard *y, rpb_vec3 min, rpb_vec3 max);

@@ -3,6 +3,8 @@
 
 #include "rayprobe/pick.h"
 
+#include "rayprobe/character.h"
+
 #include <math.h>
 
 static const rpb_world *draw_world(playground *self)
@@ -91,6 +93,10 @@ void sweep_shape(playground *self)
     REQUIRE(!is_hit || (rpb_probe_check(&probe) == RPB_OK && rpb_ray_check(&ray) == RPB_OK));
     check_hits(&first, is_hit);
     check_hits(hits, total);
+    rpb_character hero = rpb_character_from(probe.shape, ray.origin);
+    for (int tick = 0; tick < 3; tick++)
+        REQUIRE(rpb_character_move(world, &hero, ray.direction, &options) != RPB_OK ||
+                isfinite((double)hero.position.x + hero.position.y + hero.position.z));
     if (is_hit) {
         rpb_hit on_face = first;
         on_face.normal = rpb_surface_normal(world, &ray, &options, &first);

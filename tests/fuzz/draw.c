@@ -1,6 +1,8 @@
 // Turns bytes into numbers, transforms, rays and shapes.
 #include "draw.h"
 
+#include "rayprobe/heightfield.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -121,6 +123,29 @@ static rpb_status make_mesh(source *from, const rpb_allocator *allocator, const 
     return old ? rpb_shape_refit(old, &desc, shape) : rpb_shape_mesh(&desc, shape);
 }
 
+// A few heights, repeated over a grid of any of the sizes that are stored differently. With an
+// `old` field, they edit that.
+static rpb_status make_field(source *from, const rpb_allocator *allocator, const rpb_shape *old,
+                             rpb_shape **shape)
+{
+    enum { MOST_SIDE = 135, OTHER_SIDE = 4 };
+    float heights[MOST_SIDE * OTHER_SIDE], few[5];
+    for (size_t i = 0; i < COUNT_OF(heights); i++)
+        heights[i] =
+            i < COUNT_OF(few) ? few[i] = draw_float(from) : few[i * i % 11 % COUNT_OF(few)];
+    uint32_t length = draw_below(from, MOST_SIDE), width = draw_below(from, OTHER_SIDE + 1);
+    rpb_heightfield_desc desc = {
+        allocator, {length, width, .height_step = 0.001}, .samples = heights};
+    if (length % 2) desc.grid.columns = width, desc.grid.rows = length;
+    desc.grid.spacing[0] = draw_float(from);
+    desc.grid.spacing[1] = draw_float(from);
+    desc.grid.first_column = -(int32_t)draw_below(from, 8);
+    desc.grid.sample_type = (rpb_sample_type)(draw_below(from, 4) == 0);
+    if (!old || draw_below(from, 2)) return rpb_shape_heightfield(&desc, shape);
+    return rpb_heightfield_edit(old, &(rpb_heightfield_region){length, width, 2, 2}, heights,
+                                shape);
+}
+
 static rpb_status make_hull(source *from, const rpb_allocator *allocator, rpb_shape **shape)
 {
     rpb_vec3 points[MOST_POINTS];
@@ -163,12 +188,14 @@ static rpb_status make_solid(rpb_shape_type type, rpb_vec3 size, const rpb_alloc
 
 rpb_shape *draw_shape(source *from, const rpb_allocator *allocator, const rpb_shape *old)
 {
-    enum { REFIT = RPB_SHAPE_CONVEX + 1 };
-    uint32_t type = draw_below(from, REFIT + 1);
+    enum { REFIT = RPB_SHAPE_CONVEX + 1, FIELD };
+    uint32_t type = draw_below(from, FIELD + 1);
     rpb_shape *shape;
     rpb_status status;
     if (type == REFIT || type == RPB_SHAPE_MESH)
         status = make_mesh(from, allocator, type == REFIT ? old : NULL, &shape);
+    else if (type == FIELD)
+        status = make_field(from, allocator, old, &shape);
     else if (type == RPB_SHAPE_HULL)
         status = make_hull(from, allocator, &shape);
     else

@@ -10,7 +10,7 @@
 #include "rayprobe/world.h"
 
 // To be changed only with the queries, or with an answer that is meant to change.
-#define RECORDED_HASH UINT64_C(0xfe7661a1224abfbd)
+#define RECORDED_HASH UINT64_C(0x7c2bc9150fb7191b)
 
 enum { STAGE_KINDS = 14, QUERY_KINDS = STAGE_KINDS + 2 }; // The last two are on terrain.
 

@@ -1,4 +1,4 @@
-// A character controller. Its state is a copy of the C struct, in memory that belongs to JavaScript.
+// A character controller. Its state is a copy of the C struct, in JavaScript's own memory.
 import { type ReadonlyWorld, worldAddress } from './readonly-world.js'
 import { putProbe, type Shape, shapeAddress } from './shape.js'
 import type { Id, Key, QuatLike, QueryOptions, Vec3, Vec3Like } from './types.js'
@@ -83,8 +83,8 @@ function setSettings(at: Address, given: Partial<CharacterSettings<Id>>): void {
 }
 
 /**
- * Moves a convex shape through a world as a person walks, with the same bits as the C library. It is
- * plain data, with nothing to dispose.
+ * Moves a convex shape through a world as a person walks, with the same bits as the C library.
+ * It is plain data, with nothing to dispose.
  */
 export class Character<I extends Id = number> {
   readonly #words = new Uint32Array(C.character.sizeof / 4)

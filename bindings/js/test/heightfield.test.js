@@ -20,7 +20,8 @@ test('its triangles are those of a PlaneGeometry laid flat, in the same order', 
   const heights = Float32Array.from({ length: columns * rows }, () => random.vector(0, 2).x)
   const plane = new PlaneGeometry(40, 6, columns - 1, rows - 1).rotateX(-Math.PI / 2)
   heights.forEach((height, i) => plane.attributes.position.setY(i, height))
-  const world = worldOf(t, Shape.heightfield({ heights, columns, spacing: [2, 0.5], first: [-10, -6] }))
+  const desc = { heights, columns, spacing: [2, 0.5], first: [-10, -6] }
+  const world = worldOf(t, Shape.heightfield(desc))
   for (let i = 0; i < 500; i++) {
     const origin = new Vector3().copy(random.vector(-2, 2)).setY(4)
     const direction = new Vector3().copy(random.vector(-1, 1)).multiply({ x: 3, y: 0, z: 0.2 })

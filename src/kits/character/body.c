@@ -72,7 +72,7 @@ void rpb_body_set_gap(rpb_body *body, float gap)
 rpb_status rpb_body_make(const rpb_world *world, const rpb_character *character,
                          const rpb_shape *shape, const rpb_cast_options *options, rpb_body *body)
 {
-    if (!world || !character) return RPB_ERROR_NULL;
+    if (!world) return RPB_ERROR_NULL;
     rpb_status status = check_limits(character);
     if (status != RPB_OK) return status;
     body->bare = (rpb_probe){shape, rpb_character_transform(character), 0};
@@ -83,7 +83,7 @@ rpb_status rpb_body_make(const rpb_world *world, const rpb_character *character,
     body->options = options ? *options : (rpb_cast_options){0};
     if (!body->options.ignored_ids && body->options.ignored_count > 0) return RPB_ERROR_NULL;
     body->options.inside = RPB_INSIDE_SKIP;
-    body->options.skip_overlaps = false;
+    body->options.skip_overlaps = body->options.cull_back_faces = false;
     body->world = world;
     body->ray = (rpb_ray){.mask = character->mask, .ignore_id = character->id};
     if (character->id != RPB_NO_CHARACTER_ID) body->ray.flags = RPB_RAY_IGNORE_ID;

@@ -54,25 +54,51 @@ typedef struct outcome {
     bool is_at_ceiling, is_crushed;
 } outcome;
 
-// Few moves start sunk, so the first sweep of the walk is left to find out.
+static void walk_from(rpb_body *body, const rpb_character *character, const rpb_stance *start,
+                      rpb_dvec move, outcome *out)
+{
+    out->stance = *start;
+    out->stance.base = rpb_feet(body, start->at) + character->memory.footing;
+    out->is_at_ceiling = rpb_walk(body, &out->stance, move);
+}
+
+// Few moves start sunk or buried, so the walk is left to find out, and is then taken again.
 static void travel(rpb_body *body, const rpb_character *character, rpb_dvec move, outcome *out)
 {
     rpb_stance start = out->stance;
     uint32_t touch_count = body->touch_count;
-    out->stance.base = rpb_feet(body, start.at) + character->memory.footing;
-    out->is_at_ceiling = rpb_walk(body, &out->stance, move);
+    walk_from(body, character, &start, move, out);
+    if (start.is_grounded && (body->is_sunk || !out->stance.is_grounded) &&
+        rpb_rise_with_terrain(body, character, &start.at))
+        walk_from(body, character, &start, move, out);
     if (!body->is_sunk) return;
 
     body->touch_count = touch_count;
     out->is_crushed = !rpb_recover(body, &start.at, distance_put(character) == 0);
-    out->stance = start;
-    out->stance.base = rpb_feet(body, start.at) + character->memory.footing;
-    if (out->is_crushed) {
-        rpb_wriggle(body, &out->stance.at, move);
-        out->stance.is_grounded = out->is_at_ceiling = false;
-    } else {
-        out->is_at_ceiling = rpb_walk(body, &out->stance, move);
+    if (!out->is_crushed) {
+        walk_from(body, character, &start, move, out);
+        return;
     }
+    rpb_wriggle(body, &start.at, move);
+    out->stance = start;
+    out->stance.is_grounded = out->is_at_ceiling = false;
+}
+
+// Far from the origin, rounding would change the speed and the heading of a slow walk. What it
+// takes from one move is added to the next.
+static rpb_dvec add_remainder(const rpb_body *body, const rpb_character *character, rpb_dvec move)
+{
+    bool is_walking = rpb_largest(rpb_level_part(body, move)) > 0x1p-20 * rpb_largest(move);
+    if (!is_walking || distance_put(character) > 0) return move;
+    return rpb_add(move, rpb_level_part(body, rpb_widen(character->memory.remainder)));
+}
+
+static rpb_vec3 remainder_of(const rpb_body *body, const outcome *out, rpb_dvec move)
+{
+    rpb_dvec end = rpb_widen(rpb_narrow(out->stance.at)), from = rpb_widen(rpb_narrow(out->ridden));
+    rpb_dvec lost = rpb_level_part(body, rpb_sub(move, rpb_sub(end, from)));
+    bool is_rounding = body->touch_count == 0 && rpb_largest(lost) <= 0x1p-22 * rpb_largest(end);
+    return is_rounding ? rpb_narrow(lost) : (rpb_vec3){0, 0, 0};
 }
 
 static void remember(const rpb_body *body, const outcome *out, rpb_character *character)
@@ -101,16 +127,17 @@ static void remember(const rpb_body *body, const outcome *out, rpb_character *ch
 rpb_status rpb_character_move(const rpb_world *world, rpb_character *character,
                               rpb_vec3 displacement, const rpb_cast_options *options)
 {
+    if (!character) return RPB_ERROR_NULL;
     rpb_body body;
-    rpb_status status =
-        rpb_body_make(world, character, character ? character->shape : NULL, options, &body);
+    rpb_status status = rpb_body_make(world, character, character->shape, options, &body);
     if (status != RPB_OK) return status;
     if (!rpb_vec3_is_finite(displacement)) return RPB_ERROR_NOT_FINITE;
 
     outcome out = {.stance = recall_stance(&body, character), .turn = {0, 0, 0, 1}};
     if (out.stance.is_grounded) rpb_ride(&body, character, &out.stance.at, &out.turn);
     out.ridden = out.stance.at;
-    travel(&body, character, rpb_widen(displacement), &out);
+    rpb_dvec move = add_remainder(&body, character, rpb_widen(displacement));
+    travel(&body, character, move, &out);
     if (!rpb_vec3_is_finite(rpb_narrow(out.stance.at))) return RPB_ERROR_NOT_FINITE;
 
     character->ride = rpb_narrow(rpb_sub(out.ridden, rpb_widen(character->position)));
@@ -122,49 +149,6 @@ rpb_status rpb_character_move(const rpb_world *world, rpb_character *character,
     memcpy(character->touches, body.touches, body.touch_count * sizeof *body.touches);
     character->touch_count = (uint8_t)body.touch_count;
     remember(&body, &out, character);
+    character->memory.remainder = remainder_of(&body, &out, move);
     return RPB_OK;
-}
-
-// On a slope a wider foot needs to stand a little higher.
-static bool find_room(const rpb_world *world, const rpb_character *character,
-                      const rpb_shape *shape, const rpb_cast_options *options, rpb_vec3 *position)
-{
-    rpb_body old, body;
-    if (!character || rpb_body_make(world, character, character->shape, options, &old) != RPB_OK ||
-        rpb_body_make(world, character, shape, options, &body) != RPB_OK)
-        return false;
-    rpb_dvec at = rpb_along(rpb_widen(character->position), body.up, body.foot - old.foot);
-    rpb_hit way;
-    rpb_body_set_gap(&body, 0);
-    if (rpb_body_is_sunk(&body, at, &way)) {
-        if (!rpb_is_walkable(&body, way.normal) || way.depth > body.size / 2 * body.most_gradient)
-            return false;
-        double left, rise = way.depth / rpb_height(&body, rpb_widen(way.normal)) + old.gap;
-        rpb_dvec through = rpb_widen(character->position);
-        at = rpb_along(at, body.up, rise);
-        if (rise > body.step_height || rpb_body_is_sunk(&body, at, &way) ||
-            rpb_body_sweep(&old, &through, rpb_scale(body.up, rise), &way, &left))
-            return false;
-    }
-    *position = rpb_narrow(at);
-    return true;
-}
-
-bool rpb_character_has_room(const rpb_world *world, const rpb_character *character,
-                            const rpb_shape *shape, const rpb_cast_options *options)
-{
-    rpb_vec3 position;
-    return find_room(world, character, shape, options, &position);
-}
-
-bool rpb_character_set_shape(const rpb_world *world, rpb_character *character,
-                             const rpb_shape *shape, const rpb_cast_options *options)
-{
-    rpb_vec3 position;
-    if (!find_room(world, character, shape, options, &position)) return false;
-    rpb_dvec put = rpb_sub(rpb_widen(character->position), rpb_widen(character->memory.position));
-    character->memory.position = rpb_narrow(rpb_sub(rpb_widen(position), put));
-    character->position = position;
-    character->shape = shape;
-    return true;
 }

@@ -1,6 +1,8 @@
 // A character remembers a point of its ground, in the ground's own space, and follows that.
 #include "kits/character/platform.h"
 
+#include "rayprobe/heightfield.h"
+
 #include "core/base/rotation.h"
 #include "kits/character/recover.h"
 
@@ -53,6 +55,18 @@ static bool is_not_ground(void *context, size_t ray_index, uint64_t id, uint32_t
 
 // The ground has moved already, as have any walls that move with it. So the body passes through
 // it, and through what it is sunk in, but nothing else.
+static void shove_past_ground(rpb_body *body, const rpb_character *character, rpb_dvec *at,
+                              rpb_dvec carry)
+{
+    body->is_sunk = false;
+    passenger p = {body->options, &character->ground};
+    body->options.predicate = is_not_ground;
+    body->options.context = &p;
+    rpb_shove(body, at, carry);
+    body->options = p.options;
+    body->has_swept = false;
+}
+
 void rpb_ride(rpb_body *body, const rpb_character *character, rpb_dvec *at, rpb_quat *turn)
 {
     const rpb_character_memory *memory = &character->memory;
@@ -67,13 +81,36 @@ void rpb_ride(rpb_body *body, const rpb_character *character, rpb_dvec *at, rpb_
     rpb_dvec carry = rpb_sub(sole, sole_at(body, memory->position));
     if (!rpb_vec3_is_finite(rpb_narrow(carry))) return;
     *turn = turn_between(body, &memory->ground_transform, &ground.transform);
+    shove_past_ground(body, character, at, carry);
+}
 
-    passenger p = {body->options, &character->ground};
-    body->options.predicate = is_not_ground;
-    body->options.context = &p;
-    rpb_shove(body, at, carry);
-    body->options = p.options;
-    body->has_swept = false;
+static bool is_ground(void *context, size_t ray_index, uint64_t id, uint32_t part)
+{
+    const rpb_touch *ground = context;
+    (void)ray_index;
+    return id == ground->id && part == ground->part;
+}
+
+// A height field has no overhang, so nothing but an edit puts its back over a point that lay on it.
+bool rpb_rise_with_terrain(rpb_body *body, const rpb_character *character, rpb_dvec *at)
+{
+    rpb_touch ground = character->ground;
+    rpb_collider_desc collider;
+    rpb_heightfield_info info;
+    if (rpb_world_get(body->world, ground.id, ground.part, &collider) != RPB_OK ||
+        rpb_heightfield_get_info(collider.shape, &info) != RPB_OK)
+        return false;
+    rpb_dvec carry = rpb_sub(*at, rpb_widen(character->position));
+    rpb_dvec above =
+        rpb_along(rpb_add(rpb_widen(ground.position), carry), body->up, body->girth / 2);
+    rpb_ray ray = rpb_body_ray(body, above, body->up, INFINITY);
+    rpb_hit back;
+    if (!rpb_cast(body->world, &ray,
+                  &(rpb_cast_options){.predicate = is_ground, .context = &ground}, &back) ||
+        !(back.flags & RPB_HIT_BACK_FACE))
+        return false;
+    shove_past_ground(body, character, at, rpb_scale(body->up, back.distance + body->girth / 2));
+    return true;
 }
 
 // An anchor that is kept cannot drift, as one that was rounded afresh on each tick would.

@@ -72,27 +72,41 @@ void rpb_wriggle(rpb_body *body, rpb_dvec *at, rpb_dvec move)
                &planes);
 }
 
-// Whether a way out leads through nothing: neither what the body is sunk in, nor anything else.
-static bool is_way_clear(const rpb_body *body, rpb_dvec at, const crushers *found,
-                         const rpb_hit *way)
+// Whether the shape itself can go from a place by a move, out of what it is sunk in there.
+static bool is_clear(const rpb_body *body, rpb_dvec at, rpb_dvec move)
 {
-    for (size_t i = 0; i < found->count; i++)
-        if (rpb_dot(rpb_widen(found->hits[i].normal), rpb_widen(way->normal)) < -0.5) return false;
     rpb_cast_options options = body->options;
     options.skip_overlaps = true;
-    rpb_ray ray = rpb_body_ray(body, at, rpb_widen(way->normal), way->depth);
+    rpb_ray ray = rpb_body_ray(body, at, move, rpb_length(move));
     return !rpb_sweep_any(body->world, &body->bare, &ray, &options);
 }
 
-// A body that was put more than half way into the ground would leave by the back of it, and fall
-// for ever. It comes down on it from above instead.
+// Whether a way out is short, and leads through nothing. It may also go up a step, and then on.
+static bool is_fair(const rpb_body *body, rpb_dvec at, const crushers *found, const rpb_hit *way)
+{
+    rpb_dvec move = rpb_scale(rpb_widen(way->normal), way->depth),
+             level = rpb_level_part(body, move);
+    for (size_t i = 0; i < found->count; i++)
+        if (rpb_dot(rpb_widen(found->hits[i].normal), rpb_widen(way->normal)) < -0.5) return false;
+    double most = MOST_LEVERAGE * found->depth + body->girth / 8 + 2 * body->gap;
+    if (way->depth <= most && is_clear(body, at, move)) return true;
+    double rise = rpb_height(body, move);
+    rpb_dvec raised = rpb_along(at, body->up, rise);
+    return found->count > 0 && rise > 0 && rise <= body->step_height + 2 * body->gap &&
+           rpb_length(level) <= most && is_clear(body, at, rpb_sub(raised, at)) &&
+           is_clear(body, raised, level);
+}
+
+// A body that is more than half way into the ground would leave by its underside, and fall for
+// ever. It comes down on it from above instead.
 static bool climb_out(rpb_body *body, rpb_dvec *at, const rpb_hit *way)
 {
     rpb_dvec down = rpb_scale(body->up, -1), above = rpb_along(*at, down, -2 * body->size);
+    rpb_dvec out = rpb_along(*at, rpb_widen(way->normal), way->depth);
+    bool is_deep = (way->flags & RPB_HIT_BACK_FACE) || way->depth > body->size / 4;
     rpb_hit hit;
-    if (!(way->flags & RPB_HIT_BACK_FACE) || rpb_dot(rpb_widen(way->normal), down) <= 0 ||
-        rpb_body_cast(body, rpb_along(*at, down, body->foot), down, INFINITY, &hit) ||
-        rpb_body_is_sunk(body, above, &hit))
+    if (!is_deep || rpb_dot(rpb_widen(way->normal), down) < 0.5 ||
+        rpb_body_cast(body, out, down, INFINITY, &hit) || rpb_body_is_sunk(body, above, &hit))
         return false;
     double left;
     rpb_body_sweep(body, &above, rpb_sub(*at, above), &hit, &left);
@@ -111,10 +125,8 @@ bool rpb_recover(rpb_body *body, rpb_dvec *at, bool was_free)
     for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++) {
         rpb_body_set_gap(body, gaps[i]);
         if (!rpb_body_is_sunk(body, *at, &way)) return true;
-        bool is_short = way.depth <= MOST_LEVERAGE * found.depth + body->girth / 8 + 2 * gaps[i];
         if (goes_anywhere && climb_out(body, at, &way)) return true;
-        if ((is_short && is_way_clear(body, *at, &found, &way)) ||
-            (goes_anywhere && gaps[i] == 0)) {
+        if (is_fair(body, *at, &found, &way) || (goes_anywhere && gaps[i] == 0)) {
             *at = rpb_along(rpb_widen(rpb_narrow(*at)), rpb_widen(way.normal), way.depth);
             rpb_body_touch(body, &way, (rpb_dvec){0, 0, 0});
             return true;

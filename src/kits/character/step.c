@@ -106,7 +106,7 @@ static bool has_top(const climb *c, rpb_stance raised)
 static bool pass_over(const climb *c, rpb_stance *raised, rpb_stride *stride)
 {
     rpb_body *body = c->body;
-    rpb_dvec from = raised->at;
+    rpb_dvec from = c->start->at;
     double wanted = rpb_dot(rpb_stride_way(body, stride), c->inward);
     double least = rpb_min(wanted / 2, 2 * rpb_slop(body, from));
     stride->plane = body->up;
@@ -139,22 +139,35 @@ static bool land(const climb *c, rpb_stance *stance)
     return *c->has_landed;
 }
 
+// Rises as far as it can. A body that tapers upwards must back out from under a step's nose.
+static void go_up(rpb_body *body, rpb_stance *stance, double rise)
+{
+    rpb_hit hit;
+    double left;
+    if (!rpb_body_sweep(body, &stance->at, rpb_scale(body->up, rise), &hit, &left)) return;
+    rpb_dvec normal = rpb_widen(hit.normal), outward = rpb_level_part(body, normal);
+    if (-rpb_height(body, normal) >= 0.5) return;
+    rpb_dvec way =
+        rpb_along(body->up, outward, -rpb_height(body, normal) / rpb_dot(outward, outward));
+    rpb_body_sweep(body, &stance->at, rpb_scale(way, rise * left), &hit, &left);
+}
+
 // Tries with its feet raised to a height. A long stride may end on the edge of a second step, and
 // is then tried in part.
 static bool climb_at(const climb *c, double height, rpb_stance *stance, rpb_stride *stride)
 {
     rpb_body *body = c->body;
     rpb_stance raised = *c->start;
-    rpb_hit hit;
-    double left, rise = height - rpb_feet(body, raised.at), length = rpb_length(stride->wish);
+    double rise = height - rpb_feet(body, raised.at), length = rpb_length(stride->wish);
     if (rise <= 0) return false;
-    rpb_body_sweep(body, &raised.at, rpb_scale(body->up, rise), &hit, &left);
+    go_up(body, &raised, rise);
+    rpb_dvec back = rpb_level_part(body, rpb_sub(c->start->at, raised.at));
     for (double share = 1;;) {
         rpb_stance on = raised;
         rpb_stride rest = *stride;
-        rest.wish = rpb_scale(stride->wish, share);
+        rest.wish = rpb_along(back, stride->wish, share);
         if (!pass_over(c, &on, &rest)) return false;
-        double done = share - rpb_length(rest.wish) / length;
+        double done = rpb_max(share - rpb_length(rest.wish) / length, 0);
         if (land(c, &on)) {
             rest.wish = rpb_scale(stride->wish, 1 - done);
             rest.plane = rpb_normalize(rpb_widen(on.ground.normal));
@@ -167,15 +180,33 @@ static bool climb_at(const climb *c, double height, rpb_stance *stance, rpb_stri
     }
 }
 
+// How much higher a ramp is at the foot of its wall than under a round foot.
+static double rise_to_wall(const rpb_body *body, const rpb_stance *stance, const rpb_stride *stride,
+                           const rpb_hit *wall, rpb_dvec inward)
+{
+    double gradient = -rpb_dot(stride->plane, inward) / rpb_height(body, stride->plane);
+    if (gradient <= 0x1p-8 || stance->is_scrambling) return 0;
+    double tread = body->girth / 8,
+           ahead = rpb_dot(rpb_sub(rpb_widen(wall->position), stance->at), inward);
+    double most = gradient * ahead, slop = rpb_slop(body, stance->at);
+    rpb_dvec before = rpb_along(rpb_widen(wall->position), inward, -tread);
+    before = rpb_along(before, body->up, stance->base + most + slop - rpb_height(body, before));
+    rpb_hit ramp;
+    if (!rpb_body_cast(body, before, rpb_scale(body->up, -1), most + tread * gradient, &ramp) ||
+        rpb_dot(rpb_widen(ramp.normal), stride->plane) < 0.999)
+        return 0;
+    return rpb_max(most + slop - ramp.distance + tread * gradient, 0);
+}
+
 bool rpb_climb_step(rpb_body *body, rpb_stance *stance, rpb_stride *stride, const rpb_hit *wall,
                     bool *has_landed)
 {
-    const rpb_stance start = *stance;
+    rpb_stance start = *stance;
     rpb_dvec level = rpb_level_part(body, rpb_widen(wall->normal));
     if (rpb_length(level) < 0x1p-10 || (wall->flags & RPB_HIT_OVERLAP)) return false;
-    climb c = {
-        body,      &start, wall, rpb_scale(rpb_normalize(level), -1), rpb_step_limit(body, stance),
-        has_landed};
+    rpb_dvec inward = rpb_scale(rpb_normalize(level), -1);
+    start.base += rise_to_wall(body, stance, stride, wall, inward);
+    climb c = {body, &start, wall, inward, rpb_step_limit(body, &start), has_landed};
     if (is_too_high(&c)) return false;
     double width = rpb_dot(from_footing(&c, wall), c.inward);
     if (width > 0) c.limit = limit_from_ledge(&c, width);

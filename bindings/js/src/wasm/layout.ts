@@ -63,7 +63,7 @@ export const touch = {
   sizeof: 48, id: 0, part: 8, triangle: 12, position: 16, normal: 28, push: 40, depth: 44
 }
 export const character = {
-  sizeof: 664, shape: 0, id: 8, position: 16, up: 28, rotation: 40, mask: 56, step_height: 60,
+  sizeof: 672, shape: 0, id: 8, position: 16, up: 28, rotation: 40, mask: 56, step_height: 60,
   snap_distance: 64, max_slope_degrees: 68, gap: 72, is_grounded: 76, is_at_ceiling: 77,
   is_crushed: 78, touch_count: 79, ground: 80, touches: 128, ride: 512, ride_turn: 524
 }
