@@ -8,13 +8,13 @@ set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 add_subdirectory(${root} rayprobe)
 if(QUERIES_ONLY)
   get_target_property(sources rayprobe SOURCES)
-  list(FILTER sources INCLUDE REGEX "^core/")
+  list(FILTER sources INCLUDE REGEX "^(core|kits/animation|kits/character)/")
   set_target_properties(rayprobe PROPERTIES SOURCES "${sources}")
 endif()
 # Windows looks for a DLL beside the program.
 set_target_properties(rayprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
-add_executable(hash ../main.c ../answers.c ../stage.c)
+add_executable(hash ../main.c ../answers.c ../stage.c ../terrain.c)
 rayprobe_configure(hash)
 target_link_libraries(hash PRIVATE rayprobe)
 
