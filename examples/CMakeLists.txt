@@ -10,6 +10,7 @@ function(rayprobe_add_example name source)
 endfunction()
 
 rayprobe_add_example(lag-compensation lag_compensation.c)
+target_sources(example-lag-compensation PRIVATE mannequin.c)
 rayprobe_add_example(portals portals.c)
 rayprobe_add_example(walker walker.c)
 if(TARGET PkgConfig::ODE)

@@ -237,6 +237,14 @@ const char *option_seconds(const option *self, const char *value, void *field)
     return NULL;
 }
 
+const char *option_time(const option *self, const char *value, void *field)
+{
+    (void)self;
+    given_time *time = field;
+    time->is_given = parse_real(span_of(value), &time->seconds) && isfinite(time->seconds);
+    return time->is_given ? NULL : "a number of seconds, such as 0.25";
+}
+
 const char *option_threads(const option *self, const char *value, void *field)
 {
     (void)self;

@@ -53,6 +53,11 @@ typedef struct given_float {
     float value;
 } given_float;
 
+typedef struct given_time {
+    bool is_given;
+    double seconds;
+} given_time;
+
 typedef struct given_pair {
     bool is_given;
     float x, y;
@@ -79,5 +84,6 @@ option_parser option_mask;     // uint32_t
 option_parser option_limit;    // uint32_t, 1 or more
 option_parser option_bytes;    // uint64_t, 1 or more
 option_parser option_seconds;  // double, finite and 0 or more
+option_parser option_time;     // given_time
 option_parser option_threads;  // unsigned
 option_parser option_ids;      // id_list, which grows each time

@@ -87,6 +87,21 @@ static void add_origin(text *out, const char *before, const rpb_scene *scene, co
     text_add(out, after);
 }
 
+static void add_json_clips(text *out, const rpb_scene *scene)
+{
+    const rpb_scene_clip *clips;
+    size_t count = rpb_scene_clips(scene, &clips);
+    for (size_t i = 0; i < count; i++) {
+        text_add(out, i ? ", {\"number\": " : ", \"clips\": [{\"number\": ");
+        text_add_whole(out, clips[i].number);
+        text_add(out, ", \"name\": ");
+        text_add_quoted(out, clips[i].name);
+        text_add(out, ", \"duration\": ");
+        text_add_float(out, clips[i].duration);
+        text_add(out, i + 1 < count ? "}" : "}]");
+    }
+}
+
 static void add_json(text *out, const scene_summary *summary)
 {
     text_add(out, "{\"colliders\": ");
@@ -108,7 +123,9 @@ static void add_json(text *out, const scene_summary *summary)
         add_json_size(out, part->triangles, part->bounds);
         text_add(out, "}");
     }
-    text_add(out, "]}\n");
+    text_add(out, "]");
+    add_json_clips(out, summary->scene);
+    text_add(out, "}\n");
 }
 
 static void add_totals_table(text *out, const scene_summary *summary)
@@ -152,6 +169,24 @@ static void add_parts_table(text *out, const scene_summary *summary)
     add_table(out, &rows);
 }
 
+static void add_clips_table(text *out, const rpb_scene *scene)
+{
+    const rpb_scene_clip *clips;
+    size_t count = rpb_scene_clips(scene, &clips);
+    if (count == 0) return;
+    text rows = {0};
+    text_add(&rows, "\nclip\tseconds\tname\n");
+    for (size_t i = 0; i < count; i++) {
+        text_add_whole(&rows, clips[i].number);
+        text_add(&rows, "\t");
+        text_add_float(&rows, clips[i].duration);
+        text_add(&rows, "\t");
+        text_add_visible(&rows, clips[i].name);
+        text_add(&rows, "\n");
+    }
+    add_table(out, &rows);
+}
+
 static int run(char **arguments)
 {
     info_settings settings = {0};
@@ -167,6 +202,7 @@ static int run(char **arguments)
     } else {
         add_totals_table(&out, &summary);
         if (summary.part_count > 0) add_parts_table(&out, &summary);
+        add_clips_table(&out, scene);
     }
     free(summary.parts);
     rpb_scene_destroy(scene);
@@ -177,8 +213,9 @@ const command info_command = {
     .name = "info",
     .summary = "List what a scene holds",
     .usage = "  rayprobe info SCENE [OPTIONS]\n",
-    .description = "Each part of a model is a collider, and its triangles count each time it is\n"
-                   "placed. The bounds are tight, along the world's axes.\n",
+    .description =
+        "Each part of a model is a collider, and its triangles count each time it is\n"
+        "placed. The bounds are tight, along the world's axes. The models' clips follow.\n",
     .examples = "  rayprobe info level.glb\n"
                 "  rayprobe info scene.json --json\n",
     .options = options,

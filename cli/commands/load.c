@@ -55,8 +55,14 @@ rpb_read_options guarded_options(rpb_read_options options, output_guard *guard)
 
 int read_scene(const scene_settings *settings, rpb_scene **scene)
 {
+    *scene = NULL;
+    if (settings->time.is_given && !settings->read.clip) {
+        report_error("--time needs --clip; 'rayprobe info' lists a file's clips");
+        return EXIT_BAD_USAGE;
+    }
     output_guard guard = settings->guard;
     rpb_read_options options = guarded_options(settings->read, &guard);
+    options.clip_time = settings->time.seconds;
     rpb_error error;
     rpb_status status = rpb_scene_read(settings->path, &options, scene, &error);
     if (guard.has_refused) {

@@ -9,6 +9,7 @@
 typedef struct scene_settings {
     const char *path;
     rpb_read_options read;
+    given_time time;
     output_guard guard;
 } scene_settings;
 
@@ -20,6 +21,10 @@ typedef struct scene_settings {
     }
 // clang-format off
 #define SCENE_OPTIONS(settings) \
+    {"--clip", "NAME", option_string, offsetof(settings, scene.read.clip), \
+     "pose the models by the animation of this name or number", false}, \
+    {"--time", "SECONDS", option_time, offsetof(settings, scene.time), \
+     "how far into that clip, clamped to its length (0)", false}, \
     {"--allow-outside-folder", NULL, option_flag, \
      offsetof(settings, scene.read.allow_outside_folder), \
      "let a scene or a glTF file name files outside its folder", false}, \

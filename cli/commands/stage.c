@@ -90,6 +90,11 @@ int stage_open_dcl(stage *self, const scene_settings *settings)
 {
     *self = (stage){0};
     const char *path = settings->path;
+    if (settings->read.clip || settings->time.is_given) {
+        report_error(
+            "--clip and --time are for a model or a scene file, not a Decentraland folder");
+        return EXIT_BAD_USAGE;
+    }
     dcl_settings folder = {.path = path, .read = settings->read, .guard = settings->guard};
     int status = dcl_scene_open(&folder, &self->dcl);
     if (status != EXIT_DONE) return status;

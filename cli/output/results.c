@@ -90,6 +90,11 @@ static void add_json_hits(text *out, const rpb_scene *scene, rpb_dvec origin, co
             text_add(out, ", \"material\": ");
             text_add_quoted(out, material);
         }
+        const char *joint = rpb_scene_joint(scene, &hits[i]);
+        if (joint) {
+            text_add(out, ", \"joint\": ");
+            text_add_quoted(out, joint);
+        }
         text_add(out, "}");
     }
     text_add(out, "]}\n");
@@ -155,6 +160,11 @@ static void add_table_hits(text *out, const rpb_scene *scene, rpb_dvec origin, c
         const char *material = material_of(scene, hit);
         if (*material) text_add(&rows, "; material ");
         text_add_visible(&rows, material);
+        const char *joint = rpb_scene_joint(scene, hit);
+        if (joint && *joint) {
+            text_add(&rows, "; joint ");
+            text_add_visible(&rows, joint);
+        }
         text_add(&rows, "\n");
     }
     add_table(out, &rows);

@@ -35,7 +35,7 @@ typedef enum rpb_status {
     RPB_ERROR_ARGUMENT = 3,      ///< An argument, such as an enum, has a value that it cannot take.
     RPB_ERROR_NOT_FINITE = 5,    ///< A number is NaN or infinite.
     RPB_ERROR_NEGATIVE_SIZE = 6, ///< A size, radius or height is below zero.
-    RPB_ERROR_INDEX = 7,         ///< A triangle names a vertex that does not exist.
+    RPB_ERROR_INDEX = 7,         ///< A vertex, joint or clip is named that does not exist.
     RPB_ERROR_ZERO_TRANSFORM = 8, ///< A transform is all zeros, as if it had never been set.
     RPB_ERROR_ZERO_DIRECTION = 9, ///< A ray's direction has no length.
     RPB_ERROR_RANGE = 10,         ///< Not 0 <= min_distance <= max_distance.

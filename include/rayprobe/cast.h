@@ -12,6 +12,9 @@
 /// In `rpb_hit.triangle`, for a hit on a solid.
 #define RPB_NO_TRIANGLE 0xFFFFFFFFu
 
+/// In `rpb_hit.joint`, for a shape that follows no joint; and the parent of a root.
+#define RPB_NO_JOINT 0xFFFFFFFFu
+
 typedef enum rpb_ray_flag {
     RPB_RAY_IGNORE_ID = 1, ///< Pass through every part of `ignore_id`.
 } rpb_ray_flag;
@@ -57,7 +60,8 @@ typedef struct rpb_hit {
     uint32_t triangle; ///< Its index as the mesh was given, or RPB_NO_TRIANGLE.
     float u, v;        ///< The weights of the triangle's second and third corners.
     float depth; ///< For a probe or a point: how far along the normal it must move to be clear.
-    uint32_t reserved; ///< Pads a hit to a cache line of 64 bytes.
+    /// The joint that weighs most at that point of a skin, or that the shape is attached to.
+    uint32_t joint;
 } rpb_hit;
 
 /// An unbounded ray that sees every layer, from a hit, which does not meet that surface again

@@ -1,9 +1,10 @@
 // Queries into the past: a history records a world each tick, and answers for any time within it.
 //
 // At a recorded time the answer is, bit for bit, what the world gave then. Between two ticks a
-// collider exists if both recorded it. It has the earlier tick's shape and layers, and the
-// transform that rpb_transform_blend gives. One that was teleported, got another shape, or was
-// removed and added again stays as the earlier tick had it, until the later one.
+// collider exists if both recorded it. It has the earlier tick's shape and layers, the transform
+// that rpb_transform_blend gives, and for a skin the pose that rpb_pose_blend gives, which attached
+// parts follow. One that was teleported, was removed and added again, or got a shape that is not a
+// refit, an edit or a pose of its own, stays as the earlier tick had it until the later one.
 //
 // Functions that take a const history may run on any number of threads while none records or clears
 // it, even while its world is edited. A history may outlive its world.
@@ -22,6 +23,10 @@ typedef struct rpb_history_options {
     const rpb_allocator *allocator; ///< For its index. The ticks use their world's allocator.
     size_t max_ticks;               ///< 0 for 64.
     size_t max_memory;              ///< The limit on `rpb_history_info.memory`; 0 for 256 MiB.
+    /// Called at the end of an rpb_history_record that had to drop ticks to stay within
+    /// `max_memory`, with how many. It may be NULL, and must not record or clear.
+    void (*note_drop)(void *context, size_t tick_count);
+    void *context;
 } rpb_history_options;
 
 /// Makes an empty history, or sets `*history` to NULL and returns the cause.
@@ -46,6 +51,7 @@ typedef struct rpb_history_info {
     /// shape that a collider has given up counts once, even if others still use it; of an edited
     /// height field, only what its new version does not share.
     size_t memory;
+    size_t dropped_count; ///< The ticks that it has ever dropped early, for `max_memory`.
 } rpb_history_info;
 
 RPB_API rpb_status rpb_history_get_info(const rpb_history *history, rpb_history_info *info);

@@ -37,6 +37,10 @@ typedef struct rpb_read_options {
     /// names, so that a tool can watch them or keep from writing over them. It gets `context` too,
     /// and may hear a path twice.
     void (*note_file)(void *context, const char *path);
+    /// For rpb_scene_read: poses each model by its first clip of this name or, failing that, of
+    /// this number. If no model has one, that is RPB_ERROR_NOT_FOUND. NULL leaves them at rest.
+    const char *clip;
+    double clip_time; ///< In seconds. It is clamped to the clip.
 } rpb_read_options;
 
 /// What a file holds. Later releases may add to these.

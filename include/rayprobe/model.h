@@ -41,8 +41,14 @@ typedef struct rpb_model_mesh {
     const rpb_model_influence *influences;
     size_t influences_per_vertex;
 
-    /// An earlier mesh whose vertices, indices and influences are the very same arrays; or NULL.
-    /// One shape can serve both.
+    /// For each vertex, how far each morph target moves it at a weight of 1. A reader gives them
+    /// only for a mesh whose weights some clip changes.
+    const rpb_vec3 *morph_offsets;
+    const float *morph_weights; ///< One for each target. `vertices` already have these applied.
+    size_t morph_count;
+
+    /// An earlier mesh whose vertices, indices, influences and morphs are the very same arrays; or
+    /// NULL. One shape can serve both.
     const struct rpb_model_mesh *original;
 } rpb_model_mesh;
 
@@ -79,6 +85,7 @@ typedef enum rpb_model_property {
     RPB_MODEL_POSITION = 0,
     RPB_MODEL_ROTATION = 1,
     RPB_MODEL_SCALE = 2,
+    RPB_MODEL_WEIGHTS = 3, ///< Of its mesh's morph targets. Only in a clip's `morph_channels`.
 } rpb_model_property;
 
 /// How a channel goes from one key to the next, as glTF 2.0's appendix C defines.
@@ -96,8 +103,9 @@ typedef struct rpb_model_channel {
     size_t key_count;   ///< At least one.
     const float *times; ///< Seconds, one a key: finite, and never falling.
 
-    /// Finite. A value is three floats, or a rotation's x, y, z and w. Each key has one value, or
-    /// for a spline three: the tangent coming in, the value, and the tangent going out.
+    /// Finite. A value is three floats, a rotation's x, y, z and w, or a weight for each target.
+    /// Each key has one value, or for a spline three: the tangent coming in, the value, and the
+    /// tangent going out.
     const float *values;
 } rpb_model_channel;
 
@@ -106,6 +114,8 @@ typedef struct rpb_model_clip {
     float duration;   ///< Seconds from 0 to its last key.
     const rpb_model_channel *channels;
     size_t channel_count; ///< May be 0, as when the clip only changes a mesh's shape.
+    const rpb_model_channel *morph_channels;
+    size_t morph_channel_count;
 } rpb_model_clip;
 
 typedef struct rpb_model {

@@ -17,7 +17,8 @@
 typedef struct rpb_scene rpb_scene;
 
 /// Reads a scene file with the models that it names, or a model, whose parts then have id 1.
-/// A mesh becomes one shape however often it is placed. A skinned one takes its rest pose.
+/// A mesh becomes one shape however often it is placed. A skinned one becomes a plain mesh,
+/// at rest or as the options pose it; animation.h is for figures that go on moving.
 ///
 /// A scene file's models must lie within its folder, unless the options allow more. The limits on
 /// bytes and triangles are for the scene and its models together, and `max_nodes` also limits the
@@ -84,6 +85,20 @@ RPB_API const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t
 /// @return an empty string if there is none, or NULL if the scene has no such collider.
 RPB_API const char *rpb_scene_material(const rpb_scene *scene, uint64_t id, uint32_t part,
                                        uint32_t triangle);
+
+/// In a scene that a clip has posed, the name of the joint that weighs most at a hit on a skinned
+/// mesh. It lasts as a material's does.
+/// @return NULL for any other hit.
+RPB_API const char *rpb_scene_joint(const rpb_scene *scene, const rpb_hit *hit);
+
+typedef struct rpb_scene_clip {
+    const char *name; ///< As a material's; empty if it has none.
+    uint32_t number;  ///< Among its model's.
+    float duration;   ///< In seconds.
+} rpb_scene_clip;
+
+/// Lends the clips of the scene's models, in file order, and returns how many there are.
+RPB_API size_t rpb_scene_clips(const rpb_scene *scene, const rpb_scene_clip **clips);
 
 /// What a scene file calls a type of shape, such as "corner_wedge"; NULL if it cannot hold one.
 RPB_API const char *rpb_shape_type_name(rpb_shape_type type);

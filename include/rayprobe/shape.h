@@ -25,12 +25,13 @@ typedef enum rpb_shape_type {
     RPB_SHAPE_CORNER_WEDGE = 8,
     RPB_SHAPE_CONVEX = 9,
     RPB_SHAPE_HEIGHTFIELD = 10, ///< See heightfield.h.
+    RPB_SHAPE_SKIN = 11,        ///< See skin.h.
 } rpb_shape_type;
 
 /// Every type of shape is of one of these.
 typedef enum rpb_shape_family {
     RPB_FAMILY_SOLID = 0,   ///< Convex, with an inside. Only solids can be probes.
-    RPB_FAMILY_SURFACE = 1, ///< Triangles, with no inside: a mesh or a height field.
+    RPB_FAMILY_SURFACE = 1, ///< Triangles, with no inside: a mesh, a height field or a skin.
 } rpb_shape_family;
 
 typedef struct rpb_box_desc {
@@ -122,6 +123,7 @@ RPB_API rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape);
 /// A new pose of a mesh, made several times as fast as by rpb_shape_mesh because it keeps the way
 /// that `mesh` groups its triangles. Every answer is the same, but queries slow down as triangles
 /// that were close in the first pose move apart. `mesh` is only read, and may then be released.
+/// A skin keeps its weights and its pose. The new shape is not attached to a joint.
 /// @param desc as for rpb_shape_mesh, with as many triangles as `mesh`.
 /// @return RPB_ERROR_ARGUMENT if `mesh` is another type of shape, or has another count.
 RPB_API rpb_status rpb_shape_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc,

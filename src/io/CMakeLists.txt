@@ -14,14 +14,14 @@ add_library(rayprobe-io
   model/common/polygon.c
   model/gltf/accessor.c model/gltf/animation.c model/gltf/buffer.c model/gltf/census.c
   model/gltf/document.c model/gltf/draco.c model/gltf/extensions.c model/gltf/fields.c
-  model/gltf/form.c model/gltf/mesh.c model/gltf/meshopt.c model/gltf/node.c model/gltf/skin.c
-  model/gltf/tree.c model/gltf/triangles.c model/gltf/uri.c model/gltf/view.c
+  model/gltf/form.c model/gltf/mesh.c model/gltf/meshopt.c model/gltf/morph.c model/gltf/node.c
+  model/gltf/skin.c model/gltf/tree.c model/gltf/triangles.c model/gltf/uri.c model/gltf/view.c
   model/obj/obj.c model/obj/statements.c
   model/ply/header.c model/ply/ply.c
   model/stl/stl.c
-  scene/fields.c scene/file.c scene/height_image.c scene/look.c scene/model.c scene/probe.c
-  scene/read.c scene/scene.c scene/shape_types.c scene/shot.c scene/skin.c scene/terrain.c
-  scene/tracer.c scene/world.c
+  scene/clip.c scene/fields.c scene/file.c scene/height_image.c scene/look.c scene/model.c
+  scene/probe.c scene/read.c scene/scene.c scene/shape_types.c scene/shot.c scene/skin.c
+  scene/terrain.c scene/tracer.c scene/world.c
   text/decoder.c text/file.c text/json.c text/json_outline.c text/names.c text/reader.c text/text.c
   text/utf8.c)
 rayprobe_configure(rayprobe-io)

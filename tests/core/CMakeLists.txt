@@ -10,6 +10,7 @@ add_library(rayprobe-test-scenes STATIC
   ../support/reference.c
   ../support/reference_mesh.c
   ../support/reference_solid.c
+  ../support/survey.c
   ../support/terrain.c)
 rayprobe_configure(rayprobe-test-scenes)
 target_link_libraries(rayprobe-test-scenes PUBLIC rayprobe-test-support)

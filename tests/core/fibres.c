@@ -15,7 +15,7 @@ enum { STACK_SIZE = 1 << 20, PAINT = 0xA5, MOST_BYTES = 56 << 10 };
 enum { TERMS = 100, FIELD_SIDE = 1026, RAY_COUNT = 40, ROOM = 8 };
 
 typedef struct stage {
-    rpb_shape *mesh, *probe, *field;
+    rpb_shape *mesh, *probe, *field, *skin;
     rpb_world *world;
     rpb_history *history;
     rpb_tracer *tracer;
@@ -25,7 +25,7 @@ typedef struct stage {
 } stage;
 
 // Triangles across the X axis. It passes through a corner of each, which takes exact arithmetic.
-static rpb_shape *make_progression(void)
+static void make_progressions(stage *s)
 {
     rpb_vec3 corners[3 * TERMS];
     for (size_t i = 0; i < TERMS; i++) {
@@ -34,13 +34,26 @@ static rpb_shape *make_progression(void)
         corners[3 * i + 1] = V(x, x, -x);
         corners[3 * i + 2] = V(x, x, x);
     }
-    return make_mesh(corners, TERMS);
+    s->mesh = make_mesh(corners, TERMS);
+    rpb_skin_desc skin = {.mesh = {.vertices = corners, .vertex_count = COUNT_OF(corners)}};
+    assert_ok(rpb_shape_skin(&skin, &s->skin));
+}
+
+static void pose_skins(const stage *s, float shift)
+{
+    rpb_pose *pose;
+    rpb_transform joint = rpb_translation(shift, 0, 0);
+    assert_ok(
+        rpb_pose_create(&(rpb_pose_desc){NULL, 1, &(uint32_t){RPB_NO_JOINT}, NULL, &joint}, &pose));
+    for (size_t i = 2; i < TERMS; i += 48)
+        assert_ok(rpb_world_pose(s->world, i, pose, NULL, 0));
+    rpb_pose_release(pose);
 }
 
 static stage *stage_create(rpb_isa isa)
 {
     stage *s = allocate(1, sizeof *s);
-    s->mesh = make_progression();
+    make_progressions(s);
     s->probe = make_cone(1, 2);
     float heights[2 * FIELD_SIDE];
     for (size_t i = 0; i < COUNT_OF(heights); i++)
@@ -54,14 +67,19 @@ static stage *stage_create(rpb_isa isa)
     mirror.specular = 1;
     for (size_t i = 0; i < TERMS; i++) {
         float size = powf(1.4f, (float)i - 50);
-        colliders[i] = rpb_collider(i, i % 48 == 1 ? s->field : i % 4 ? s->mesh : s->probe);
+        colliders[i] = rpb_collider(i, i % 48 == 1   ? s->field
+                                       : i % 48 == 2 ? s->skin
+                                       : i % 4       ? s->mesh
+                                                     : s->probe);
         colliders[i].transform = placed(V(size, 0, 0), 0, V(size, size, size));
         occluders[i] = rpb_occluder_collider(&colliders[i], mirror);
     }
     assert_ok(rpb_world_add_batch(s->world, colliders, TERMS));
     assert_ok(rpb_tracer_create(occluders, TERMS, &(rpb_tracer_options){.isa = isa}, &s->tracer));
     assert_ok(rpb_history_create(NULL, &s->history));
+    pose_skins(s, 0);
     assert_ok(rpb_history_record(s->history, s->world, 0));
+    pose_skins(s, 1e-9f);
     for (size_t i = 1; i < TERMS; i += 2)
         assert_ok(rpb_world_move(s->world, i, 0, &colliders[i - 1].transform));
     assert_ok(rpb_history_record(s->history, s->world, 1));
@@ -79,6 +97,7 @@ static void stage_destroy(stage *s)
     rpb_world_destroy(s->world);
     rpb_shape_release(s->mesh);
     rpb_shape_release(s->field);
+    rpb_shape_release(s->skin);
     rpb_shape_release(s->probe);
     free(s);
 }

@@ -1,9 +1,8 @@
 // A height field answers as a mesh of its triangles does, which these tests make by themselves.
+#include "support/survey.h"
 #include "support/terrain.h"
 
 #include <stdlib.h>
-
-enum { RAYS = 160, PACKET = 32, ROOM = 24 };
 
 // Sizes on each side of a leaf, a patch, a tile and a node.
 static const uint32_t sizes[][2] = {{2, 2},   {3, 2},    {4, 5},    {17, 18},  {33, 16}, {2, 131},
@@ -36,36 +35,6 @@ static rpb_ray random_ray(const terrain *land, const rpb_transform *place, rng *
     return ray;
 }
 
-typedef struct answers {
-    rpb_hit batch[RAYS], alone[RAYS], swept[RAYS], closest[RAYS], lists[RAYS][3][ROOM];
-    size_t counts[RAYS][4];
-    bool blocked[3][RAYS];
-} answers;
-
-static answers *ask(const rpb_world *world, const rpb_ray *rays, rpb_shape *const probes[4],
-                    const rpb_cast_options *options)
-{
-    answers *a = allocate(1, sizeof *a);
-    rpb_cast_batch(world, rays, RAYS, options, a->batch);
-    rpb_cast_any_batch(world, rays, RAYS, options, a->blocked[0]);
-    for (size_t i = 0; i < RAYS; i++) {
-        rpb_cast(world, &rays[i], options, &a->alone[i]);
-        a->blocked[1][i] = rpb_cast_any(world, &rays[i], options);
-        a->counts[i][0] = rpb_cast_through(world, &rays[i], options, a->lists[i][0], ROOM);
-        a->counts[i][1] = rpb_cast_all(world, &rays[i], options, NULL, 0);
-        if (i % 5 != 0) continue;
-        rpb_probe probe = rpb_probe_from(probes[i % 4]);
-        if (i % 3 == 0) probe.transform = placed(V(0, 0, 0), i + 1, V(1, 1, 1));
-        rpb_sweep(world, &probe, &rays[i], options, &a->swept[i]);
-        a->blocked[2][i] = rpb_sweep_any(world, &probe, &rays[i], options);
-        rpb_find_closest(world, rays[i].origin, INFINITY, 1, options, &a->closest[i]);
-        probe.transform.position = a->alone[i].position;
-        a->counts[i][2] = rpb_overlap(world, &probe, 1, options, a->lists[i][1], ROOM);
-        a->counts[i][3] = rpb_find_contacts(world, &probe, 0.2f, 1, options, a->lists[i][2], ROOM);
-    }
-    return a;
-}
-
 static rpb_world *world_with(rpb_isa isa, rpb_shape *surface, rpb_transform place, rpb_shape *rock,
                              rpb_vec3 rock_position)
 {
@@ -81,41 +50,25 @@ static size_t assert_same_answers(const terrain *land, rpb_shape *field, uint32_
 {
     rpb_transform place = place_of(kind, random);
     rpb_shape *mesh = terrain_mesh(land);
-    rpb_shape *probes[4] = {make_capsule(0.3f, 1), make_box(0.2f, 3, 0.2f), make_sphere(1),
-                            make_cylinder(0.4f, 0.4f, 1)};
-    rpb_ray rays[RAYS];
-    for (size_t i = 0; i < RAYS; i++) {
+    rpb_ray rays[SURVEY_RAYS];
+    for (size_t i = 0; i < SURVEY_RAYS; i++)
         rays[i] = random_ray(land, &place, random);
-        if (i % PACKET == 0 || i >= 2 * (size_t)PACKET) continue;
-        const rpb_ray *lead = &rays[i - i % PACKET];
-        float spread = (fabsf(lead->direction.x) + fabsf(lead->direction.z) + 1) / 50;
-        rays[i] =
-            rpb_ray_from(lead->origin, vec3_along(lead->direction, rng_direction(random), spread));
-    }
+    bundle_rays(rays, random);
     rpb_cast_options options = {.cull_back_faces = rng_below(random, 4) == 0};
-    rpb_shape *rock = rng_below(random, 2) ? probes[2] : NULL;
+    rpb_shape *rock = rng_below(random, 2) ? make_sphere(1) : NULL;
     rpb_vec3 where = rpb_transform_point(&place, terrain_point(land, random));
     rpb_world *world = world_with(RPB_ISA_BEST, mesh, place, rock, where);
-    answers *expected = ask(world, rays, probes, &options);
+    survey *expected = survey_world(world, rays, 1, &options);
     rpb_world_destroy(world);
+    size_t hit_count = 0;
     for (rpb_isa isa = RPB_ISA_BEST; next_isa(&isa);) {
         world = world_with(isa, field, place, rock, where);
-        answers *given = ask(world, rays, probes, &options);
-        for (size_t i = 0; i < RAYS; i++) {
-            assert_same_hit(&rays[i], given->alone[i], expected->alone[i]);
-            assert_same_hit(&rays[i], given->batch[i], expected->batch[i]);
-            assert_same_hit(&rays[i], given->swept[i], expected->swept[i]);
-            assert_same_hit(&rays[i], given->closest[i], expected->closest[i]);
-        }
-        assert_memory_equal(given, expected, sizeof *given);
+        survey *given = survey_world(world, rays, 1, &options);
+        hit_count = assert_same_survey(rays, given, expected);
         free(given);
         rpb_world_destroy(world);
     }
-    size_t hit_count = 0;
-    for (size_t i = 0; i < RAYS; i++)
-        hit_count += expected->blocked[0][i];
-    for (size_t i = 0; i < COUNT_OF(probes); i++)
-        rpb_shape_release(probes[i]);
+    rpb_shape_release(rock);
     rpb_shape_release(mesh);
     free(expected);
     return hit_count;
@@ -134,7 +87,7 @@ static void every_query_answers_as_on_a_mesh(void **state)
         rpb_shape_release(field);
         terrain_free(&land);
     }
-    assert_in_range(hit_count, count * RAYS / 3, count * RAYS);
+    assert_in_range(hit_count, count * SURVEY_RAYS / 3, count * SURVEY_RAYS);
 }
 
 static void its_triangles_and_bounds_are_those_of_the_mesh(void **state)
@@ -422,9 +375,9 @@ static void a_batch_finds_fields_deep_in_a_world(void **state)
     terrain land = terrain_random(5, 5, &random);
     land.grid.first_column = land.grid.first_row = -2;
     rpb_shape *shapes[2] = {terrain_field(&land, NULL), terrain_mesh(&land)};
-    rpb_ray rays[RAYS];
-    rpb_hit hits[2][RAYS];
-    for (size_t i = 0; i < RAYS; i++)
+    rpb_ray rays[SURVEY_RAYS];
+    rpb_hit hits[2][SURVEY_RAYS];
+    for (size_t i = 0; i < SURVEY_RAYS; i++)
         rays[i] = rpb_ray_from(vec3_scale(rng_vec3(&random, -1, 1), 1e-9f),
                                vec3_along(V(0, 1, 0), rng_direction(&random), 0.01f));
     for (size_t side = 0; side < 2; side++) {
@@ -436,7 +389,7 @@ static void a_batch_finds_fields_deep_in_a_world(void **state)
             colliders[i].transform = placed(V(0, size, 0), 0, V(size, size / 99, size));
         }
         assert_ok(rpb_world_add_batch(world, colliders, COUNT_OF(colliders)));
-        assert_int_equal(rpb_cast_batch(world, rays, RAYS, NULL, hits[side]), RAYS);
+        assert_int_equal(rpb_cast_batch(world, rays, SURVEY_RAYS, NULL, hits[side]), SURVEY_RAYS);
         rpb_world_destroy(world);
         rpb_shape_release(shapes[side]);
     }

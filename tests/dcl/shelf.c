@@ -48,7 +48,8 @@ static const rpb_model_channel channels[] = {
     {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, away},
     {0, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, aside},
 };
-static const rpb_model_clip clips[] = {{"away", 2, &channels[0], 1}, {"aside", 2, &channels[1], 1}};
+static const rpb_model_clip clips[] = {{"away", 2, &channels[0], 1, NULL, 0},
+                                       {"aside", 2, &channels[1], 1, NULL, 0}};
 
 static const struct {
     const char *path;

@@ -23,7 +23,8 @@ static const rpb_model_channel channels[] = {
     {1, RPB_MODEL_POSITION, RPB_MODEL_LINEAR, 2, times, slide},
     {1, RPB_MODEL_ROTATION, RPB_MODEL_LINEAR, 2, times, turn},
     {0, RPB_MODEL_SCALE, RPB_MODEL_STEP, 2, times, slide}};
-static const rpb_model_clip clips[] = {{"open", 1, channels, 2}, {"shut", 1, channels + 1, 2}};
+static const rpb_model_clip clips[] = {{"open", 1, channels, 2, NULL, 0},
+                                       {"shut", 1, channels + 1, 2, NULL, 0}};
 static const rpb_model door = {&mesh, 1, nodes, 2, clips, .clip_count = 2};
 
 typedef struct embedder {

@@ -1,6 +1,8 @@
 // Checks what a model reader gives against what model.h promises, and casts at it.
 #include "model.h"
 
+#include "rayprobe/animation.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -131,6 +133,24 @@ static void cast_at_first_parts(const rpb_model *model)
     rpb_world_destroy(world);
 }
 
+// Only numbers that overflow keep a model that was read from playing.
+static void play_first_clip(const rpb_model *model)
+{
+    rpb_rig *rig;
+    rpb_world *world;
+    if (model->clip_count == 0) return;
+    rpb_status status = rpb_rig_create(model, NULL, &rig);
+    REQUIRE(status == RPB_OK || status == RPB_ERROR_NOT_FINITE || status == RPB_ERROR_LIMIT);
+    if (!rig) return;
+    REQUIRE(rpb_world_create(NULL, &world) == RPB_OK);
+    rpb_playback halfway = rpb_playback_from(0, model->clips->duration / 2);
+    if (rpb_rig_add(rig, world, &(rpb_figure){1, 1, 1, rpb_identity()}) == RPB_OK)
+        (void)rpb_rig_animate(rig, world, 1, &halfway, 1, NULL, 0);
+    check_world(world);
+    rpb_world_destroy(world);
+    rpb_rig_destroy(rig);
+}
+
 void try_model(const uint8_t *data, size_t size, const char *name)
 {
     if (rpb_format_detect(data, size, name) != rpb_format_detect(NULL, 0, name)) return;
@@ -142,5 +162,6 @@ void try_model(const uint8_t *data, size_t size, const char *name)
     if (!model) return;
     check_model(model);
     cast_at_first_parts(model);
+    play_first_clip(model);
     rpb_model_destroy(model);
 }

@@ -216,6 +216,39 @@ static void keys_may_start_before_zero(void **state)
     end_reading(&read);
 }
 
+static void a_mesh_keeps_its_morph_targets_only_where_a_clip_drives_them(void **state)
+{
+    (void)state;
+    reading read = {0};
+    assert_ok(read_sample(
+        &read, KEYS
+        ", 'nodes': [{'mesh': 0}, {'mesh': 0, 'weights': [1]}],"
+        "'scenes': [{'nodes': [0, 1]}]," PRIMITIVE(
+            ", 'targets': [{'POSITION': 0}, {}, {'POSITION': 8}]") ","
+                                                                   "'animations': [{'samplers': "
+                                                                   "[{'input': 4, 'output': 1}, "
+                                                                   "{'input': 1, 'output': 2}],"
+                                                                   "'channels': [" CHANNEL(
+                                                                       0, 1,
+                                                                       weights) "," CHANNEL(1, 1,
+                                                                                            scale) "]}]"));
+    assert_int_equal(read.warning_count, 1);
+    assert_contains(read.warning.message, "morph target 2 is left out");
+    const rpb_model *model = read.model;
+    const rpb_model_mesh *morphed = &model->meshes[model->nodes[1].mesh];
+    assert_int_equal(model->meshes[model->nodes[0].mesh].morph_count, 0);
+    assert_true(morphed->morph_count == 3 && morphed->morph_weights[0] == 1);
+    assert_vec3_near(morphed->vertices[2], 4, 8, -4, 0);
+    assert_vec3_near(morphed->morph_offsets[6], 2, 4, -2, 0);
+    assert_vec3_near(morphed->morph_offsets[7], 0, 0, 0, 0);
+
+    const rpb_model_clip *clip = model->clips;
+    assert_true(clip->channel_count == 1 && clip->channels->property == RPB_MODEL_SCALE);
+    assert_true(clip->morph_channel_count == 1 && clip->morph_channels->node == 1);
+    assert_true(clip->morph_channels->times[0] == 3 && clip->morph_channels->values[2] == 4);
+    end_reading(&read);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +262,7 @@ int main(void)
 #endif
         cmocka_unit_test(real_models_have_the_clips_that_another_reader_finds),
         cmocka_unit_test(keys_may_start_before_zero),
+        cmocka_unit_test(a_mesh_keeps_its_morph_targets_only_where_a_clip_drives_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 # What must hold for any build: its answers, its headers and its exports.
 
-add_executable(test-portable-hash main.c answers.c stage.c terrain.c)
+include(sources.cmake)
+add_executable(test-portable-hash ${hash_sources})
 rayprobe_configure(test-portable-hash)
 target_link_libraries(test-portable-hash PRIVATE rayprobe)
 add_test(NAME portable-hash COMMAND test-portable-hash)

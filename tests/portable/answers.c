@@ -1,6 +1,7 @@
 // Asks each kind of query on each stage, and hashes every bit of the answers.
 #include "answers.h"
 
+#include "figures.h"
 #include "stage.h"
 #include "terrain.h"
 
@@ -270,7 +271,9 @@ uint64_t hash_answers(rpb_isa isa, tally tallies[QUERY_KINDS])
         if (failed) return 0;
     }
 
-    if (!walk_on_terrain(isa, &tallies[STAGE_KINDS], &tallies[STAGE_KINDS + 1])) return 0;
+    if (!walk_on_terrain(isa, &tallies[STAGE_KINDS], &tallies[STAGE_KINDS + 1]) ||
+        !shoot_at_figures(isa, &tallies[STAGE_KINDS + 2]))
+        return 0;
 
     uint64_t hash = 0;
     for (size_t kind = 0; kind < QUERY_KINDS; kind++)

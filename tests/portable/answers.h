@@ -1,6 +1,6 @@
 // The hash of the answers to a million seeded queries, which every build must arrive at.
 //
-// answers.c, stage.c and terrain.c call nothing but the public API. Compile them with
+// The files that sources.cmake lists call nothing but the public API. Compile them with
 // -ffp-contract=off, since they work out the queries.
 #ifndef TESTS_PORTABLE_ANSWERS_H
 #define TESTS_PORTABLE_ANSWERS_H
@@ -10,9 +10,9 @@
 #include "rayprobe/world.h"
 
 // To be changed only with the queries, or with an answer that is meant to change.
-#define RECORDED_HASH UINT64_C(0x7c2bc9150fb7191b)
+#define RECORDED_HASH UINT64_C(0x8d01a8286eb2869c)
 
-enum { STAGE_KINDS = 14, QUERY_KINDS = STAGE_KINDS + 2 }; // The last two are on terrain.
+enum { STAGE_KINDS = 14, QUERY_KINDS = STAGE_KINDS + 3 }; // Walks, terrain and figures follow.
 
 // Returns 0 if a scene could not be made, as when `isa` is not available. `tallies` may be NULL.
 uint64_t hash_answers(rpb_isa isa, tally tallies[QUERY_KINDS]);

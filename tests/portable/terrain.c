@@ -6,8 +6,6 @@
 #include "rayprobe/character.h"
 #include "rayprobe/heightfield.h"
 
-#include <string.h>
-
 enum { SIDE = 33, BLOCKS = 40, TURNTABLE = BLOCKS + 1, FIGURES = 3, TICKS = 1500 };
 
 typedef struct park {
@@ -50,17 +48,6 @@ static void lay_out(park *p)
         expect_ok(p, rpb_world_add(p->world, &collider));
     }
     rpb_shape_release(ground);
-}
-
-static void note_bytes(tally *t, const void *bytes, size_t size, bool is_hit)
-{
-    t->asked++;
-    t->hit += is_hit;
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, (const char *)bytes + at, sizeof word);
-        t->hash = mix(t->hash, word);
-    }
 }
 
 static void walk(park *p, const rpb_shape *figure, tally *moves, tally *rays)

@@ -168,7 +168,10 @@ rpb_ray ray_towards(rpb_vec3 origin, rpb_vec3 target)
 
 rpb_hit missed_hit(void)
 {
-    return (rpb_hit){.flags = RPB_HIT_MISS, .distance = INFINITY, .triangle = RPB_NO_TRIANGLE};
+    return (rpb_hit){.flags = RPB_HIT_MISS,
+                     .distance = INFINITY,
+                     .triangle = RPB_NO_TRIANGLE,
+                     .joint = RPB_NO_JOINT};
 }
 
 rpb_hit cast_with(const rpb_world *world, rpb_ray ray, const rpb_cast_options *options)

@@ -1,6 +1,7 @@
 // The animator, on a small model whose poses can be worked out by hand.
 #include "decentraland/scene/animator.h"
 #include "decentraland/protocol/components.h"
+#include "kits/animation/check.h"
 #include "kits/animation/clip.h"
 #include "support/support.h"
 
@@ -38,8 +39,9 @@ static const rpb_model_channel channels[] = {
 };
 
 static const rpb_model_clip clips[] = {
-    {"rise", 2, &channels[0], 1}, {"push", 2, &channels[1], 1}, {"cube", 2, &channels[2], 1},
-    {"turn", 2, &channels[3], 1}, {"skin", 2, &channels[4], 1},
+    {"rise", 2, &channels[0], 1, NULL, 0}, {"push", 2, &channels[1], 1, NULL, 0},
+    {"cube", 2, &channels[2], 1, NULL, 0}, {"turn", 2, &channels[3], 1, NULL, 0},
+    {"skin", 2, &channels[4], 1, NULL, 0},
 };
 
 static const rpb_model model = {
@@ -219,7 +221,7 @@ static void unsound_channels_are_refused(void **state)
     };
     assert_true(rpb_clips_are_valid(&model));
     for (size_t i = 0; i < COUNT_OF(unsound); i++) {
-        rpb_model_clip clip = {"", 2, &unsound[i], 1};
+        rpb_model_clip clip = {"", 2, &unsound[i], 1, NULL, 0};
         rpb_model broken = {.nodes = nodes, .node_count = NODES, .clips = &clip, .clip_count = 1};
         assert_false(rpb_clips_are_valid(&broken));
     }

@@ -1,5 +1,6 @@
 // Poses of models that people animated, against three.js. Skipped without RAYPROBE_DATA.
 #include "decentraland/scene/animator.h"
+#include "kits/animation/check.h"
 #include "kits/animation/clip.h"
 #include "rayprobe/io.h"
 #include "support/support.h"

@@ -7,23 +7,25 @@
 
 enum { CELLS = 7, TRIANGLES = 4 * CELLS * CELLS + 1, PROBES = 7 };
 
-static const rpb_leaf *get_leaf(const rpb_shape *shape, uint32_t number, rpb_leaf *room)
+static const rpb_leaf *get_leaf(const rpb_shape *shape, double share, uint32_t number,
+                                rpb_leaf *room)
 {
+    (void)share;
     const rpb_shape *mesh = *(rpb_shape *const *)shape->data;
-    return mesh->kind->surface.get_leaf(mesh, number, room);
+    return mesh->kind->surface.get_leaf(mesh, 0, number, room);
 }
 
 static void find_all(const rpb_shape *shape, rpb_surface_query *query)
 {
     query->reach.has_frame = false;
     for (uint32_t i = (uint32_t)rpb_mesh_leaf_count(*(rpb_shape *const *)shape->data); i-- > 0;)
-        query->take(query, get_leaf(shape, i, NULL), i);
+        query->take(query, get_leaf(shape, 0, i, NULL), i);
 }
 
 static rpb_shape *unscreened(rpb_shape *mesh)
 {
     static const rpb_shape_class plain_class = {RPB_SHAPE_MESH, RPB_FAMILY_SURFACE,
-                                                .surface = {find_all, get_leaf}};
+                                                .surface = {find_all, get_leaf, NULL}};
     rpb_shape *plain;
     assert_ok(rpb_shape_create(&plain_class, NULL, sizeof(rpb_shape *), &plain));
     *(rpb_shape **)plain->data = mesh;

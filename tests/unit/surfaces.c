@@ -12,8 +12,10 @@ static rpb_vec3 corner_of(uint32_t triangle, uint32_t corner)
     return V((float)row / 8, (float)(row * row % 5) / 2, (float)(vertex % 2) * 4);
 }
 
-static const rpb_leaf *get_leaf(const rpb_shape *shape, uint32_t number, rpb_leaf *room)
+static const rpb_leaf *get_leaf(const rpb_shape *shape, double share, uint32_t number,
+                                rpb_leaf *room)
 {
+    (void)share;
     (void)shape;
     for (uint32_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
         room->triangles[lane] = number * RPB_LEAF_SIZE + lane;
@@ -30,13 +32,13 @@ static void find_near(const rpb_shape *shape, rpb_surface_query *query)
 {
     rpb_leaf room;
     for (uint32_t number = LEAVES; number-- > 0;)
-        query->take(query, get_leaf(shape, number, &room), number);
+        query->take(query, get_leaf(shape, 0, number, &room), number);
 }
 
 static rpb_shape *make_strip(void)
 {
     static const rpb_shape_class strip_class = {RPB_SHAPE_MESH, RPB_FAMILY_SURFACE,
-                                                .surface = {find_near, get_leaf}};
+                                                .surface = {find_near, get_leaf, NULL}};
     rpb_shape *strip;
     assert_ok(rpb_shape_create(&strip_class, NULL, 0, &strip));
     strip->triangle_count = TRIANGLES;

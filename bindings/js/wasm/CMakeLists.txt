@@ -23,9 +23,8 @@ target_link_options(module PRIVATE -mexec-model=reactor ${exports} ${stack}
   LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free)
 
 # The native builds' checks of one answer, as WASI programs over the same library.
-add_executable(hash EXCLUDE_FROM_ALL
-  ${root}/tests/portable/main.c ${root}/tests/portable/answers.c ${root}/tests/portable/stage.c
-  ${root}/tests/portable/terrain.c)
+include(${root}/tests/portable/sources.cmake)
+add_executable(hash EXCLUDE_FROM_ALL ${hash_sources})
 add_executable(simd EXCLUDE_FROM_ALL ${root}/tests/unit/simd.c ${root}/tests/unit/simd_main.c)
 target_include_directories(simd PRIVATE ${root}/src ${root}/tests)
 foreach(check hash simd)

@@ -8,12 +8,6 @@
 // Each takes about the square root of the condition number, and then doubles the digits.
 enum { NEWTON_STEPS = 8 };
 
-// A matrix as a rotation applied after a stretch, which also holds any mirroring.
-typedef struct polar {
-    rpb_dquat rotation;
-    rpb_dmat stretch;
-} polar;
-
 static int handedness_of(const rpb_transform *t)
 {
     return rpb_orientation((rpb_vec3){0, 0, 0}, t->x, t->y, t->z);
@@ -74,32 +68,53 @@ static rpb_dquat quaternion_of(const rpb_dmat *r)
 }
 
 // The stretch is whatever the rotation leaves over, so the two always give the matrix back.
-static polar split(const rpb_dmat *m, double handedness)
+static rpb_polar split(const rpb_dmat *m, double handedness)
 {
     rpb_dmat r = nearest_rotation((rpb_dmat){
         rpb_scale(m->x, handedness), rpb_scale(m->y, handedness), rpb_scale(m->z, handedness)});
     rpb_dquat rotation = quaternion_of(&r);
     r = rpb_rotation_matrix(rotation, (rpb_dvec){1, 1, 1});
-    return (polar){rotation,
-                   {rpb_apply_transposed(&r, m->x), rpb_apply_transposed(&r, m->y),
-                    rpb_apply_transposed(&r, m->z)}};
+    return (rpb_polar){rotation,
+                       {rpb_apply_transposed(&r, m->x), rpb_apply_transposed(&r, m->y),
+                        rpb_apply_transposed(&r, m->z)}};
 }
 
-static void blend_matrices(const rpb_transform *from, const rpb_transform *to, int handedness,
-                           double share, rpb_transform *blend)
+static void blend_matrices(const rpb_polar ends[2], double share, rpb_transform *blend)
 {
-    rpb_dmat start = rpb_linear_part(from), end = rpb_linear_part(to);
-    polar a = split(&start, handedness), b = split(&end, handedness);
-    rpb_dquat p = a.rotation, q = b.rotation;
+    rpb_dquat p = ends[0].rotation, q = ends[1].rotation;
     double rest = 1 - share;
     double weight = p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w < 0 ? -share : share;
     rpb_dquat turn = {p.x * rest + q.x * weight, p.y * rest + q.y * weight,
                       p.z * rest + q.z * weight, p.w * rest + q.w * weight};
     rpb_dmat rotation = rpb_rotation_matrix(turn, (rpb_dvec){1, 1, 1});
-    rpb_dmat stretch = weigh(&a.stretch, rest, &b.stretch, share);
+    rpb_dmat stretch = weigh(&ends[0].stretch, rest, &ends[1].stretch, share);
     blend->x = rpb_narrow(rpb_apply(&rotation, stretch.x));
     blend->y = rpb_narrow(rpb_apply(&rotation, stretch.y));
     blend->z = rpb_narrow(rpb_apply(&rotation, stretch.z));
+}
+
+void rpb_blend_plan_make(const rpb_transform *from, const rpb_transform *to, rpb_blend_plan *plan)
+{
+    int handedness = handedness_of(from);
+    plan->blends = handedness * handedness_of(to) > 0;
+    plan->turns =
+        plan->blends && (!rpb_vec3_equal(from->x, to->x) || !rpb_vec3_equal(from->y, to->y) ||
+                         !rpb_vec3_equal(from->z, to->z));
+    if (!plan->turns) return;
+    rpb_dmat start = rpb_linear_part(from), end = rpb_linear_part(to);
+    plan->ends[0] = split(&start, handedness);
+    plan->ends[1] = split(&end, handedness);
+}
+
+rpb_transform rpb_blend_by_plan(const rpb_blend_plan *plan, const rpb_transform *from,
+                                const rpb_transform *to, double share)
+{
+    if (!plan->blends) return *from;
+    rpb_transform blend = *from;
+    rpb_dvec start = rpb_widen(from->position), way = rpb_sub(rpb_widen(to->position), start);
+    if (rpb_largest(way) > 0) blend.position = rpb_narrow(rpb_along(start, way, share));
+    if (plan->turns) blend_matrices(plan->ends, share, &blend);
+    return rpb_transform_is_finite(&blend) ? blend : *from;
 }
 
 rpb_transform rpb_transform_blend(const rpb_transform *from, const rpb_transform *to, double share)
@@ -107,19 +122,25 @@ rpb_transform rpb_transform_blend(const rpb_transform *from, const rpb_transform
     if (share >= 1) return *to;
     if (!(share > 0) || !rpb_transform_is_finite(from) || !rpb_transform_is_finite(to))
         return *from;
-    int handedness = handedness_of(from);
-    if (handedness * handedness_of(to) <= 0) return *from;
-
-    rpb_transform blend = *from;
-    rpb_dvec start = rpb_widen(from->position), way = rpb_sub(rpb_widen(to->position), start);
-    if (rpb_largest(way) > 0) blend.position = rpb_narrow(rpb_along(start, way, share));
-    if (!rpb_vec3_equal(from->x, to->x) || !rpb_vec3_equal(from->y, to->y) ||
-        !rpb_vec3_equal(from->z, to->z))
-        blend_matrices(from, to, handedness, share, &blend);
-    return rpb_transform_is_finite(&blend) ? blend : *from;
+    rpb_blend_plan plan;
+    rpb_blend_plan_make(from, to, &plan);
+    return rpb_blend_by_plan(&plan, from, to, share);
 }
 
 bool rpb_transforms_blend(const rpb_transform *from, const rpb_transform *to)
 {
     return handedness_of(from) * handedness_of(to) > 0;
+}
+
+rpb_quat rpb_transform_split(const rpb_transform *transform, rpb_transform *rest)
+{
+    *rest = *transform;
+    int handedness = handedness_of(transform);
+    if (handedness == 0) return (rpb_quat){0, 0, 0, 1};
+    rpb_dmat m = rpb_linear_part(transform);
+    rpb_polar parts = split(&m, handedness);
+    rest->x = rpb_narrow(parts.stretch.x);
+    rest->y = rpb_narrow(parts.stretch.y);
+    rest->z = rpb_narrow(parts.stretch.z);
+    return rpb_dquat_narrow(parts.rotation);
 }

@@ -18,7 +18,7 @@ const char *rpb_status_text(rpb_status status)
         [RPB_ERROR_ARGUMENT] = "an argument has a value that it cannot take",
         [RPB_ERROR_NOT_FINITE] = "a number is NaN or infinite",
         [RPB_ERROR_NEGATIVE_SIZE] = "a size, radius or height is negative",
-        [RPB_ERROR_INDEX] = "a triangle names a vertex that does not exist",
+        [RPB_ERROR_INDEX] = "a vertex, joint or clip is named that does not exist",
         [RPB_ERROR_ZERO_TRANSFORM] = "the transform is all zeros",
         [RPB_ERROR_ZERO_DIRECTION] = "the direction has no length",
         [RPB_ERROR_RANGE] = "the range must have 0 <= min_distance <= max_distance",

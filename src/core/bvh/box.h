@@ -1,6 +1,8 @@
 // Axis-aligned boxes in vector registers. The fourth lanes are never looked at.
 #pragma once
 
+#include "rayprobe/transform.h"
+
 #include "core/base/simd.h"
 
 #include <float.h>
@@ -50,4 +52,19 @@ RPB_INLINE rpb_box rpb_box_pad(rpb_box box)
     rpb_f4 pad = rpb_f4_mul(size, rpb_f4_splat(RPB_BOX_PADDING));
     return (rpb_box){rpb_f4_max(rpb_f4_sub(box.min, pad), rpb_f4_splat(-FLT_MAX)),
                      rpb_f4_min(rpb_f4_add(box.max, pad), rpb_f4_splat(FLT_MAX))};
+}
+
+RPB_INLINE rpb_box rpb_box_grow(rpb_box box, float distance)
+{
+    return (rpb_box){rpb_f4_sub(box.min, rpb_f4_splat(distance)),
+                     rpb_f4_add(box.max, rpb_f4_splat(distance))};
+}
+
+// Adding zero turns -0 into 0, or else the sign would follow the order in which boxes were joined.
+RPB_INLINE rpb_bounds rpb_box_bounds(rpb_box box)
+{
+    float min[4], max[4];
+    rpb_f4_store(min, rpb_f4_add(box.min, rpb_f4_splat(0)));
+    rpb_f4_store(max, rpb_f4_add(box.max, rpb_f4_splat(0)));
+    return (rpb_bounds){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
 }

@@ -9,14 +9,14 @@
 typedef uint32_t rpb_ref;
 
 typedef enum rpb_step {
-    RPB_STEP_NONE,    // RPB_NO_REF or RPB_NO_CHILD.
-    RPB_STEP_BRANCH,  // A node of a world's tree.
-    RPB_STEP_SOLID,   // A solid's record: test its own box.
-    RPB_STEP_MESH,    // A surface's record: take the ray into its space.
-    RPB_STEP_NODE,    // A node of a mesh's tree.
-    RPB_STEP_LEAF,    // A leaf of it: pick out the triangles that may be hit.
-    RPB_STEP_PASSAGE, // A record in a history: place it at the ray's time.
-    RPB_STEP_FIELD,   // The root of a height field: cross all of it.
+    RPB_STEP_NONE,     // RPB_NO_REF or RPB_NO_CHILD.
+    RPB_STEP_BRANCH,   // A node of a world's tree.
+    RPB_STEP_SOLID,    // A solid's record: test its own box.
+    RPB_STEP_MESH,     // A surface's record: take the ray into its space.
+    RPB_STEP_NODE,     // A node of a mesh's tree.
+    RPB_STEP_LEAF,     // A leaf of it: pick out the triangles that may be hit.
+    RPB_STEP_PASSAGE,  // A record in a history: place it at the ray's time.
+    RPB_STEP_UNSTORED, // The root of a surface that makes its leaves: a height field or a skin.
 } rpb_step;
 
 #define RPB_NO_REF 0u

@@ -16,7 +16,8 @@ rpb_status rpb_history_create(const rpb_history_options *options, rpb_history **
     *history = NULL;
     if (!options) options = &defaults;
 
-    rpb_history made = {.capacity = 2};
+    rpb_history made = {
+        .capacity = 2, .note_drop = options->note_drop, .context = options->context};
     rpb_status status = rpb_allocator_choose(options->allocator, &made.allocator);
     if (status != RPB_OK) return status;
     if (options->max_ticks > RPB_MAX_TICKS) return RPB_ERROR_LIMIT;
@@ -148,9 +149,10 @@ static rpb_status extend(rpb_history *history, rpb_world *later, double time)
     return RPB_OK;
 }
 
-static void trim(rpb_history *history)
+// Returns how many ticks had to go before their time.
+static size_t trim(rpb_history *history)
 {
-    for (;; drop_oldest(history)) {
+    for (size_t early = 0;; drop_oldest(history)) {
         rpb_rests_expire(&history->rests, history->count > 0
                                               ? rpb_history_period(history, 0)->generation
                                               : UINT64_MAX);
@@ -158,7 +160,8 @@ static void trim(rpb_history *history)
                                history->newest->store.directory_capacity * sizeof(char *);
         if (history->count == 0 || (history->count < history->max_ticks &&
                                     history->memory + history->rest_memory <= history->max_memory))
-            return;
+            return early;
+        early += history->count < history->max_ticks;
     }
 }
 
@@ -181,7 +184,7 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
     rpb_snapshot_release(status == RPB_OK ? history->newest : tick);
     if (status != RPB_OK) return status;
     history->newest = tick;
-    trim(history);
+    size_t dropped = trim(history);
     if (history->count > 0) {
         history->tick_rate =
             (double)history->count / (time - rpb_history_period(history, 0)->start);
@@ -192,13 +195,16 @@ rpb_status rpb_history_record(rpb_history *history, rpb_world *world, double tim
             (rpb_period){time, time, UINT64_MAX, NULL, 0};
         history->was_idle = false;
     }
+    history->dropped_count += dropped;
+    if (dropped > 0 && history->note_drop) history->note_drop(history->context, dropped);
     return RPB_OK;
 }
 
 rpb_status rpb_history_get_info(const rpb_history *history, rpb_history_info *info)
 {
     if (!history || !info) return RPB_ERROR_NULL;
-    *info = (rpb_history_info){.memory = history->memory + history->rest_memory};
+    *info = (rpb_history_info){.memory = history->memory + history->rest_memory,
+                               .dropped_count = history->dropped_count};
     if (history->count == 0) return RPB_OK;
     info->oldest_time = rpb_history_period(history, 0)->start;
     info->newest_time = rpb_history_period(history, history->count - 1)->end;

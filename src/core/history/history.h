@@ -25,6 +25,9 @@ struct rpb_history {
     rpb_world *newest; // With no entry to its movers if there are intervals, which have them all.
     rpb_rests rests;
     size_t max_ticks, max_memory;
+    size_t dropped_count; // For want of memory.
+    void (*note_drop)(void *context, size_t tick_count);
+    void *context;
     size_t memory, rest_memory; // Of the periods and the shapes given up; and of all else.
     rpb_id_map given_up;        // From a shape's block to the last period in which it was given up.
     bool was_idle;              // Whether nothing changed in the last period.

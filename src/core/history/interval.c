@@ -3,9 +3,12 @@
 
 #include "core/base/blend.h"
 #include "core/base/memory.h"
+#include "core/history/joints.h"
+#include "core/shape/skin.h"
 #include "core/world/copy.h"
 #include "core/world/index.h"
 #include "core/world/passage.h"
+#include "core/world/place.h"
 #include "core/world/refit.h"
 
 typedef struct comparison {
@@ -42,7 +45,7 @@ RPB_INLINE void write_like(rpb_record *made, const rpb_record *model, rpb_course
 {
     *made = *model;
     made->course = (uint8_t)course;
-    made->gives_up_shape = false;
+    made->streak = 0; // With the flags of a passage.
     made->changed_in = 0;
     rpb_shape_retain(made->shape);
 }
@@ -57,17 +60,41 @@ static rpb_record *add_other(comparison *c)
     return append(c, &c->others, ref) ? rpb_store_edit(store, ref) : NULL;
 }
 
-// Adds a passage for a collider as the earlier tick had it, which goes as far as `end`.
-static bool add_superseded(comparison *c, const rpb_record *old, const rpb_record *now,
-                           const rpb_transform *end)
+// Writes a passage from a collider's earlier record to `end`, with a shape of the caller's choice.
+static void write_from(rpb_record *passage, const rpb_record *old, rpb_course course,
+                       rpb_shape *shape, const rpb_transform *end)
 {
-    rpb_record *passage = add_other(c);
-    if (!passage) return false;
-    write_like(passage, old, RPB_COURSE_SUPERSEDED);
+    rpb_record model = *old;
+    model.shape = shape;
+    write_like(passage, &model, course);
     rpb_record_place(passage, end);
     passage->before = old->transform;
-    passage->gives_up_shape = old->shape != now->shape;
-    return true;
+    rpb_skin_way *way = rpb_shape_way(shape);
+    passage->has_way = way != NULL;
+    if (way) rpb_blend_plan_make(&old->transform, end, &way->plan);
+}
+
+// For a collider that has done more than move. One passage serves a skin that was only posed, since
+// its way ends in its later shape. Any other arrives in place of what it was.
+static bool write_replaced(comparison *c, const rpb_record *old, const rpb_record *now,
+                           bool continues, bool blends, rpb_record *made)
+{
+    bool is_posed = continues && rpb_shape_is_skin(now->shape);
+    rpb_shape *shape =
+        is_posed ? rpb_skin_between(old->shape, now->shape) : rpb_shape_retain(old->shape);
+    if (!shape) return false;
+    const rpb_skin_way *way = rpb_shape_way(shape);
+    bool is_whole = way && way->to == now->shape && blends && old->layers == now->layers;
+    if (!is_whole) write_like(made, now, RPB_COURSE_ARRIVING);
+    rpb_record *passage = is_whole ? made : add_other(c);
+    if (passage) {
+        write_from(passage, old, is_whole ? RPB_COURSE_BLENDED : RPB_COURSE_SUPERSEDED, shape,
+                   blends ? &now->transform : &old->transform);
+        passage->gives_up_shape = old->shape != now->shape;
+        c->changes->has_posed_skins |= is_whole;
+    }
+    rpb_shape_release(shape);
+    return passage != NULL;
 }
 
 // Whether two transforms of a collider blend. Its placements nearly always tell.
@@ -82,20 +109,22 @@ static bool write_change(comparison *c, rpb_ref ref, rpb_record *made)
 {
     const rpb_record *now = rpb_store_read(&c->later->store, ref);
     const rpb_record *old = same_collider_in(c->earlier, now, ref);
-    bool continues = old && old->shape == now->shape && old->jumped_in == now->jumped_in;
-    bool keeps_layers = continues && old->layers == now->layers;
-    if (keeps_layers && rpb_same_transform(old, &now->transform)) {
+    bool continues = old && old->jumped_in == now->jumped_in &&
+                     (old->shape == now->shape || rpb_shapes_are_versions(old->shape, now->shape));
+    bool only_moves = continues && old->shape == now->shape && old->layers == now->layers;
+    if (only_moves && rpb_same_transform(old, &now->transform)) {
         write_like(made, now, RPB_COURSE_FIXED);
         return true;
     }
     bool blends = continues && is_blending(old, now);
-    if (blends && keeps_layers) {
+    if (blends && only_moves) {
         write_like(made, now, RPB_COURSE_BLENDED);
         made->before = old->transform;
         return true;
     }
+    if (old) return write_replaced(c, old, now, continues, blends, made);
     write_like(made, now, RPB_COURSE_ARRIVING);
-    return !old || add_superseded(c, old, now, blends ? &now->transform : &old->transform);
+    return true;
 }
 
 static bool copy_mover(void *context, rpb_ref original, rpb_ref copy)
@@ -159,21 +188,24 @@ static bool compare(comparison *c)
     return true;
 }
 
-// Enlarges the boxes of the passages that blend, which have been those at their ends.
-static void enclose_passages(rpb_world *changes)
+// Enlarges the boxes of the passages that blend, which have been those at their ends. Returns
+// whether any is attached to a joint.
+static bool enclose_passages(rpb_store *store)
 {
-    rpb_store *store = &changes->store;
+    bool has_attachments = false;
     for (uint32_t block = 0; block < store->block_count; block++) {
         const rpb_record *records = rpb_store_block_of(store, block, &rpb_record_blocks);
         for (size_t i = 0; records && i < RPB_BLOCK_RECORDS; i++) {
             const rpb_record *passage = &records[i];
             if (!rpb_passage_blends(passage)) continue;
+            rpb_box end =
+                passage->has_way ? rpb_record_box(passage) : rpb_box_in_tree(store, passage);
             rpb_node_set_box(rpb_store_edit(store, passage->slot), rpb_slot_lane(passage->slot),
-                             rpb_passage_box(passage, rpb_box_in_tree(store, passage)));
+                             rpb_passage_box(passage, end));
+            has_attachments |= passage->shape->is_attached;
         }
     }
-    rpb_refit_whole(changes, RPB_MAIN);
-    rpb_refit_whole(changes, RPB_MOVING);
+    return has_attachments;
 }
 
 rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const rpb_world *later,
@@ -191,7 +223,11 @@ rpb_status rpb_interval_make(rpb_world *changes, const rpb_world *earlier, const
         is_made &&
         rpb_tree_rebuild(store, &changes->trees[RPB_MAIN], others, c.others.count) == RPB_OK &&
         rpb_index_build(store, rpb_world_count(changes), &changes->ids) == RPB_OK;
-    if (is_made) enclose_passages(changes);
+    if (is_made && enclose_passages(store)) is_made = rpb_tie_attachments(changes, later);
+    if (is_made) {
+        rpb_refit_whole(changes, RPB_MAIN);
+        rpb_refit_whole(changes, RPB_MOVING);
+    }
     rpb_world_find_entries(changes);
     rpb_release(&store->allocator, others, c.others.capacity, sizeof *others);
     return is_made ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY;
@@ -214,8 +250,8 @@ static bool visit_if_given_up(void *context, rpb_ref ref, const rpb_record *reco
 {
     (void)ref;
     const memory_visit *v = context;
-    const rpb_shape *successor = NULL;
     if (!record->gives_up_shape) return true;
+    const rpb_shape *successor = record->has_way ? rpb_shape_way(record->shape)->to : NULL;
     rpb_index_visit(&v->changes->store, &v->changes->ids, rpb_record_key(record),
                     keep_arriving_shape, &successor);
     rpb_shape_visit_blocks(record->shape, successor, v->visit, v->context);
@@ -224,6 +260,8 @@ static bool visit_if_given_up(void *context, rpb_ref ref, const rpb_record *reco
 
 void rpb_interval_visit_given_up(const rpb_world *changes, rpb_block_visitor *visit, void *context)
 {
-    rpb_tree_visit(&changes->store, changes->trees[RPB_MAIN].root, visit_if_given_up,
-                   &(memory_visit){changes, visit, context});
+    memory_visit v = {changes, visit, context};
+    rpb_tree_visit(&changes->store, changes->trees[RPB_MAIN].root, visit_if_given_up, &v);
+    if (changes->has_posed_skins)
+        rpb_tree_visit(&changes->store, changes->trees[RPB_MOVING].root, visit_if_given_up, &v);
 }

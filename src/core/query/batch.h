@@ -158,6 +158,8 @@ RPB_INLINE void run_meshes(flight *f, lane_mask set)
 RPB_INLINE lane_mask run_passages(flight *f, lane_mask set, bool any)
 {
     lane_mask ended = 0;
+    FOR_EACH_WALKER (i, set)
+        rpb_fetch_passage(item_at(walker_at(f, i), f->refs[i], true));
     FOR_EACH_WALKER (i, set) {
         walker *w = walker_at(f, i);
         f->refs[i] = meet_passage(w, item_at(w, f->refs[i], true), any);
@@ -268,7 +270,7 @@ RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
             ended = run_world(f, branches, solids, any);
             bits = read_steps(f->refs);
         }
-        lane_mask fields = waiting_at(bits, RPB_STEP_FIELD);
+        lane_mask fields = waiting_at(bits, RPB_STEP_UNSTORED);
         if (fields) {
             ended |= run_fields(f, fields, any);
             bits = read_steps(f->refs);

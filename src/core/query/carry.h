@@ -57,7 +57,8 @@ RPB_NOINLINE void carry_over_field(const rpb_field *field, rpb_surface_query *qu
 static bool carry(const rpb_shape *surface, rpb_surface_query *query, rpb_lane_taker *take)
 {
     rpb_step step = rpb_ref_step(surface->root);
+    if (step == RPB_STEP_UNSTORED && rpb_shape_is_skin(surface)) return false;
     if (step == RPB_STEP_NODE) carry_through_mesh(surface, query, take);
-    if (step == RPB_STEP_FIELD) carry_over_field(surface->data, query, take);
+    if (step == RPB_STEP_UNSTORED) carry_over_field(surface->data, query, take);
     return step != RPB_STEP_NONE;
 }

@@ -1,4 +1,5 @@
 // Takes the rays in flight that are in height fields down to a leaf each, in loops like batch.h's.
+// Those in skins come to the same step, and go all the way through.
 #pragma once
 
 #include "core/query/flight.h"
@@ -80,13 +81,20 @@ RPB_NOINLINE lane_mask run_field_leaves(flight *f, lane_mask set, bool any)
 
 RPB_INLINE lane_mask run_fields(flight *f, lane_mask set, bool any)
 {
-    lane_mask alone = 0, ended = 0; // Those whose stacks leave no room go all the way at once.
+    lane_mask in_skins = 0, alone = 0,
+              ended = 0; // Those whose stacks leave no room go all the way at once.
     FOR_EACH_WALKER (i, set & ~f->in_fields) {
         walker *w = walker_at(f, i);
-        if (!RPB_RARELY(w->top >= stack_of(w) + GROUPS_UNDER_FIELD)) continue;
-        alone |= 1u << i;
-        ended |= (lane_mask)cross_field(w, any) << i;
+        if (RPB_RARELY(rpb_shape_is_skin(w->record->shape))) {
+            alone |= 1u << i;
+            in_skins |= (lane_mask)approach_skin(w) << i;
+        } else if (RPB_RARELY(w->top >= stack_of(w) + GROUPS_UNDER_FIELD)) {
+            alone |= 1u << i;
+            ended |= (lane_mask)cross_field(w, any) << i;
+        }
     }
+    FOR_EACH_WALKER (i, in_skins)
+        ended |= (lane_mask)cross_skin(walker_at(f, i), any) << i;
     set &= ~alone;
     descend_fields(f, set);
     ended |= run_field_leaves(f, stopped_at(f, set, AT_LEAF), any);

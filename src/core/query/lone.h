@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/shortlist.h"
-#include "core/query/walk.h"
+#include "core/query/skin_walk.h"
 
 RPB_INLINE rpb_ref first_child(walker *w, const rpb_node *node, bool in_world, bool any)
 {
@@ -71,6 +71,12 @@ RPB_NOINLINE bool cross_field(walker *w, bool any)
     return false;
 }
 
+RPB_INLINE bool cross_unstored(walker *w, bool any)
+{
+    if (!rpb_shape_is_skin(w->record->shape)) return cross_field(w, any);
+    return approach_skin(w) && cross_skin(w, any);
+}
+
 // Walks from `ref` until RPB_NO_REF comes off the stack. Returns whether anything was hit.
 RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
 {
@@ -92,9 +98,9 @@ RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
             ref = pop(&w->top);
         }
         if (ref == RPB_NO_REF) return w->search.best != NULL;
-        bool is_field = rpb_ref_step(ref) == RPB_STEP_FIELD;
-        if (RPB_RARELY(is_field) && cross_field(w, any)) return true;
-        if (RPB_RARELY(is_field || ref == RPB_NO_CHILD)) ref = pop(&w->top);
+        bool is_unstored = rpb_ref_step(ref) == RPB_STEP_UNSTORED;
+        if (RPB_RARELY(is_unstored) && cross_unstored(w, any)) return true;
+        if (RPB_RARELY(is_unstored || ref == RPB_NO_CHILD)) ref = pop(&w->top);
     }
 }
 

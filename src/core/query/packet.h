@@ -166,7 +166,7 @@ RPB_INLINE void fetch_ahead(const packet *p, const rpb_hit *hits, size_t turn)
     rpb_fetch_lines(p->rays.rays, (BEAM_RAYS + i) * sizeof(rpb_ray), EACH_TURN);
 }
 
-// Returns false if the packet was given up. The world has no passages.
+// Returns false if the packet was given up, as it is at a skin. The world has no passages.
 RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
 {
     rpb_blocks blocks = p->blocks;
@@ -187,7 +187,8 @@ RPB_INLINE bool walk_packet(packet *p, const rpb_hit *hits)
             packet_at_solid(p, rpb_blocks_read(blocks, ref));
         } else if (step == RPB_STEP_MESH) {
             packet_at_mesh(p, rpb_blocks_read(blocks, ref));
-        } else if (step == RPB_STEP_FIELD) {
+        } else if (step == RPB_STEP_UNSTORED) {
+            if (rpb_shape_is_skin(p->record->shape)) return false;
             packet_at_field(p);
         }
     }

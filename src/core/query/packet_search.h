@@ -266,6 +266,7 @@ RPB_INLINE size_t report_packet_search(const packet_search *s, rpb_hit *restrict
                          &hits[i]);
         rpb_report_face((rpb_key){best->record->id, best->record->part}, best->triangle,
                         best->flags, best->normal, &hits[i]);
+        rpb_name_joint(best->record->shape, &hits[i]);
     }
     return hit_count;
 }

@@ -43,10 +43,15 @@ void rpb_write_hit(const rpb_piece *piece, const rpb_contact *contact, const rpb
     double magnitude = rpb_largest(*origin) + rpb_largest(contact->point) + piece->convex.size;
     // Sizes far beyond the promised range can overflow even doubles, and leave no normal.
     rpb_dvec normal = rpb_has_direction(contact->normal) ? contact->normal : (rpb_dvec){0, 1, 0};
-    *hit = (rpb_hit){.id = piece->key.id, .part = piece->key.part, .triangle = piece->triangle};
+    *hit = (rpb_hit){.id = piece->key.id,
+                     .part = piece->key.part,
+                     .triangle = piece->triangle,
+                     .joint = RPB_NO_JOINT};
     hit->position = tidy_vector(rpb_add(*origin, contact->point), 16 * magnitude);
     hit->normal = tidy_vector(normal, 0x1p20);
-    if (piece->triangle == RPB_NO_TRIANGLE) return;
-    if (rpb_dot(normal, piece->convex.front) < -0x1p-30) hit->flags = RPB_HIT_BACK_FACE;
-    find_weights(&piece->convex, contact->point, hit);
+    if (piece->triangle != RPB_NO_TRIANGLE) {
+        if (rpb_dot(normal, piece->convex.front) < -0x1p-30) hit->flags = RPB_HIT_BACK_FACE;
+        find_weights(&piece->convex, contact->point, hit);
+    }
+    rpb_name_joint(piece->shape, hit);
 }

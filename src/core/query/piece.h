@@ -9,7 +9,8 @@
 // A solid or a triangle, in a space whose origin is the query's.
 typedef struct rpb_piece {
     rpb_key key;
-    uint32_t triangle; // Or RPB_NO_TRIANGLE.
+    uint32_t triangle;      // Or RPB_NO_TRIANGLE.
+    const rpb_shape *shape; // Of its collider.
     rpb_convex convex;
 } rpb_piece;
 
@@ -18,6 +19,7 @@ static inline void rpb_solid_piece(const rpb_record *record, const rpb_dvec *ori
 {
     piece->key = rpb_record_key(record);
     piece->triangle = RPB_NO_TRIANGLE;
+    piece->shape = record->shape;
     rpb_convex_set_solid(&piece->convex, record->shape, &record->transform, origin);
 }
 
@@ -28,6 +30,7 @@ RPB_INLINE void rpb_triangle_piece(const rpb_facet *facet, const rpb_dvec *origi
     rpb_convex *convex = &piece->convex;
     piece->key = rpb_record_key(record);
     piece->triangle = facet->triangle;
+    piece->shape = record->shape;
     if (record->placement == RPB_PLACED_AS_IS) {
         rpb_convex_copy_triangle(convex, facet->leaf, facet->lane, origin);
         return;

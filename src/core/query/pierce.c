@@ -99,7 +99,8 @@ static rpb_facet facet_of(const piercer *p, mark m, rpb_leaf *room)
 {
     const rpb_shape *shape = p->surface->shape;
     uint32_t place = (uint32_t)m & (IS_ON_FACE - 1);
-    const rpb_leaf *leaf = shape->kind->surface.get_leaf(shape, place / RPB_LEAF_SIZE, room);
+    const rpb_leaf *leaf =
+        shape->kind->surface.get_leaf(shape, p->surface->share, place / RPB_LEAF_SIZE, room);
     return rpb_facet_at(p->surface, leaf, place % RPB_LEAF_SIZE);
 }
 
@@ -115,6 +116,7 @@ static void offer_side(const piercer *p, size_t side)
     if (!rpb_cross_facet(facet, &line, &crossing)) return;
     rpb_report_crossing(&line, &crossing, crossing.distance,
                         (rpb_key){p->surface->id, p->surface->part}, facet.triangle, &hit);
+    rpb_name_joint(p->surface->shape, &hit);
     rpb_shortlist_offer(p->hits, &hit);
 }
 

@@ -2,6 +2,7 @@
 // the part of a query that decides its answer, and it is the same for every instruction set.
 #pragma once
 
+#include "core/shape/skin_query.h"
 #include "core/shape/triangle.h"
 #include "core/world/record.h"
 
@@ -132,7 +133,7 @@ RPB_INLINE void rpb_report_point(rpb_d3 origin, rpb_d3 direction, const rpb_cros
     hit->u = (float)(crossing->u * share) + 0.0f;
     hit->v = (float)(crossing->v * share) + 0.0f;
     hit->depth = 0;
-    hit->reserved = 0;
+    hit->joint = RPB_NO_JOINT;
 }
 
 RPB_INLINE void rpb_report_face(rpb_key key, uint32_t triangle, uint32_t flags, rpb_f4 normal,
@@ -156,7 +157,10 @@ RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *cr
 
 RPB_INLINE rpb_hit rpb_miss(void)
 {
-    return (rpb_hit){.flags = RPB_HIT_MISS, .distance = INFINITY, .triangle = RPB_NO_TRIANGLE};
+    return (rpb_hit){.flags = RPB_HIT_MISS,
+                     .distance = INFINITY,
+                     .triangle = RPB_NO_TRIANGLE,
+                     .joint = RPB_NO_JOINT};
 }
 
 // Writes the best hit, or a miss.
@@ -168,4 +172,5 @@ RPB_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
     }
     rpb_report_crossing(&search->line, &search->crossing, search->line.max,
                         (rpb_key){search->best->id, search->best->part}, search->triangle, hit);
+    rpb_name_joint(search->best->shape, hit);
 }

@@ -32,6 +32,7 @@ static void pierce_solid(piercer *p, const rpb_record *record)
         rpb_report_crossing(line, &ends[i], ends[i].distance, (rpb_key){record->id, record->part},
                             RPB_NO_TRIANGLE, &hit);
         hit.flags |= inside;
+        rpb_name_joint(record->shape, &hit);
         rpb_shortlist_offer(&p->hits, &hit);
     }
 }

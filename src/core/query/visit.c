@@ -108,6 +108,7 @@ static void visit_surface(rpb_visit *visit, const rpb_record *record, const rpb_
     const rpb_kernel *kernel = rpb_kernel_of(visit->world);
     surface_visit s;
     s.query.take = visit_leaf;
+    s.query.share = record->share;
     s.visit = visit;
     s.record = record;
     s.merged = merged;

@@ -50,8 +50,10 @@ static const rpb_leaf *leaf_at(const rpb_field *field, rpb_field_place at, rpb_l
     return room;
 }
 
-const rpb_leaf *rpb_field_get_leaf(const rpb_shape *shape, uint32_t number, rpb_leaf *room)
+const rpb_leaf *rpb_field_get_leaf(const rpb_shape *shape, double share, uint32_t number,
+                                   rpb_leaf *room)
 {
+    (void)share;
     const rpb_field *field = shape->data;
     rpb_field_place at = {number % field->leaf_columns, number / field->leaf_columns};
     return leaf_at(field, at, room);

@@ -210,4 +210,5 @@ RPB_INLINE void rpb_field_make_leaf(const rpb_field *field, const rpb_field_tile
 
 // The contract for surfaces.
 void rpb_field_find_near(const rpb_shape *shape, rpb_surface_query *query);
-const rpb_leaf *rpb_field_get_leaf(const rpb_shape *shape, uint32_t number, rpb_leaf *room);
+const rpb_leaf *rpb_field_get_leaf(const rpb_shape *shape, double share, uint32_t number,
+                                   rpb_leaf *room);

@@ -5,7 +5,7 @@ static void copy_surface(const rpb_shape *shape, rpb_vec3 *corners, size_t count
 {
     for (uint32_t number = 0, written = 0; written < count; number++) {
         rpb_leaf room;
-        const rpb_leaf *leaf = shape->kind->surface.get_leaf(shape, number, &room);
+        const rpb_leaf *leaf = shape->kind->surface.get_leaf(shape, 0, number, &room);
         for (uint32_t lane = 0; lane < RPB_LEAF_SIZE; lane++) {
             size_t triangle = leaf->triangles[lane] & ~RPB_LANE_IDLE;
             if (triangle >= count) continue;

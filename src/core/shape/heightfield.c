@@ -26,8 +26,9 @@ static void visit_tiles(const rpb_shape *shape, const rpb_shape *except, rpb_blo
 }
 
 static const rpb_shape_class heightfield_class = {
-    RPB_SHAPE_HEIGHTFIELD, RPB_FAMILY_SURFACE, .surface = {rpb_field_find_near, rpb_field_get_leaf},
-    .finish = release_tiles, .visit_shared = visit_tiles};
+    RPB_SHAPE_HEIGHTFIELD, RPB_FAMILY_SURFACE,
+    .surface = {rpb_field_find_near, rpb_field_get_leaf, NULL}, .finish = release_tiles,
+    .visit_shared = visit_tiles};
 
 static uint32_t groups_of(uint32_t count, uint32_t size)
 {
@@ -58,7 +59,7 @@ static size_t coordinate_count(const rpb_heightfield_grid *grid)
 
 // Makes a field with no coordinates or tiles as yet.
 static rpb_status create(const rpb_heightfield_grid *grid, const rpb_allocator *allocator,
-                         rpb_shape **shape)
+                         const rpb_shape *original, rpb_shape **shape)
 {
     rpb_field plan = {.grid = *grid};
     plan_levels(&plan);
@@ -68,7 +69,8 @@ static rpb_status create(const rpb_heightfield_grid *grid, const rpb_allocator *
         node_count += count_at(&plan, level);
     size_t size = header + node_count * sizeof(rpb_field_node) + tile_count * sizeof(void *) +
                   coordinate_count(grid) * sizeof(float);
-    rpb_status status = rpb_shape_create(&heightfield_class, allocator, size, shape);
+    rpb_status status =
+        rpb_shape_create_version(&heightfield_class, allocator, size, original, shape);
     if (status != RPB_OK) return status;
 
     rpb_field *field = memset((*shape)->data, 0, size);
@@ -81,7 +83,7 @@ static rpb_status create(const rpb_heightfield_grid *grid, const rpb_allocator *
     field->tiles = (rpb_field_tile **)nodes;
     field->coordinates[0] = (float *)(field->tiles + tile_count);
     field->coordinates[1] = field->coordinates[0] + grid->columns + 2;
-    (*shape)->root = rpb_ref_make(0, RPB_STEP_FIELD);
+    (*shape)->root = rpb_ref_make(0, RPB_STEP_UNSTORED);
     (*shape)->triangle_count = 2 * (grid->columns - 1) * (grid->rows - 1);
     return RPB_OK;
 }
@@ -107,7 +109,7 @@ static rpb_vec3 find_anchor(const rpb_shape *shape)
     const rpb_field_tile *tile = rpb_field_tile_at(field, rpb_field_parent(at));
     at = rpb_field_child(at, rpb_lowest_bit(tile->patches[rpb_patch_index(tile, at)].present));
     rpb_leaf leaf;
-    rpb_field_get_leaf(shape, at.row * field->leaf_columns + at.column, &leaf);
+    rpb_field_get_leaf(shape, 0, at.row * field->leaf_columns + at.column, &leaf);
     return rpb_leaf_corner(&leaf, 0, 0);
 }
 
@@ -226,7 +228,7 @@ rpb_status rpb_shape_heightfield(const rpb_heightfield_desc *desc, rpb_shape **s
     if (source.row_stride < row_size) return RPB_ERROR_ARGUMENT;
 
     rpb_shape *made;
-    status = create(grid, desc->allocator, &made);
+    status = create(grid, desc->allocator, NULL, &made);
     if (status != RPB_OK) return status;
     float **coordinates = ((rpb_field *)made->data)->coordinates;
     status = place_samples(grid->spacing[0], grid->first_column, grid->columns, coordinates[0]);
@@ -258,7 +260,7 @@ rpb_status rpb_heightfield_edit(const rpb_shape *field, const rpb_heightfield_re
     rpb_field_source source = {*region, RPB_SAMPLE_FLOAT, (const char *)heights,
                                region->columns * sizeof *heights, NULL};
     rpb_shape *made;
-    status = create(&old->grid, &field->allocator, &made);
+    status = create(&old->grid, &field->allocator, field, &made);
     if (status != RPB_OK) return status;
     memcpy(((rpb_field *)made->data)->coordinates[0], old->coordinates[0],
            coordinate_count(&old->grid) * sizeof(float));

@@ -114,3 +114,18 @@ bool rpb_leaf_fill(rpb_leaf *restrict leaf, const rpb_mesh_desc *desc,
         if (!judge_exactly(leaf, rpb_lowest_bit(lanes))) return false;
     return true;
 }
+
+void rpb_leaf_mark_idle(rpb_leaf *leaf)
+{
+    uint32_t plain = 0;
+    for (uint32_t first = 0; first < RPB_LEAF_SIZE; first += 4) {
+        rpb_f4 corners[3][3];
+        RPB_UNROLL
+        for (int k = 0; k < 3; k++)
+            for (int axis = 0; axis < 3; axis++)
+                corners[k][axis] = rpb_f4_load(&leaf->corners[k][axis][first]);
+        plain |= find_plain_triangles(corners) << first;
+    }
+    for (uint32_t lanes = plain ^ 0xFF; lanes; lanes &= lanes - 1)
+        judge_exactly(leaf, rpb_lowest_bit(lanes));
+}

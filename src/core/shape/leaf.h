@@ -5,7 +5,7 @@
 #include "core/base/vectors.h"
 #include "core/shape/shape.h"
 
-enum { RPB_LEAF_SIZE = 8 };
+enum { RPB_LEAF_SHIFT = 3, RPB_LEAF_SIZE = 1 << RPB_LEAF_SHIFT };
 
 // Marks a lane that can never be hit: a triangle with no area, or none at all.
 #define RPB_LANE_IDLE 0x80000000u
@@ -62,6 +62,9 @@ static inline rpb_vec3 rpb_mesh_corner(const rpb_mesh_desc *desc, size_t triangl
 // Stores these triangles in a leaf, judging afresh which are idle. False if one is not finite.
 bool rpb_leaf_fill(rpb_leaf *restrict leaf, const rpb_mesh_desc *desc,
                    const uint32_t triangles[RPB_LEAF_SIZE]);
+
+// Marks the lanes whose triangles have no area, in a leaf that is finite.
+void rpb_leaf_mark_idle(rpb_leaf *leaf);
 
 RPB_INLINE vectors leaf_corners(const rpb_leaf *leaf, size_t corner)
 {

@@ -5,9 +5,6 @@
 #include "core/bvh/build.h"
 #include "core/shape/surface.h"
 
-enum { LEAF_SHIFT = 3 };
-_Static_assert(1 << LEAF_SHIFT == RPB_LEAF_SIZE, "a planned leaf must fill a stored one");
-
 // It recurses no deeper than the tree is tall.
 static void find_under(const char *data, rpb_ref ref, rpb_surface_query *query)
 {
@@ -28,14 +25,16 @@ static void find_near(const rpb_shape *shape, rpb_surface_query *query)
     find_under(shape->data, shape->root, query);
 }
 
-static const rpb_leaf *get_leaf(const rpb_shape *shape, uint32_t number, rpb_leaf *room)
+static const rpb_leaf *get_leaf(const rpb_shape *shape, double share, uint32_t number,
+                                rpb_leaf *room)
 {
+    (void)share;
     (void)room;
     return (const rpb_leaf *)shape->data + number;
 }
 
 const rpb_shape_class rpb_mesh_class = {RPB_SHAPE_MESH, RPB_FAMILY_SURFACE,
-                                        .surface = {find_near, get_leaf}};
+                                        .surface = {find_near, get_leaf, NULL}};
 
 static rpb_status bound_triangles(const rpb_mesh_desc *desc, uint32_t count,
                                   rpb_box *restrict items, rpb_box *bounds)
@@ -124,11 +123,7 @@ static void reach_under(const char *data, rpb_ref ref, rpb_dvec centre, double *
 
 void rpb_mesh_set_bounds(rpb_shape *shape, rpb_box bounds)
 {
-    // Adding zero turns -0 into 0, or else the sign would follow the order of the triangles.
-    rpb_f4 min = rpb_f4_add(bounds.min, rpb_f4_splat(0));
-    rpb_f4 max = rpb_f4_add(bounds.max, rpb_f4_splat(0));
-    memcpy(&shape->bounds.min, &min, sizeof shape->bounds.min);
-    memcpy(&shape->bounds.max, &max, sizeof shape->bounds.max);
+    shape->bounds = rpb_box_bounds(bounds);
     double farthest = 0;
     reach_under(shape->data, shape->root, rpb_bounds_centre(&shape->bounds), &farthest);
     shape->reach = (float)sqrt(farthest);
@@ -138,14 +133,15 @@ rpb_status rpb_mesh_build(rpb_box *items, uint32_t count, rpb_leaf_filler *fill,
                           const void *context, const rpb_allocator *allocator, rpb_shape **shape)
 {
     rpb_plan plan;
-    rpb_build_input input = {items, count, LEAF_SHIFT, RPB_MESH_MAX_HEIGHT, allocator};
+    rpb_build_input input = {items, count, RPB_LEAF_SHIFT, RPB_MESH_MAX_HEIGHT, allocator};
     rpb_status status = rpb_plan_tree(&input, &plan);
     if (status != RPB_OK) return status;
 
     uint64_t size =
         (uint64_t)plan.leaf_count * sizeof(rpb_leaf) + (uint64_t)plan.node_count * sizeof(rpb_node);
-    status = size > RPB_REF_RANGE ? RPB_ERROR_LIMIT
-                                  : rpb_shape_create(&rpb_mesh_class, allocator, size, shape);
+    status = size > RPB_REF_RANGE
+                 ? RPB_ERROR_LIMIT
+                 : rpb_shape_create_version(&rpb_mesh_class, allocator, size, NULL, shape);
     if (status == RPB_OK) {
         (*shape)->triangle_count = count;
         lay_out(*shape, &plan, items, fill, context);

@@ -28,7 +28,7 @@ static void search_every_leaf(const rpb_shape *surface, farthest *best)
 {
     for (uint32_t number = 0, seen = 0; seen < surface->triangle_count; number++) {
         rpb_leaf room;
-        const rpb_leaf *leaf = surface->kind->surface.get_leaf(surface, number, &room);
+        const rpb_leaf *leaf = surface->kind->surface.get_leaf(surface, 0, number, &room);
         offer_leaf(best, leaf);
         for (size_t lane = 0; lane < RPB_LEAF_SIZE; lane++)
             seen += leaf->triangles[lane] != RPB_LANE_EMPTY;

@@ -1,5 +1,6 @@
 // Makes a mesh shape from another's tree and new vertices. Each node and leaf keeps its offset.
 #include "core/shape/mesh.h"
+#include "core/shape/skin.h"
 
 typedef struct refit {
     const rpb_mesh_desc *desc;
@@ -44,7 +45,7 @@ static rpb_box refit_node(refit *r, size_t offset)
 static rpb_status check_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc)
 {
     if (!mesh) return RPB_ERROR_NULL;
-    if (mesh->kind != &rpb_mesh_class) return RPB_ERROR_ARGUMENT;
+    if (mesh->kind != &rpb_mesh_class && !rpb_shape_is_skin(mesh)) return RPB_ERROR_ARGUMENT;
     uint32_t count;
     rpb_status status = rpb_mesh_check(desc, &count);
     return status == RPB_OK && count != mesh->triangle_count ? RPB_ERROR_ARGUMENT : status;
@@ -55,11 +56,12 @@ rpb_status rpb_shape_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc, rpb
     rpb_status status = rpb_shape_check_desc(desc, shape);
     if (status == RPB_OK) status = check_refit(mesh, desc);
     if (status != RPB_OK) return status;
+    if (rpb_shape_is_skin(mesh)) return rpb_skin_refit(mesh, desc, shape);
     if (mesh->triangle_count == 0) return rpb_shape_mesh(desc, shape);
 
     rpb_shape *made;
-    size_t header_size = (size_t)((const char *)mesh->data - (const char *)mesh);
-    status = rpb_shape_create(&rpb_mesh_class, desc->allocator, mesh->memory - header_size, &made);
+    size_t size = rpb_shape_detached(mesh)->memory - RPB_SHAPE_HEADER_SIZE;
+    status = rpb_shape_create_version(&rpb_mesh_class, desc->allocator, size, mesh, &made);
     if (status != RPB_OK) return status;
 
     refit r = {.desc = desc, .from = mesh->data, .to = made->data, .finite = true};

@@ -3,7 +3,13 @@
 
 #include "core/base/memory.h"
 
-enum { HEADER_LINES = (sizeof(rpb_shape) + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE };
+enum { HEADER_LINES = RPB_SHAPE_HEADER_SIZE / RPB_CACHE_LINE };
+
+// Only its address matters, which cannot be taken by another while any version lives.
+typedef struct rpb_ancestry {
+    rpb_references references;
+    rpb_allocator allocator;
+} rpb_ancestry;
 
 rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape)
 {
@@ -32,6 +38,40 @@ rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *al
     return RPB_OK;
 }
 
+static void release_block(rpb_shape *shape)
+{
+    rpb_allocator allocator = shape->allocator;
+    rpb_release(&allocator, shape, shape->memory / RPB_CACHE_LINE, RPB_CACHE_LINE);
+}
+
+static void release_ancestry(rpb_ancestry *ancestry)
+{
+    if (!ancestry || !rpb_references_drop(&ancestry->references)) return;
+    rpb_allocator allocator = ancestry->allocator;
+    rpb_release(&allocator, ancestry, 1, sizeof *ancestry);
+}
+
+rpb_status rpb_shape_create_version(const rpb_shape_class *kind, const rpb_allocator *allocator,
+                                    uint64_t data_size, const rpb_shape *original,
+                                    rpb_shape **shape)
+{
+    rpb_shape *made;
+    rpb_status status = rpb_shape_create(kind, allocator, data_size, &made);
+    if (status != RPB_OK) return status;
+    if (original) {
+        made->ancestry = original->ancestry;
+        rpb_references_add(&made->ancestry->references);
+    } else if ((made->ancestry = rpb_allocate(&made->allocator, 1, sizeof(rpb_ancestry))) != NULL) {
+        made->ancestry->allocator = made->allocator;
+        rpb_references_init(&made->ancestry->references);
+    } else {
+        release_block(made);
+        return RPB_ERROR_OUT_OF_MEMORY;
+    }
+    *shape = made;
+    return RPB_OK;
+}
+
 rpb_status rpb_shape_create_centred(const rpb_shape_class *kind, const rpb_allocator *allocator,
                                     rpb_vec3 sizes, rpb_vec3 half, rpb_shape **shape)
 {
@@ -52,15 +92,25 @@ rpb_shape *rpb_shape_retain(rpb_shape *shape)
 void rpb_shape_release(rpb_shape *shape)
 {
     if (!shape || !rpb_references_drop(&shape->references)) return;
-    if (shape->kind->finish) shape->kind->finish(shape);
-    rpb_allocator allocator = shape->allocator;
-    rpb_release(&allocator, shape, shape->memory / RPB_CACHE_LINE, RPB_CACHE_LINE);
+    if (shape->is_attached) {
+        rpb_shape_release(rpb_attachment_of(shape)->original);
+    } else {
+        if (shape->kind->finish) shape->kind->finish(shape);
+        if (!rpb_shape_is_solid(shape)) release_ancestry(shape->ancestry);
+    }
+    release_block(shape);
 }
 
 void rpb_shape_visit_blocks(const rpb_shape *shape, const rpb_shape *except,
                             rpb_block_visitor *visit, void *context)
 {
+    if (shape->is_attached) visit(context, shape, shape->memory);
+    shape = rpb_shape_detached(shape);
+    if (except && rpb_shape_detached(except) == shape) return;
     visit(context, shape, shape->memory);
+    if (!rpb_shape_is_solid(shape) && shape->ancestry &&
+        !(except && rpb_shapes_are_versions(shape, except)))
+        visit(context, shape->ancestry, sizeof *shape->ancestry);
     if (shape->kind->visit_shared) shape->kind->visit_shared(shape, except, visit, context);
 }
 
@@ -80,6 +130,8 @@ rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
                              .radius_bottom = shape->radius_bottom,
                              .height = shape->height,
                              .triangle_count = shape->triangle_count};
+    if (!rpb_shape_is_solid(shape) && shape->kind->surface.find_bounds)
+        info->bounds = shape->kind->surface.find_bounds(shape);
     rpb_shape_visit_blocks(shape, NULL, add_size, &info->memory);
     return RPB_OK;
 }

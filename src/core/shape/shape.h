@@ -41,7 +41,12 @@ typedef struct rpb_surface_class {
     void (*find_near)(const rpb_shape *shape, rpb_surface_query *query);
 
     // The leaf with a number. A surface that stores no leaves makes it in `room`.
-    const rpb_leaf *(*get_leaf)(const rpb_shape *shape, uint32_t number, rpb_leaf *room);
+    // `share` is as in rpb_surface_query.
+    const rpb_leaf *(*get_leaf)(const rpb_shape *shape, double share, uint32_t number,
+                                rpb_leaf *room);
+
+    // The tight box, for a surface whose `bounds` are loose. May be NULL.
+    rpb_bounds (*find_bounds)(const rpb_shape *shape);
 } rpb_surface_class;
 
 typedef void rpb_block_visitor(void *context, const void *block, size_t size);
@@ -71,20 +76,69 @@ struct rpb_shape {
     // That makes for tighter boxes once it is turned.
     float reach, core_half_height;
     float radius_top, radius_bottom, height;
-    rpb_vec3 inner;        // A point well within a solid.
-    uint32_t vertex_count; // Of a hull.
     bool has_plane_tree;
-    bool is_empty; // A surface with no triangles, or a hull with no volume.
+    bool is_empty;    // A surface with no triangles, or a hull with no volume.
+    bool is_attached; // Its allocation then holds an rpb_attachment, and `data` is the original's.
+    bool has_joints;  // It is attached, or a skin.
+    union {
+        struct {
+            rpb_vec3 inner;        // A point well within a solid.
+            uint32_t vertex_count; // Of a hull.
+        };
+        // Of a surface: what it shares with its refits, edits and poses, so that a history knows
+        // them.
+        struct rpb_ancestry *ancestry;
+    };
     rpb_references references;
     rpb_allocator allocator;
     size_t memory; // Of this allocation.
 };
+
+enum { RPB_SHAPE_HEADER_SIZE = 128 };
+_Static_assert(sizeof(rpb_shape) <= RPB_SHAPE_HEADER_SIZE, "a shape's header is two cache lines");
+
+typedef struct rpb_attachment {
+    rpb_shape *original; // It holds a reference. That is not attached itself.
+    uint32_t joint;
+    rpb_transform offset;
+} rpb_attachment;
+
+static inline const rpb_attachment *rpb_attachment_of(const rpb_shape *attached)
+{
+    return (const rpb_attachment *)((const char *)attached + RPB_SHAPE_HEADER_SIZE);
+}
+
+static inline const rpb_shape *rpb_shape_detached(const rpb_shape *shape)
+{
+    return shape->is_attached ? rpb_attachment_of(shape)->original : shape;
+}
+
+// The one formula for where an attached collider is, given its figure's place and its joint's.
+static inline rpb_transform rpb_attachment_place(const rpb_attachment *attachment,
+                                                 const rpb_transform *figure,
+                                                 const rpb_transform *joint)
+{
+    rpb_transform in_figure = rpb_transform_multiply(joint, &attachment->offset);
+    return rpb_transform_multiply(figure, &in_figure);
+}
 
 extern const rpb_shape_class rpb_box_class, rpb_sphere_class;
 
 static inline bool rpb_shape_is_solid(const rpb_shape *shape)
 {
     return shape->kind->family == RPB_FAMILY_SOLID;
+}
+
+static inline bool rpb_shape_is_skin(const rpb_shape *shape)
+{
+    return shape->kind->type == RPB_SHAPE_SKIN;
+}
+
+// Whether two shapes are versions of one surface.
+static inline bool rpb_shapes_are_versions(const rpb_shape *a, const rpb_shape *b)
+{
+    return a->kind == b->kind && !rpb_shape_is_solid(a) && a->ancestry &&
+           a->ancestry == b->ancestry;
 }
 
 // Visits a shape's own allocation, and the shared blocks that `except`, if not NULL, lacks.
@@ -97,6 +151,11 @@ rpb_status rpb_shape_check_desc(const void *desc, rpb_shape **shape);
 // Makes a zeroed shape followed by `data_size` bytes, which are aligned to a cache line.
 rpb_status rpb_shape_create(const rpb_shape_class *kind, const rpb_allocator *allocator,
                             uint64_t data_size, rpb_shape **shape);
+
+// The same for a surface that is a new version of `original`, or with NULL the first of its line.
+rpb_status rpb_shape_create_version(const rpb_shape_class *kind, const rpb_allocator *allocator,
+                                    uint64_t data_size, const rpb_shape *original,
+                                    rpb_shape **shape);
 
 // Makes a shape centred on its origin, with these half extents, once `sizes` are found sound.
 rpb_status rpb_shape_create_centred(const rpb_shape_class *kind, const rpb_allocator *allocator,

@@ -48,6 +48,7 @@ typedef struct rpb_reach {
 
 struct rpb_surface_query {
     rpb_reach reach; // In the surface's own space.
+    double share;    // Read only by a surface that changes over an interval: how much has passed.
     // The leaf need only last for the call.
     void (*take)(rpb_surface_query *query, const rpb_leaf *leaf, uint32_t number);
 };

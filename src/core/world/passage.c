@@ -1,6 +1,7 @@
 // Places and bounds a collider between two ticks.
 #include "core/world/passage.h"
 
+#include "core/shape/skin.h"
 #include "core/world/axes.h"
 #include "core/world/place.h"
 
@@ -13,19 +14,43 @@ static bool is_present(const rpb_record *passage, rpb_moment moment)
     return passage->course != RPB_COURSE_LEAVING || moment.share == 0;
 }
 
+// A passage that is tied goes by its joint.
+static rpb_transform place_at(const rpb_record *passage, double share)
+{
+    if (!rpb_passage_blends(passage) || share == 1) return passage->transform;
+    if (RPB_RARELY(passage->is_tied)) {
+        const rpb_attachment *attachment = rpb_attachment_of(passage->shape);
+        rpb_fetch_lines(passage->carrier->shape, 0, RPB_SKIN_WAY_LINES);
+        rpb_transform figure = place_at(passage->carrier, share), joint = rpb_identity();
+        rpb_skin_get_joint(passage->carrier->shape, share, attachment->joint, &joint);
+        rpb_transform placed = rpb_attachment_place(attachment, &figure, &joint);
+        return rpb_transform_is_finite(&placed) ? placed : passage->transform;
+    }
+    if (passage->has_way && share > 0)
+        return rpb_blend_by_plan(&rpb_way_of(passage->shape->data)->plan, &passage->before,
+                                 &passage->transform, share);
+    return rpb_transform_blend(&passage->before, &passage->transform, share);
+}
+
+static rpb_shape *shape_at(const rpb_record *passage, double share)
+{
+    if (!passage->has_way) return passage->shape;
+    const rpb_skin_way *way = rpb_way_of(passage->shape->data);
+    return share == 0 ? way->from : share == 1 ? way->to : passage->shape;
+}
+
 bool rpb_passage_at(const rpb_record *passage, rpb_moment moment, rpb_record *record)
 {
     if (!is_present(passage, moment)) return false;
-    rpb_transform transform =
-        rpb_passage_blends(passage)
-            ? rpb_transform_blend(&passage->before, &passage->transform, moment.share)
-            : passage->transform;
+    rpb_fetch_passage(passage);
+    rpb_transform transform = place_at(passage, moment.share);
     record->id = passage->id;
     record->part = rpb_collider_part(passage);
-    record->shape = passage->shape;
+    record->shape = shape_at(passage, moment.share);
     record->layers = passage->layers;
     record->course = RPB_COURSE_FIXED;
     record->changed_in = 0;
+    record->share = moment.share;
     rpb_record_place(record, &transform);
     return true;
 }

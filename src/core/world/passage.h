@@ -2,7 +2,16 @@
 // transforms. A query makes a fixed record of it for its own moment.
 #pragma once
 
+#include "core/shape/skin_view.h"
 #include "core/world/record.h"
+
+// Starts fetching what placing a passage will read, which for a skin is all of its way.
+RPB_INLINE void rpb_fetch_passage(const rpb_record *passage)
+{
+    rpb_fetch_lines(passage->shape, 0, 2);
+    if (passage->has_way) rpb_fetch_lines(passage->shape, 128, RPB_SKIN_WAY_LINES - 2);
+    if (passage->is_tied) rpb_fetch_lines(passage->carrier, 0, 2);
+}
 
 // Writes the collider as it is at a moment; false if it is absent.
 bool rpb_passage_at(const rpb_record *passage, rpb_moment moment, rpb_record *record);

@@ -2,6 +2,7 @@
 #include "core/world/read.h"
 
 #include "core/base/shortlist.h"
+#include "core/shape/skin.h"
 #include "core/world/index.h"
 #include "core/world/passage.h"
 
@@ -9,7 +10,7 @@ typedef struct reading {
     rpb_moment moment;
     bool (*is_wanted)(const struct reading *r, const rpb_record *record);
     rpb_key key;
-    bool (*visit)(void *context, const rpb_collider_desc *collider); // False if it wants no more.
+    bool (*visit)(void *context, const rpb_record *record); // False if it wants no more.
     void *context;
 } reading;
 
@@ -20,11 +21,7 @@ static bool offer(void *context, rpb_ref ref, const rpb_record *record)
     rpb_record placed;
     if (r->is_wanted && !r->is_wanted(r, record)) return true;
     record = rpb_record_at(record, r->moment, &placed);
-    return !record || r->visit(r->context, &(rpb_collider_desc){.layers = record->layers,
-                                                                .id = record->id,
-                                                                .part = record->part,
-                                                                .shape = record->shape,
-                                                                .transform = record->transform});
+    return !record || r->visit(r->context, record);
 }
 
 // These three return false once the visitor has.
@@ -60,7 +57,7 @@ static bool is_later_part(const reading *r, const rpb_record *record)
     return record->id == r->key.id && rpb_collider_part(record) > r->key.part;
 }
 
-static bool keep_least_part(void *context, const rpb_collider_desc *collider)
+static bool keep_least_part(void *context, const rpb_record *collider)
 {
     uint32_t *least = context;
     if (*least == 0 || collider->part < *least) *least = collider->part;
@@ -84,9 +81,14 @@ static bool has_part(const reading *r, const rpb_record *record)
     return rpb_collider_part(record) == r->key.part;
 }
 
-static bool keep_collider(void *context, const rpb_collider_desc *collider)
+static bool keep_collider(void *context, const rpb_record *record)
 {
-    *(rpb_collider_desc *)context = *collider;
+    const rpb_skin_way *way = rpb_shape_way(record->shape);
+    *(rpb_collider_desc *)context = (rpb_collider_desc){.layers = record->layers,
+                                                        .id = record->id,
+                                                        .part = record->part,
+                                                        .shape = way ? way->from : record->shape,
+                                                        .transform = record->transform};
     return false;
 }
 
@@ -103,7 +105,41 @@ rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
     return is_absent ? RPB_ERROR_NOT_FOUND : RPB_OK;
 }
 
-static bool list_collider(void *list, const rpb_collider_desc *collider)
+typedef struct first_skin {
+    const rpb_shape *shape;
+    uint32_t part;
+    rpb_transform transform;
+} first_skin;
+
+static bool is_skin_of_id(const reading *r, const rpb_record *record)
+{
+    return record->id == r->key.id && rpb_shape_is_skin(record->shape);
+}
+
+static bool keep_first_skin(void *context, const rpb_record *skin)
+{
+    first_skin *first = context;
+    if (!first->shape || skin->part < first->part)
+        *first = (first_skin){skin->shape, skin->part, skin->transform};
+    return true;
+}
+
+rpb_status rpb_world_get_joint(const rpb_world *world, uint64_t id, uint32_t joint,
+                               rpb_transform *transform)
+{
+    if (!world || !transform) return RPB_ERROR_NULL;
+    first_skin first = {0};
+    reading r = {world->moment, is_skin_of_id, {id, 0}, keep_first_skin, &first};
+    for (; world; world = world->next)
+        offer_id(world, &r);
+    if (!first.shape) return RPB_ERROR_NOT_FOUND;
+    rpb_transform in_figure;
+    if (!rpb_skin_get_joint(first.shape, r.moment.share, joint, &in_figure)) return RPB_ERROR_INDEX;
+    *transform = rpb_transform_multiply(&first.transform, &in_figure);
+    return RPB_OK;
+}
+
+static bool list_collider(void *list, const rpb_record *collider)
 {
     rpb_shortlist_offer(list, &(rpb_key){collider->id, collider->part});
     return true;

@@ -45,8 +45,12 @@ typedef struct rpb_record {
             uint8_t tree;      // rpb_tree_kind; never RPB_MERGED once it is free.
             uint8_t course;    // rpb_course
             union {
-                uint8_t streak;      // 0 if it has never moved, or else see movers.h.
-                bool gives_up_shape; // Of a passage: whether the collider lacks it at the end.
+                uint8_t streak;              // 0 if it has never moved, or else see movers.h.
+                struct {                     // Of a passage.
+                    bool gives_up_shape : 1; // Whether the collider lacks it at the end.
+                    bool has_way : 1;        // Whether its shape is a skin between two poses.
+                    bool is_tied : 1; // Whether it follows a joint, with `carrier` for `before`.
+                };
             };
         };
         uint32_t state; // Those four, to compare at once.
@@ -55,13 +59,18 @@ typedef struct rpb_record {
     union {
         struct {
             uint64_t changed_in; // The generation of its last change.
-            uint64_t jumped_in;  // That in which it was added or teleported.
+            union {
+                uint64_t jumped_in; // That in which it was added or teleported.
+                double share;       // Of one made from a passage: its moment's.
+            };
             // Snapshots never read these two, so they are written even in shared blocks.
             rpb_vec3 scale;   // What a move by a rotation keeps; x is NaN until that is known.
             rpb_ref follower; // A guess at which record a batch will move eight places later.
             float extent[4];  // How far the shape reaches from its origin; infinite if very far.
         };
         rpb_transform before; // Of a passage that is blended or superseded.
+        const struct rpb_record
+            *carrier; // Of one that is tied: the passage of its figure's first skin.
         struct {
             uint64_t after, until; // The generations between which its intervals start.
             uint32_t part;         // The collider's. The record's own tells its rests apart.

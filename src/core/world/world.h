@@ -30,6 +30,7 @@ struct rpb_world {
     uint64_t generation;
     uint64_t swept_in;        // The last in which movers that have stopped were looked for.
     bool has_changed;         // In this generation.
+    bool has_posed_skins;     // In an interval: whether any of its movers may give up a shape.
     uint32_t peak_count;      // The most that insertions have brought the main tree to.
     uint64_t shrink_count;    // How often it has moved to a smaller store, which changes every ref.
     uint32_t shrink_patience; // The edits to wait, once shrinking has run out of memory.

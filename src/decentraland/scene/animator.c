@@ -18,9 +18,8 @@ typedef struct track {
 
 // One property of one node. It keeps its value while no clip drives it.
 typedef struct property {
-    rpb_clip_value value;
-    double weight;  // Of the clips blended into the value so far in this step.
-    bool is_driven; // In this step.
+    rpb_clip_mean mean; // Its weight is of the clips so far in this step.
+    bool is_driven;     // In this step.
 } property;
 
 typedef struct joint {
@@ -88,7 +87,7 @@ static void start_over(rpb_animator *animator)
         joint *node = &animator->joints[i];
         for (int p = 0; p < PROPERTIES; p++)
             node->properties[p] =
-                (property){.value = rpb_clip_rest(&model->nodes[i], (rpb_model_property)p)};
+                (property){.mean.value = rpb_clip_rest(&model->nodes[i], (rpb_model_property)p)};
         node->local = model->nodes[i].transform;
         node->is_stale = false;
         node->is_reset = true;
@@ -146,7 +145,7 @@ static void show_frame(rpb_animator *animator, const rpb_model_clip *clip, doubl
     for (size_t i = 0; i < clip->channel_count; i++) {
         const rpb_model_channel *channel = &clip->channels[i];
         joint *node = &animator->joints[channel->node];
-        node->properties[channel->property].value = rpb_clip_sample(channel, time);
+        node->properties[channel->property].mean.value = rpb_clip_sample(channel, time);
         node->is_stale = true;
     }
 }
@@ -214,35 +213,27 @@ static void blend(rpb_animator *animator, const rpb_model_clip *clip, const trac
     for (size_t i = 0; i < clip->channel_count; i++) {
         const rpb_model_channel *channel = &clip->channels[i];
         joint *node = &animator->joints[channel->node];
-        property *mean = &node->properties[channel->property];
-        node->is_stale = mean->is_driven = true;
-        if (state->weight == 0) continue;
-        mean->weight += state->weight;
-        mean->value =
-            rpb_clip_mix(channel->property, mean->value, rpb_clip_sample(channel, state->time),
-                         state->weight / mean->weight);
+        property *driven = &node->properties[channel->property];
+        node->is_stale = driven->is_driven = true;
+        if (state->weight > 0)
+            rpb_clip_mean_add(&driven->mean, channel->property,
+                              rpb_clip_sample(channel, state->time), state->weight);
     }
 }
 
-static rpb_vec3 vector_of(rpb_clip_value value)
-{
-    return rpb_narrow((rpb_dvec){value.x, value.y, value.z});
-}
-
-// Ends a node's blending. Where weights add up to less than 1, its rest has the remainder.
 static void settle(joint *node, const rpb_model_node *rest)
 {
+    rpb_clip_value values[PROPERTIES];
     for (int i = 0; i < PROPERTIES; i++) {
         rpb_model_property which = (rpb_model_property)i;
-        property *mean = &node->properties[i];
-        if (mean->is_driven && mean->weight < 1)
-            mean->value =
-                rpb_clip_mix(which, mean->value, rpb_clip_rest(rest, which), 1 - mean->weight);
-        *mean = (property){.value = mean->value};
+        property *own = &node->properties[i];
+        if (own->is_driven) rpb_clip_mean_finish(&own->mean, which, rpb_clip_rest(rest, which));
+        values[i] = own->mean.value;
+        *own = (property){.mean.value = values[i]};
     }
-    node->local = rpb_transform_from(vector_of(node->properties[RPB_MODEL_POSITION].value),
-                                     rpb_dquat_narrow(node->properties[RPB_MODEL_ROTATION].value),
-                                     vector_of(node->properties[RPB_MODEL_SCALE].value));
+    node->local = rpb_transform_from(rpb_clip_vector(values[RPB_MODEL_POSITION]),
+                                     rpb_dquat_narrow(values[RPB_MODEL_ROTATION]),
+                                     rpb_clip_vector(values[RPB_MODEL_SCALE]));
 }
 
 // A node that would pass the range of floats stays where it was.

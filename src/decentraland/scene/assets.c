@@ -2,7 +2,7 @@
 #include "decentraland/scene/assets.h"
 
 #include "core/base/letter_case.h"
-#include "kits/animation/clip.h"
+#include "kits/animation/check.h"
 
 // Spells a path the one way that the loader is promised; false if it is not within the scene.
 static bool tidy_path(rpb_slice given, char path[RPB_MOST_PATH_BYTES + 1])
@@ -104,15 +104,8 @@ rpb_status rpb_asset_claim(rpb_dcl_scene *scene, rpb_slice path, rpb_asset **ass
 // A model may come from any loader, so it is checked before it is trusted.
 static bool is_sound(const rpb_model *model)
 {
-    if (!model || (model->node_count > 0 && !model->nodes) ||
-        (model->mesh_count > 0 && !model->meshes) || model->node_count >= UINT32_MAX)
-        return false;
-    for (size_t i = 0; i < model->node_count; i++) {
-        const rpb_model_node *node = &model->nodes[i];
-        if (node->parent != RPB_MODEL_NONE && node->parent >= i) return false;
-        if (node->mesh != RPB_MODEL_NONE && node->mesh >= model->mesh_count) return false;
-    }
-    return rpb_clips_are_valid(model);
+    return model && model->node_count < UINT32_MAX && rpb_nodes_are_valid(model) &&
+           rpb_clips_are_valid(model);
 }
 
 static bool names_a_collider(const char *name)

@@ -107,6 +107,7 @@ static rpb_status create_folder(const rpb_reader *reader, rpb_dcl_folder **made)
     folder->reader.path = folder->reader.root = folder->path;
     folder->reader.find_file = rpb_dcl_path_find;
     folder->reader.keeps_meshes_as_stored = true; // As Decentraland's clients make colliders.
+    folder->reader.skips_morph_channels = true;
     folder->reader.options.allocator = &folder->reader.allocator;
     folder->reader.options.encoding = NULL; // A scene's files are UTF-8.
     folder->reader.error = NULL;

@@ -4,6 +4,9 @@
 #include "io/scene/file.h"
 #include "io/scene/model.h"
 
+#include "io/scene/clip.h"
+#include <math.h>
+
 static rpb_status fill(rpb_reader *reader, rpb_scene *scene)
 {
     rpb_bytes file;
@@ -15,7 +18,7 @@ static rpb_status fill(rpb_reader *reader, rpb_scene *scene)
                      ? rpb_scene_file_parse(reader, file, scene)
                      : rpb_scene_read_parts(reader, file, format, scene, &scene->entries);
     rpb_bytes_release(reader, &file);
-    return status;
+    return status == RPB_OK ? rpb_scene_check_clip(reader, scene) : status;
 }
 
 rpb_status rpb_scene_read(const char *path, const rpb_read_options *options, rpb_scene **scene,
@@ -26,6 +29,8 @@ rpb_status rpb_scene_read(const char *path, const rpb_read_options *options, rpb
     RPB_TRY(rpb_reader_start(&reader, path, options, error));
     if (!path || !scene)
         return rpb_fail(&reader, RPB_ERROR_NULL, "%s", rpb_status_text(RPB_ERROR_NULL));
+    if (isnan(reader.options.clip_time))
+        return rpb_fail(&reader, RPB_ERROR_NOT_FINITE, "the time in the clip is not a number");
 
     rpb_scene *made = rpb_allocate(&reader.allocator, 1, sizeof *made);
     if (!made) return rpb_fail_memory(&reader);

@@ -110,6 +110,11 @@ void rpb_scene_destroy(rpb_scene *scene)
     rpb_scene_entries_release(&allocator, &scene->entries);
     rpb_names_release(&allocator, &scene->names);
     RPB_RELEASE(&allocator, scene->surfaces);
+    RPB_RELEASE(&allocator, scene->clips);
+    RPB_RELEASE(&allocator, scene->skins);
+    RPB_RELEASE(&allocator, scene->skin_indices);
+    RPB_RELEASE(&allocator, scene->influences);
+    RPB_RELEASE(&allocator, scene->joint_names);
     rpb_release(&allocator, scene->light_positions, scene->light_count, sizeof(rpb_dvec));
     rpb_release(&allocator, scene->lights, scene->light_count, sizeof *scene->lights);
     rpb_release(&allocator, scene, 1, sizeof *scene);
@@ -136,7 +141,7 @@ rpb_status rpb_scene_get_transform(const rpb_scene *scene, size_t index, rpb_dtr
     return RPB_OK;
 }
 
-static const rpb_scene_entry *find_entry(const rpb_scene *scene, uint64_t id, uint32_t part)
+const rpb_scene_entry *rpb_scene_find(const rpb_scene *scene, uint64_t id, uint32_t part)
 {
     if (rpb_scene_count(scene) == 0) return NULL;
     return bsearch(&(rpb_key){.id = id, .part = part}, scene->entries.items, scene->entries.count,
@@ -145,7 +150,7 @@ static const rpb_scene_entry *find_entry(const rpb_scene *scene, uint64_t id, ui
 
 const char *rpb_scene_name(const rpb_scene *scene, uint64_t id, uint32_t part)
 {
-    const rpb_scene_entry *entry = find_entry(scene, id, part);
+    const rpb_scene_entry *entry = rpb_scene_find(scene, id, part);
     return entry ? entry->name : NULL;
 }
 
@@ -160,7 +165,7 @@ static int compare_triangle(const void *key, const void *item)
 const char *rpb_scene_material(const rpb_scene *scene, uint64_t id, uint32_t part,
                                uint32_t triangle)
 {
-    const rpb_scene_entry *entry = find_entry(scene, id, part);
+    const rpb_scene_entry *entry = rpb_scene_find(scene, id, part);
     if (!entry || entry->surface_count == 0) return entry ? "" : NULL;
     const rpb_model_surface *surface =
         bsearch(&triangle, scene->surfaces.items + entry->first_surface, entry->surface_count,

@@ -6,6 +6,12 @@
 #include "io/text/list.h"
 #include "io/text/names.h"
 
+// What it takes to name the joint at a point of a posed mesh.
+typedef struct rpb_scene_skin {
+    size_t first_index, first_influence, first_name; // Among the scene's.
+    size_t triangle_count, influences_per_vertex;
+} rpb_scene_skin;
+
 typedef struct rpb_scene_entry {
     rpb_collider_desc collider;
     rpb_dtransform precise; // The collider's transform, worked out in doubles.
@@ -15,6 +21,7 @@ typedef struct rpb_scene_entry {
     bool has_material; // From the scene file, so that a model's colours give way.
     bool is_hidden;
     size_t first_surface, surface_count; // Among the scene's surfaces.
+    size_t skin;                         // Among the scene's skins, from 1; or 0.
 } rpb_scene_entry;
 
 // A growing list. Each entry holds a reference to its shape.
@@ -38,6 +45,12 @@ struct rpb_scene {
     rpb_dvec origin;
     rpb_names names;
     RPB_LIST(rpb_model_surface) surfaces; // Of the models' meshes.
+    RPB_LIST(rpb_scene_clip) clips;
+    bool is_posed;
+    RPB_LIST(rpb_scene_skin) skins;
+    RPB_LIST(uint32_t) skin_indices;
+    RPB_LIST(rpb_model_influence) influences;
+    RPB_LIST(const char *) joint_names;
     rpb_light *lights; // NULL if the file has no list, which is not the same as an empty one.
     rpb_dvec *light_positions;
     size_t light_count;
@@ -45,6 +58,9 @@ struct rpb_scene {
     bool has_ambient;
     rpb_scene_camera camera;
 };
+
+// NULL if there is none.
+const rpb_scene_entry *rpb_scene_find(const rpb_scene *scene, uint64_t id, uint32_t part);
 
 // Refuses a scene of that many colliders past max_nodes.
 rpb_status rpb_scene_check_count(const rpb_reader *reader, uint64_t count);

@@ -132,3 +132,39 @@ rpb_status rpb_reader_place_triangles(const rpb_reader *reader, uint64_t count, 
     *placed += count * copies;
     return RPB_OK;
 }
+
+// An error's message without the start that a warning from here will have too.
+static const char *cause_of(const rpb_reader *reader, const rpb_error *error)
+{
+    rpb_error start;
+    rpb_reader probe = *reader;
+    probe.error = &start;
+    rpb_report(&probe, "%s", "");
+    if (strncmp(error->message, start.message, strlen(start.message)) != 0) {
+        probe.place = (rpb_place){0};
+        rpb_report(&probe, "%s", "");
+    }
+    return error->message + strlen(start.message);
+}
+
+void rpb_attempt_start(rpb_reader *reader, rpb_attempt *attempt)
+{
+    attempt->place = reader->place;
+    attempt->callers = reader->error;
+    attempt->error.message[0] = '\0';
+    reader->error = &attempt->error;
+}
+
+rpb_status rpb_attempt_finish(rpb_reader *reader, const rpb_attempt *attempt, rpb_status status,
+                              const char *what, size_t index)
+{
+    reader->error = attempt->callers;
+    if (status == RPB_ERROR_LIMIT || status == RPB_ERROR_OUT_OF_MEMORY) {
+        if (reader->error) *reader->error = attempt->error;
+        return status;
+    }
+    reader->place = attempt->place;
+    if (status != RPB_OK)
+        rpb_warn(reader, "%s %zu is left out: %s", what, index, cause_of(reader, &attempt->error));
+    return RPB_OK;
+}

@@ -35,6 +35,7 @@ typedef struct rpb_reader {
     uint32_t warnings;
     bool is_fragment;            // Of someone else's file, so that messages cannot name its lines.
     bool keeps_meshes_as_stored; // No skin or morph weights of a node bend a glTF mesh.
+    bool skips_morph_channels;   // No clip will play, so only the targets at rest are read.
 
     // If set, finds the files that this one names, in place of rpb_path_confine's rules.
     rpb_status (*find_file)(const struct rpb_reader *reader, const char *name, char *path);
@@ -55,6 +56,17 @@ void rpb_report(const rpb_reader *reader, const char *format, ...) RPB_PRINTF(2,
 
 // Passes a message like an error's to the warning callback, up to 20 of them a file.
 void rpb_warn(rpb_reader *reader, const char *format, ...) RPB_PRINTF(2, 3);
+
+// The reading of something that the file can do without. Finishing it turns its error into a
+// warning that `what` is left out, and returns RPB_OK, unless that is about a limit or memory.
+typedef struct rpb_attempt {
+    rpb_place place;
+    rpb_error *callers, error;
+} rpb_attempt;
+
+void rpb_attempt_start(rpb_reader *reader, rpb_attempt *attempt);
+rpb_status rpb_attempt_finish(rpb_reader *reader, const rpb_attempt *attempt, rpb_status status,
+                              const char *what, size_t index);
 
 // Counts bytes about to be read or unpacked, and refuses them past max_bytes.
 rpb_status rpb_reader_count_bytes(rpb_reader *reader, uint64_t size);

@@ -1,124 +1,82 @@
-// Checks and samples animation clips, after appendix C of glTF 2.0.
+// Samples animation clips, after appendix C of glTF 2.0, with only + - * / and square roots.
 #include "kits/animation/clip.h"
 
+#include "rayprobe/animation.h"
+
+#include "core/base/compiler.h"
 #include "kits/animation/turn.h"
 
 // The three values of a spline's key.
 enum { TANGENT_IN, VALUE, TANGENT_OUT, SPLINE_VALUES };
 
-// A model with more nodes is taken to move, so that finding out needs no allocation.
-enum { MOST_NODES_TRACED = 1 << 15 };
+// Some of the floats in each of a channel's values.
+typedef struct curve {
+    const rpb_model_channel *channel;
+    rpb_model_property property;
+    const float *values;
+    size_t stride;
+} curve;
 
-static size_t value_width(const rpb_model_channel *channel)
-{
-    return channel->property == RPB_MODEL_ROTATION ? 4 : 3;
-}
-
-static size_t values_per_key(const rpb_model_channel *channel)
-{
-    return channel->interpolation == RPB_MODEL_CUBIC_SPLINE ? SPLINE_VALUES : 1;
-}
-
-static bool channel_is_valid(const rpb_model_channel *channel, size_t node_count)
-{
-    if (channel->node >= node_count || (unsigned)channel->property > RPB_MODEL_SCALE ||
-        (unsigned)channel->interpolation > RPB_MODEL_CUBIC_SPLINE)
-        return false;
-    size_t floats_per_key = value_width(channel) * values_per_key(channel);
-    if (channel->key_count == 0 || channel->key_count > SIZE_MAX / floats_per_key ||
-        !channel->times || !channel->values)
-        return false;
-    for (size_t i = 0; i < channel->key_count; i++)
-        if (!isfinite(channel->times[i]) || (i > 0 && channel->times[i] < channel->times[i - 1]))
-            return false;
-    for (size_t i = 0; i < channel->key_count * floats_per_key; i++)
-        if (!isfinite(channel->values[i])) return false;
-    return true;
-}
-
-bool rpb_clips_are_valid(const rpb_model *model)
-{
-    if (model->clip_count > 0 && !model->clips) return false;
-    for (size_t i = 0; i < model->clip_count; i++) {
-        const rpb_model_clip *clip = &model->clips[i];
-        if (!clip->name || !isfinite(clip->duration) || clip->duration < 0) return false;
-        if (clip->channel_count > 0 && !clip->channels) return false;
-        for (size_t c = 0; c < clip->channel_count; c++)
-            if (!channel_is_valid(&clip->channels[c], model->node_count)) return false;
-    }
-    return true;
-}
-
-static void set_bit(uint64_t *bits, size_t index)
-{
-    bits[index / 64] |= UINT64_C(1) << index % 64;
-}
-
-static bool has_bit(const uint64_t *bits, size_t index)
-{
-    return bits[index / 64] >> index % 64 & 1;
-}
-
-bool rpb_clips_move_meshes(const rpb_model *model)
-{
-    if (model->clip_count == 0) return false;
-    if (model->node_count > MOST_NODES_TRACED) return true;
-    uint64_t moving[MOST_NODES_TRACED / 64] = {0};
-    for (size_t i = 0; i < model->clip_count; i++)
-        for (size_t c = 0; c < model->clips[i].channel_count; c++)
-            set_bit(moving, model->clips[i].channels[c].node);
-    for (size_t i = 0; i < model->node_count; i++) {
-        const rpb_model_node *node = &model->nodes[i];
-        if (node->parent != RPB_MODEL_NONE && has_bit(moving, node->parent)) set_bit(moving, i);
-        if (has_bit(moving, i) && node->mesh != RPB_MODEL_NONE && !node->is_skinned) return true;
-    }
-    return false;
-}
-
-static rpb_clip_value add_scaled(rpb_clip_value sum, rpb_clip_value v, double factor)
+RPB_INLINE rpb_clip_value add_scaled(rpb_clip_value sum, rpb_clip_value v, double factor)
 {
     return (rpb_clip_value){sum.x + v.x * factor, sum.y + v.y * factor, sum.z + v.z * factor,
                             sum.w + v.w * factor};
 }
 
-static rpb_clip_value normalized(const rpb_model_channel *channel, rpb_clip_value value)
+// `a` at 0 and `b` at 1.
+RPB_INLINE rpb_clip_value mix(rpb_model_property property, rpb_clip_value a, rpb_clip_value b,
+                              double t)
 {
-    return channel->property == RPB_MODEL_ROTATION ? rpb_dquat_normalize(value) : value;
+    if (property == RPB_MODEL_ROTATION) return rpb_turn_between(a, b, t);
+    return add_scaled(add_scaled((rpb_clip_value){0}, a, 1 - t), b, t);
 }
 
-static rpb_clip_value stored(const rpb_model_channel *channel, size_t index)
+// Most keys are unit but for a float's rounding, which one step of Newton's takes out.
+RPB_INLINE rpb_clip_value normalized(const curve *c, rpb_clip_value v)
 {
-    size_t width = value_width(channel);
-    const float *v = channel->values + index * width;
-    return (rpb_clip_value){v[0], v[1], v[2], width == 4 ? v[3] : 0};
+    if (c->property != RPB_MODEL_ROTATION) return v;
+    double excess = (v.x * v.x + v.y * v.y) + (v.z * v.z + v.w * v.w) - 1;
+    return fabs(excess) < 0x1p-21 ? add_scaled(v, v, -0.5 * excess) : rpb_dquat_normalize(v);
 }
 
-static rpb_clip_value key_value(const rpb_model_channel *channel, size_t key)
+RPB_INLINE rpb_clip_value stored(const curve *c, size_t index)
 {
-    bool is_spline = channel->interpolation == RPB_MODEL_CUBIC_SPLINE;
-    return normalized(channel, stored(channel, is_spline ? key * SPLINE_VALUES + VALUE : key));
+    const float *v = c->values + index * c->stride;
+    if (c->property == RPB_MODEL_WEIGHTS) return (rpb_clip_value){v[0], 0, 0, 0};
+    return (rpb_clip_value){v[0], v[1], v[2], c->property == RPB_MODEL_ROTATION ? v[3] : 0};
+}
+
+RPB_INLINE rpb_clip_value key_value(const curve *c, size_t key)
+{
+    bool is_spline = c->channel->interpolation == RPB_MODEL_CUBIC_SPLINE;
+    return normalized(c, stored(c, is_spline ? key * SPLINE_VALUES + VALUE : key));
 }
 
 // Hermite's cubic, a fraction `t` of the `span` seconds from a key to the next.
-static rpb_clip_value spline_value(const rpb_model_channel *channel, size_t key, double span,
-                                   double t)
+RPB_INLINE rpb_clip_value spline_value(const curve *c, size_t key, double span, double t)
 {
     size_t from = key * SPLINE_VALUES, to = from + SPLINE_VALUES;
     double arrived = t * t * (3 - 2 * t);
     rpb_clip_value sum = {0};
-    sum = add_scaled(sum, stored(channel, from + VALUE), 1 - arrived);
-    sum = add_scaled(sum, stored(channel, from + TANGENT_OUT), span * t * (t - 1) * (t - 1));
-    sum = add_scaled(sum, stored(channel, to + TANGENT_IN), span * t * t * (t - 1));
-    return normalized(channel, add_scaled(sum, stored(channel, to + VALUE), arrived));
+    sum = add_scaled(sum, stored(c, from + VALUE), 1 - arrived);
+    sum = add_scaled(sum, stored(c, from + TANGENT_OUT), span * t * (t - 1) * (t - 1));
+    sum = add_scaled(sum, stored(c, to + TANGENT_IN), span * t * t * (t - 1));
+    return normalized(c, add_scaled(sum, stored(c, to + VALUE), arrived));
 }
 
-// How many keys come at or before a time.
-static size_t keys_passed(const rpb_model_channel *channel, double seconds)
+// How many keys come at or before a time. Exporters nearly always space them evenly.
+RPB_INLINE size_t keys_passed(const rpb_model_channel *channel, float seconds)
 {
-    size_t low = 0, high = channel->key_count;
+    const float *times = channel->times;
+    size_t low = 1, high = channel->key_count - 1;
+    if (seconds < times[0]) return 0;
+    if (seconds >= times[high]) return high + 1;
+    float place = (seconds - times[0]) / (times[high] - times[0]) * (float)(int64_t)high;
+    size_t guess = place >= 0 && place < (float)(int64_t)high ? (size_t)(int64_t)place : 0;
+    if (guess < high && times[guess] <= seconds && seconds < times[guess + 1]) return guess + 1;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (channel->times[middle] <= seconds)
+        if (times[middle] <= seconds)
             low = middle + 1;
         else
             high = middle;
@@ -126,27 +84,50 @@ static size_t keys_passed(const rpb_model_channel *channel, double seconds)
     return low;
 }
 
-rpb_clip_value rpb_clip_sample(const rpb_model_channel *channel, double seconds)
+RPB_INLINE rpb_clip_value sample(curve c, double seconds)
 {
     // Rounded as the keys were, so that a tick which falls on a step's key has reached it.
+    const rpb_model_channel *channel = c.channel;
     size_t next = keys_passed(channel, (float)seconds);
-    if (next == 0) return key_value(channel, 0);
+    if (next == 0) return key_value(&c, 0);
     size_t key = next - 1;
     if (next == channel->key_count || channel->interpolation == RPB_MODEL_STEP)
-        return key_value(channel, key);
+        return key_value(&c, key);
 
     double span = (double)channel->times[next] - channel->times[key];
     double t = rpb_max(seconds - channel->times[key], 0) / span;
-    if (channel->interpolation == RPB_MODEL_CUBIC_SPLINE)
-        return spline_value(channel, key, span, t);
-    return rpb_clip_mix(channel->property, key_value(channel, key), key_value(channel, next), t);
+    if (channel->interpolation == RPB_MODEL_CUBIC_SPLINE) return spline_value(&c, key, span, t);
+    return mix(c.property, key_value(&c, key), key_value(&c, next), t);
 }
 
-rpb_clip_value rpb_clip_mix(rpb_model_property property, rpb_clip_value a, rpb_clip_value b,
-                            double t)
+rpb_clip_value rpb_clip_sample(const rpb_model_channel *channel, double seconds)
 {
-    if (property == RPB_MODEL_ROTATION) return rpb_turn_between(a, b, t);
-    return add_scaled(add_scaled((rpb_clip_value){0}, a, 1 - t), b, t);
+    if (channel->property == RPB_MODEL_ROTATION)
+        return sample((curve){channel, RPB_MODEL_ROTATION, channel->values, 4}, seconds);
+    return sample((curve){channel, RPB_MODEL_POSITION, channel->values, 3}, seconds);
+}
+
+rpb_clip_value rpb_clip_sample_weight(const rpb_model_channel *channel, double seconds,
+                                      size_t target, size_t count)
+{
+    return sample((curve){channel, RPB_MODEL_WEIGHTS, channel->values + target, count}, seconds);
+}
+
+rpb_status rpb_channel_sample(const rpb_model_channel *channel, double seconds, float *values,
+                              size_t count)
+{
+    if (!channel || !channel->times || !channel->values || !values) return RPB_ERROR_NULL;
+    if (isnan(seconds)) return RPB_ERROR_NOT_FINITE;
+    bool of_weights = channel->property == RPB_MODEL_WEIGHTS;
+    if (channel->key_count == 0 ||
+        (!of_weights && count != (channel->property == RPB_MODEL_ROTATION ? 4u : 3u)))
+        return RPB_ERROR_ARGUMENT;
+    rpb_clip_value v = of_weights ? (rpb_clip_value){0} : rpb_clip_sample(channel, seconds);
+    const double parts[4] = {v.x, v.y, v.z, v.w};
+    for (size_t i = 0; i < count; i++)
+        values[i] =
+            (float)(of_weights ? rpb_clip_sample_weight(channel, seconds, i, count).x : parts[i]);
+    return RPB_OK;
 }
 
 rpb_clip_value rpb_clip_rest(const rpb_model_node *node, rpb_model_property property)
@@ -154,4 +135,12 @@ rpb_clip_value rpb_clip_rest(const rpb_model_node *node, rpb_model_property prop
     if (property == RPB_MODEL_ROTATION) return rpb_dquat_normalize(rpb_dquat_widen(node->rotation));
     rpb_vec3 v = property == RPB_MODEL_POSITION ? node->position : node->scale;
     return (rpb_clip_value){v.x, v.y, v.z, 0};
+}
+
+void rpb_clip_mean_add(rpb_clip_mean *mean, rpb_model_property property, rpb_clip_value value,
+                       double weight)
+{
+    bool is_first = mean->weight == 0;
+    mean->weight += weight;
+    mean->value = is_first ? value : mix(property, mean->value, value, weight / mean->weight);
 }

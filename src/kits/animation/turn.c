@@ -1,6 +1,8 @@
 // Builds rotations from angles and directions, and interpolates them.
 #include "kits/animation/turn.h"
 
+enum { MOST_TERMS = 64 };
+
 rpb_dquat rpb_turn_by(rpb_dvec axis, double radians)
 {
     rpb_dvec v = rpb_scale(axis, sin(radians / 2));
@@ -20,14 +22,20 @@ rpb_dquat rpb_turn_to_face(rpb_dvec ahead, rpb_dquat fallback)
                               rpb_turn_to_point((rpb_dvec){1, 0, 0}, level, -ahead.y));
 }
 
-// Shoemake, "Animating rotation with quaternion curves" (1985), as a power of the turn from a to b.
+// Slerp weighs each end by sin(t a) / sin(a). That is a series in cos(a) - 1, which needs no libm
+// (Eberly 2011, "A Fast and Accurate Algorithm for Computing SLERP"). Keys a few degrees apart take
+// about five terms, and a half turn fifty.
 rpb_dquat rpb_turn_between(rpb_dquat a, rpb_dquat b, double t)
 {
-    if (t == 1) return b;
-    rpb_dquat whole = rpb_dquat_multiply(b, (rpb_dquat){-a.x, -a.y, -a.z, a.w});
-    rpb_dvec axis = {whole.x, whole.y, whole.z};
-    double sine = rpb_length(axis);
-    if (sine == 0) return a;
-    axis = rpb_divide(axis, whole.w < 0 ? -sine : sine);
-    return rpb_dquat_multiply(rpb_turn_by(axis, 2 * t * atan2(sine, fabs(whole.w))), a);
+    double cosine = (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+    double x = rpb_min(fabs(cosine) - 1, 0), s = 1 - t;
+    double of_a = s, of_b = t, term_a = s, term_b = t;
+    for (int n = 1; fabs(term_a) + fabs(term_b) > 0x1p-44 && n < MOST_TERMS; n++) {
+        double i = n, factor = x / (i * (2 * i + 1));
+        of_a += term_a *= (s * s - i * i) * factor;
+        of_b += term_b *= (t * t - i * i) * factor;
+    }
+    if (cosine < 0) of_b = -of_b;
+    return (rpb_dquat){a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+                       a.w * of_a + b.w * of_b};
 }

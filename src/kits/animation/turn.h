@@ -10,5 +10,5 @@ rpb_dquat rpb_turn_by(rpb_dvec axis, double radians);
 // zero, the heading is that of `fallback`.
 rpb_dquat rpb_turn_to_face(rpb_dvec ahead, rpb_dquat fallback);
 
-// Turns evenly from `a` at 0 to `b` at 1, the short way round, and carries on beyond both.
+// Turns evenly from `a` at 0 to `b` at 1, the short way round, and carries on a little beyond both.
 rpb_dquat rpb_turn_between(rpb_dquat a, rpb_dquat b, double t);

@@ -154,7 +154,7 @@ static bool find_hit(rpb_body *body, rpb_dvec *at, rpb_dvec direction, double le
         if (is_first && hit->depth > 4 * rpb_slop(body, *at))
             rpb_body_touch(body, hit, (rpb_dvec){0, 0, 0});
     }
-    if (body->is_sunk) *hit = (rpb_hit){.flags = RPB_HIT_OVERLAP};
+    if (body->is_sunk) *hit = (rpb_hit){.flags = RPB_HIT_OVERLAP, .joint = RPB_NO_JOINT};
     hit->normal = rpb_narrow(rpb_scale(direction, -1));
     hit->depth = 0;
     return true;

@@ -42,6 +42,7 @@ static rpb_stance recall_stance(const rpb_body *body, const rpb_character *chara
     stance.ground = (rpb_hit){.id = ground->id,
                               .part = ground->part,
                               .triangle = ground->triangle,
+                              .joint = RPB_NO_JOINT,
                               .position = ground->position,
                               .normal = ground->normal};
     return stance;

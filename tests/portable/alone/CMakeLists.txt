@@ -14,7 +14,8 @@ endif()
 # Windows looks for a DLL beside the program.
 set_target_properties(rayprobe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
-add_executable(hash ../main.c ../answers.c ../stage.c ../terrain.c)
+include(../sources.cmake)
+add_executable(hash ${hash_sources})
 rayprobe_configure(hash)
 target_link_libraries(hash PRIVATE rayprobe)
 

@@ -123,9 +123,17 @@ rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name, rpb_dvec or
     return rpb_builder_add_node(builder, &node);
 }
 
-size_t rpb_builder_value_count(const rpb_model_channel *channel)
+size_t rpb_builder_value_width(const rpb_model_storage *storage, const rpb_model_channel *channel)
 {
-    return channel->key_count * (channel->property == RPB_MODEL_ROTATION ? 4 : 3) *
+    if (channel->property != RPB_MODEL_WEIGHTS)
+        return channel->property == RPB_MODEL_ROTATION ? 4 : 3;
+    uint32_t mesh = storage->nodes.items[channel->node].mesh;
+    return mesh == RPB_MODEL_NONE ? 0 : storage->meshes.items[mesh].morph_count;
+}
+
+size_t rpb_builder_value_count(const rpb_model_storage *storage, const rpb_model_channel *channel)
+{
+    return channel->key_count * rpb_builder_value_width(storage, channel) *
            (channel->interpolation == RPB_MODEL_CUBIC_SPLINE ? 3 : 1);
 }
 
@@ -133,8 +141,12 @@ rpb_status rpb_builder_end_clip(rpb_builder *builder, rpb_span name, float durat
 {
     rpb_model_storage *storage = &builder->storage;
     RPB_RESERVE(builder->reader, storage->channels, 0);
-    rpb_model_clip clip = {.duration = duration,
-                           .channel_count = storage->channels.count - builder->first_channel};
+    rpb_model_clip clip = {.duration = duration};
+    for (size_t i = builder->first_channel; i < storage->channels.count; i++) {
+        bool of_weights = storage->channels.items[i].property == RPB_MODEL_WEIGHTS;
+        clip.morph_channel_count += of_weights;
+        clip.channel_count += !of_weights;
+    }
     RPB_TRY(rpb_builder_keep_name(builder, name, &clip.name));
     RPB_APPEND(builder->reader, storage->clips, clip);
     builder->first_channel = storage->channels.count;
@@ -145,8 +157,10 @@ static void point_clips_into_storage(rpb_model_storage *storage)
 {
     const rpb_model_channel *channels = storage->channels.items;
     for (size_t i = 0; i < storage->clips.count; i++) {
-        storage->clips.items[i].channels = channels;
-        channels += storage->clips.items[i].channel_count;
+        rpb_model_clip *clip = &storage->clips.items[i];
+        clip->channels = channels;
+        clip->morph_channels = channels + clip->channel_count;
+        channels = clip->morph_channels + clip->morph_channel_count;
     }
 
     const float *keys = storage->keys.items;
@@ -154,7 +168,7 @@ static void point_clips_into_storage(rpb_model_storage *storage)
         rpb_model_channel *channel = &storage->channels.items[i];
         channel->times = keys;
         channel->values = keys + channel->key_count;
-        keys = channel->values + rpb_builder_value_count(channel);
+        keys = channel->values + rpb_builder_value_count(storage, channel);
     }
 }
 
@@ -163,7 +177,9 @@ static void point_meshes_into_storage(rpb_model_storage *storage, const uint32_t
     rpb_model_mesh next = {.vertices = storage->vertices.items,
                            .indices = storage->indices.items,
                            .surfaces = storage->surfaces.items,
-                           .influences = storage->influences.items};
+                           .influences = storage->influences.items,
+                           .morph_offsets = storage->morph_offsets.items,
+                           .morph_weights = storage->morph_weights.items};
     for (size_t i = 0; i < storage->meshes.count; i++) {
         rpb_model_mesh *mesh = &storage->meshes.items[i];
         if (originals[i] != RPB_MODEL_NONE) mesh->original = &storage->meshes.items[originals[i]];
@@ -171,12 +187,16 @@ static void point_meshes_into_storage(rpb_model_storage *storage, const uint32_t
         mesh->vertices = source->vertices;
         mesh->indices = source->indices;
         mesh->influences = mesh->influences_per_vertex ? source->influences : NULL;
+        mesh->morph_offsets = mesh->morph_count ? source->morph_offsets : NULL;
+        mesh->morph_weights = mesh->morph_count ? source->morph_weights : NULL;
         mesh->surfaces = next.surfaces;
         next.surfaces += mesh->surface_count;
         if (mesh->original) continue;
         next.vertices += mesh->vertex_count;
         next.indices += mesh->triangle_count * 3;
         next.influences += mesh->vertex_count * mesh->influences_per_vertex;
+        next.morph_offsets += mesh->vertex_count * mesh->morph_count;
+        next.morph_weights += mesh->morph_count;
     }
 }
 
@@ -198,6 +218,8 @@ rpb_status rpb_builder_finish(rpb_builder *builder, rpb_model **model)
     RPB_RESERVE(reader, storage->vertices, 0);
     RPB_RESERVE(reader, storage->indices, 0);
     RPB_RESERVE(reader, storage->influences, 0);
+    RPB_RESERVE(reader, storage->morph_offsets, 0);
+    RPB_RESERVE(reader, storage->morph_weights, 0);
     RPB_RESERVE(reader, storage->surfaces, 0);
     owned_model *owned = rpb_allocate(&reader->allocator, 1, sizeof *owned);
     if (!owned) return rpb_fail_memory(reader);
@@ -228,6 +250,8 @@ static void release_storage(const rpb_allocator *allocator, const rpb_model_stor
     RPB_RELEASE(allocator, storage->meshes);
     RPB_RELEASE(allocator, storage->nodes);
     RPB_RELEASE(allocator, storage->influences);
+    RPB_RELEASE(allocator, storage->morph_offsets);
+    RPB_RELEASE(allocator, storage->morph_weights);
     RPB_RELEASE(allocator, storage->skins);
     RPB_RELEASE(allocator, storage->joints);
     RPB_RELEASE(allocator, storage->clips);

@@ -9,6 +9,8 @@ typedef struct rpb_model_storage {
     RPB_LIST(rpb_vec3) vertices;
     RPB_LIST(uint32_t) indices;
     RPB_LIST(rpb_model_influence) influences;
+    RPB_LIST(rpb_vec3) morph_offsets;
+    RPB_LIST(float) morph_weights;
     RPB_LIST(rpb_model_surface) surfaces;
     RPB_LIST(rpb_model_mesh) meshes;
     RPB_LIST(rpb_model_node) nodes;
@@ -65,10 +67,12 @@ rpb_status rpb_builder_add_node(rpb_builder *builder, const rpb_model_node *node
 // Ends the mesh and places it once, at `origin`, as the next part: for formats with no node tree.
 rpb_status rpb_builder_end_part(rpb_builder *builder, rpb_span name, rpb_dvec origin);
 
-// How many floats a channel's values come to.
-size_t rpb_builder_value_count(const rpb_model_channel *channel);
+// How many floats one of a channel's values has, and how many they all come to.
+size_t rpb_builder_value_width(const rpb_model_storage *storage, const rpb_model_channel *channel);
+size_t rpb_builder_value_count(const rpb_model_storage *storage, const rpb_model_channel *channel);
 
-// Makes a clip of the channels appended since the last one, with their keys.
+// Makes a clip of the channels appended since the last one, with their keys. Those of weights come
+// last.
 rpb_status rpb_builder_end_clip(rpb_builder *builder, rpb_span name, float duration);
 
 // Moves the storage into a new model, unless it fails.

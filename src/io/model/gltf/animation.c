@@ -23,13 +23,23 @@ static rpb_status read_target(rpb_gltf *gltf, const json_t *target, rpb_model_ch
         channel->property = RPB_MODEL_ROTATION;
     else if (strcmp(path, "scale") == 0)
         channel->property = RPB_MODEL_SCALE;
+    else if (strcmp(path, "weights") == 0)
+        channel->property = RPB_MODEL_WEIGHTS;
     else
         return RPB_OK;
     const json_t *node = json_object_get(target, "node");
-    if (!node) return RPB_OK;
+    bool of_weights = channel->property == RPB_MODEL_WEIGHTS;
+    if (!node || (of_weights && gltf->reader->skips_morph_channels)) return RPB_OK;
 
     uint32_t index;
     RPB_TRY(rpb_gltf_index(gltf, node, "node", RPB_GLTF_NODE, &index));
+    if (of_weights) {
+        channel->node = gltf->nodes.items[index];
+        if (channel->node != RPB_MODEL_NONE &&
+            rpb_builder_value_width(&gltf->builder->storage, channel) == 0)
+            channel->node = RPB_MODEL_NONE;
+        return RPB_OK;
+    }
     rpb_place place = gltf->reader->place;
     if (json_object_get(rpb_gltf_visit(gltf, RPB_GLTF_NODE, index), "matrix"))
         return rpb_fail_format(gltf->reader, "a node with a \"matrix\" cannot be animated");
@@ -92,10 +102,12 @@ static rpb_status read_values(rpb_gltf *gltf, const json_t *sampler, rpb_model_c
 {
     rpb_accessor accessor;
     const float *values;
-    size_t width = channel->property == RPB_MODEL_ROTATION ? 4 : 3;
+    const rpb_model_storage *storage = &gltf->builder->storage;
+    size_t width =
+        channel->property == RPB_MODEL_WEIGHTS ? 1 : rpb_builder_value_width(storage, channel);
     RPB_TRY(read_interpolation(gltf, sampler, channel));
     RPB_TRY(rpb_accessor_open(gltf, sampler, "output", width, &accessor));
-    if (accessor.count != rpb_builder_value_count(channel) / width)
+    if (accessor.count != rpb_builder_value_count(storage, channel) / width)
         return rpb_fail_format(gltf->reader, "it has %zu values for %zu times", accessor.count,
                                channel->key_count);
     return append_keys(gltf, &accessor, &values);
@@ -121,43 +133,28 @@ static rpb_status read_channel(rpb_gltf *gltf, const json_t *object, clip_readin
     return RPB_OK;
 }
 
-// An error's message without the start that a warning from here will have too.
-static const char *cause_of(const rpb_reader *reader, const rpb_error *error)
-{
-    rpb_error start;
-    rpb_reader probe = *reader;
-    probe.error = &start;
-    rpb_report(&probe, "%s", "");
-    if (strncmp(error->message, start.message, strlen(start.message)) != 0) {
-        probe.place = (rpb_place){0};
-        rpb_report(&probe, "%s", "");
-    }
-    return error->message + strlen(start.message);
-}
-
-// Reads a channel, and turns its error into a warning unless that is about a limit or memory.
 static rpb_status try_channel(rpb_gltf *gltf, const json_t *channels, size_t index,
                               clip_reading *clip)
 {
-    rpb_reader *reader = gltf->reader;
     rpb_model_storage *storage = &gltf->builder->storage;
     size_t key_count = storage->keys.count, channel_count = storage->channels.count;
-    rpb_place place = reader->place;
-    rpb_error *callers = reader->error, error = {0};
-
-    reader->error = &error;
+    rpb_attempt attempt;
+    rpb_attempt_start(gltf->reader, &attempt);
     rpb_status status = read_channel(gltf, json_array_get(channels, index), clip);
-    reader->error = callers;
     if (storage->channels.count == channel_count) storage->keys.count = key_count;
-    if (status == RPB_OK) return RPB_OK;
-    if (status == RPB_ERROR_LIMIT || status == RPB_ERROR_OUT_OF_MEMORY) {
-        if (callers) *callers = error;
-        return status;
-    }
+    clip->broken_channels += status != RPB_OK;
+    return rpb_attempt_finish(gltf->reader, &attempt, status, "channel", index);
+}
 
-    clip->broken_channels++;
-    reader->place = place;
-    rpb_warn(reader, "channel %zu is left out: %s", index, cause_of(reader, &error));
+static rpb_status read_channels(rpb_gltf *gltf, const json_t *channels, bool of_weights,
+                                clip_reading *clip)
+{
+    for (size_t c = 0;
+         c < json_array_size(channels) && clip->broken_channels < MOST_BROKEN_CHANNELS; c++) {
+        const json_t *target = json_object_get(json_array_get(channels, c), "target");
+        if ((strcmp(rpb_gltf_string(target, "path"), "weights") == 0) == of_weights)
+            RPB_TRY(try_channel(gltf, channels, c, clip));
+    }
     return RPB_OK;
 }
 
@@ -171,9 +168,8 @@ rpb_status rpb_gltf_add_clips(rpb_gltf *gltf)
         if (!json_is_array(channels)) rpb_warn(gltf->reader, "\"channels\" must be an array");
         clip.samplers = json_object_get(animation, "samplers");
         clip.duration = 0;
-        for (size_t c = 0;
-             c < json_array_size(channels) && clip.broken_channels < MOST_BROKEN_CHANNELS; c++)
-            RPB_TRY(try_channel(gltf, channels, c, &clip));
+        RPB_TRY(read_channels(gltf, channels, false, &clip));
+        RPB_TRY(read_channels(gltf, channels, true, &clip));
         RPB_TRY(rpb_builder_end_clip(gltf->builder, rpb_gltf_name(animation), clip.duration));
     }
     return RPB_OK;

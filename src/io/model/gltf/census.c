@@ -74,7 +74,7 @@ rpb_status rpb_gltf_count_node(rpb_gltf *gltf, uint32_t index, rpb_gltf_census *
     RPB_TRY(rpb_builder_check_nodes(gltf->builder, census->nodes));
 
     rpb_gltf_form form;
-    RPB_TRY(rpb_gltf_find_form(gltf, node, &form));
+    RPB_TRY(rpb_gltf_find_form(gltf, index, &form));
     const rpb_gltf_geometry *geometry = &gltf->geometries.items[form.geometry];
     if (geometry->triangles == UINT64_MAX) RPB_TRY(count_mesh(gltf, &form, census));
     return rpb_reader_place_triangles(gltf->reader, geometry->triangles,

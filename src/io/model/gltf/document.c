@@ -4,6 +4,7 @@
 #include "rayprobe/text.h"
 
 #include "io/model/gltf/gltf.h"
+#include "io/model/gltf/morph.h"
 #include "io/model/gltf/uri.h"
 #include "io/text/binary.h"
 #include "io/text/json.h"
@@ -104,6 +105,7 @@ static rpb_status make_caches(rpb_gltf *gltf)
         RPB_APPEND(gltf->reader, gltf->skins, RPB_MODEL_NONE);
     for (size_t i = json_array_size(json_object_get(gltf->root, "materials")); i > 0; i--)
         RPB_APPEND(gltf->reader, gltf->materials, NULL);
+    RPB_TRY(rpb_gltf_find_morphed(gltf));
     gltf->geometries_by_key = json_object();
     return gltf->geometries_by_key ? RPB_OK : rpb_fail_memory(gltf->reader);
 }
@@ -143,6 +145,7 @@ rpb_status rpb_gltf_read(rpb_builder *builder, rpb_bytes file)
     RPB_RELEASE(&reader->allocator, gltf.unpacked);
     RPB_RELEASE(&reader->allocator, gltf.meshes);
     RPB_RELEASE(&reader->allocator, gltf.nodes);
+    RPB_RELEASE(&reader->allocator, gltf.morphed);
     RPB_RELEASE(&reader->allocator, gltf.skins);
     RPB_RELEASE(&reader->allocator, gltf.materials);
     RPB_RELEASE(&reader->allocator, gltf.geometries);

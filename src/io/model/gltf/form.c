@@ -55,8 +55,8 @@ static rpb_status add_primitive(rpb_gltf *gltf, const rpb_gltf_form *form, const
     // Counted, since any number of nodes can give one mesh weights of their own.
     RPB_TRY(rpb_reader_count_cost(gltf->reader, (1 + json_array_size(targets)) * RPB_NUMBER_ROOM));
     for (size_t t = 0; t < json_array_size(targets); t++) {
-        if (rpb_gltf_morph_weight(form, t) == 0) continue;
-        RPB_TRY(add_number(gltf, '*', rpb_gltf_morph_weight(form, t)));
+        if (rpb_gltf_morph_weight(form, t) == 0 && !form->is_morphed) continue;
+        RPB_TRY(add_number(gltf, form->is_morphed ? '~' : '*', rpb_gltf_morph_weight(form, t)));
         RPB_TRY(add_field(gltf, json_array_get(targets, t), "POSITION"));
     }
     return RPB_OK;
@@ -82,9 +82,10 @@ static rpb_status find_geometry(rpb_gltf *gltf, rpb_gltf_form *form)
     return RPB_OK;
 }
 
-rpb_status rpb_gltf_find_form(rpb_gltf *gltf, const json_t *node, rpb_gltf_form *form)
+rpb_status rpb_gltf_find_form(rpb_gltf *gltf, uint32_t node_index, rpb_gltf_form *form)
 {
-    *form = (rpb_gltf_form){0};
+    const json_t *node = json_array_get(json_object_get(gltf->root, "nodes"), node_index);
+    *form = (rpb_gltf_form){.is_morphed = gltf->morphed.items[node_index]};
     RPB_TRY(
         rpb_gltf_index(gltf, json_object_get(node, "mesh"), "mesh", RPB_GLTF_MESH, &form->index));
     form->mesh = json_array_get(json_object_get(gltf->root, "meshes"), form->index);
@@ -94,7 +95,7 @@ rpb_status rpb_gltf_find_form(rpb_gltf *gltf, const json_t *node, rpb_gltf_form 
         form->is_skinned =
             json_object_get(node, "skin") && !rpb_gltf_extension(node, "EXT_mesh_gpu_instancing");
     }
-    if (form->own_weights) return find_geometry(gltf, form);
+    if (form->own_weights || form->is_morphed) return find_geometry(gltf, form);
 
     form->use = &gltf->meshes.items[2 * (size_t)form->index + form->is_skinned];
     form->geometry = form->use->geometry;

@@ -33,6 +33,7 @@ typedef struct rpb_gltf {
     RPB_LIST(rpb_gltf_mesh_use) meshes; // Two for each mesh: rigid, then skinned.
     RPB_LIST(uint32_t) nodes;           // For each node, its index in the model once it is there.
     RPB_LIST(uint32_t) skins;           // Likewise for each skin.
+    RPB_LIST(bool) morphed;             // For each node, whether a clip changes its weights.
     RPB_LIST(const char *) materials;   // For each material, its name once the model has that.
     RPB_LIST(rpb_gltf_geometry) geometries;
     json_t *geometries_by_key; // An object that serves as a hash table of indices into those.
@@ -126,13 +127,13 @@ typedef struct rpb_gltf_form {
     uint32_t index; // Of the mesh, in the file.
     const json_t *mesh;
     const json_t *own_weights; // The node's; or NULL.
-    bool is_skinned;
+    bool is_skinned, is_morphed;
     uint32_t geometry;
-    rpb_gltf_mesh_use *use; // NULL if the node has its own weights.
+    rpb_gltf_mesh_use *use; // NULL if the node has its own weights, or is morphed.
 } rpb_gltf_form;
 
 // Finds the form of a node that has a mesh.
-rpb_status rpb_gltf_find_form(rpb_gltf *gltf, const json_t *node, rpb_gltf_form *form);
+rpb_status rpb_gltf_find_form(rpb_gltf *gltf, uint32_t node_index, rpb_gltf_form *form);
 
 // The weight of a morph target, at rest.
 double rpb_gltf_morph_weight(const rpb_gltf_form *form, size_t target);

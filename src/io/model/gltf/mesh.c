@@ -1,4 +1,5 @@
 // Turns a glTF mesh into one list of triangles, with a surface for each primitive.
+#include "io/model/gltf/morph.h"
 #include "io/model/gltf/skin.h"
 
 #include <math.h>
@@ -48,6 +49,7 @@ static rpb_status read_geometry(rpb_gltf *gltf, const rpb_gltf_form *form, const
     geometry->in_file = form->index;
     geometry->first_surface = builder->storage.surfaces.count;
     if (form->is_skinned) builder->mesh.influences_per_vertex = count_influences(primitives);
+    RPB_TRY(rpb_gltf_add_morph_weights(gltf, form, primitives));
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         rpb_model_surface look;
         RPB_TRY(rpb_gltf_add_primitive(gltf, form, json_array_get(primitives, i)));

@@ -106,10 +106,11 @@ static bool has_skeleton(const json_t *node, const json_t *mesh)
            json_object_get(json_object_get(first, "attributes"), "JOINTS_0");
 }
 
-static rpb_status read_mesh_and_skin(rpb_gltf *gltf, const json_t *object, rpb_model_node *node)
+static rpb_status read_mesh_and_skin(rpb_gltf *gltf, uint32_t index, const json_t *object,
+                                     rpb_model_node *node)
 {
     rpb_gltf_form form;
-    RPB_TRY(rpb_gltf_find_form(gltf, object, &form));
+    RPB_TRY(rpb_gltf_find_form(gltf, index, &form));
     RPB_TRY(rpb_gltf_add_mesh(gltf, &form, &node->mesh));
     if (gltf->builder->storage.meshes.items[node->mesh].influences_per_vertex)
         RPB_TRY(rpb_gltf_add_skin(gltf, object, gltf->geometries.items[form.geometry].joints_needed,
@@ -147,7 +148,7 @@ rpb_status rpb_gltf_add_node(rpb_gltf *gltf, uint32_t index, uint32_t parent)
     if (!json_object_get(object, "mesh")) return rpb_gltf_add_bare_node(gltf, index, parent);
     rpb_model_node node;
     RPB_TRY(read_node(gltf, index, parent, &node));
-    RPB_TRY(read_mesh_and_skin(gltf, object, &node));
+    RPB_TRY(read_mesh_and_skin(gltf, index, object, &node));
 
     rpb_accessor accessors[POSE_FIELDS];
     size_t instances;

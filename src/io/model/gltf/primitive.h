@@ -28,3 +28,12 @@ static inline size_t rpb_primitive_element(const rpb_gltf_primitive *primitive, 
 {
     return primitive->by_corner ? primitive->corners[i] : primitive->first + i;
 }
+
+// That element of an accessor of three components.
+static inline rpb_vec3 rpb_primitive_vector(const rpb_gltf_primitive *primitive,
+                                            const rpb_accessor *accessor, size_t i)
+{
+    float xyz[3] = {0};
+    rpb_accessor_floats(accessor, rpb_primitive_element(primitive, i), xyz);
+    return (rpb_vec3){xyz[0], xyz[1], xyz[2]};
+}

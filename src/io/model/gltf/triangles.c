@@ -1,6 +1,7 @@
 // Reads a glTF primitive's triangles and vertices.
 #include "core/base/vector.h"
 #include "io/model/gltf/draco.h"
+#include "io/model/gltf/morph.h"
 #include "io/model/gltf/skin.h"
 
 #include <inttypes.h>
@@ -51,36 +52,6 @@ static rpb_status add_corners(rpb_gltf *gltf, rpb_gltf_primitive *primitive, siz
     return RPB_OK;
 }
 
-static rpb_vec3 read_vertex(const rpb_accessor *accessor, const rpb_gltf_primitive *primitive,
-                            size_t i)
-{
-    float xyz[3] = {0};
-    rpb_accessor_floats(accessor, rpb_primitive_element(primitive, i), xyz);
-    return (rpb_vec3){xyz[0], xyz[1], xyz[2]};
-}
-
-// Moves the vertices by the morph targets, at their weights at rest.
-static rpb_status morph(rpb_gltf *gltf, const rpb_gltf_form *form,
-                        const rpb_gltf_primitive *primitive, rpb_vec3 *vertices)
-{
-    const json_t *targets = json_object_get(primitive->object, "targets");
-    for (size_t t = 0; t < json_array_size(targets); t++) {
-        const json_t *target = json_array_get(targets, t);
-        double weight = rpb_gltf_morph_weight(form, t);
-        if (weight == 0 || !json_object_get(target, "POSITION")) continue;
-        rpb_accessor offsets;
-        RPB_TRY(rpb_accessor_open(gltf, target, "POSITION", 3, &offsets));
-        if (offsets.count != primitive->positions.count)
-            return rpb_fail_format(gltf->reader, "morph target %zu has the wrong count", t);
-        // Counted, so that one target listed many times cannot take unbounded time.
-        RPB_TRY(rpb_reader_count_cost(gltf->reader, (uint64_t)primitive->count * sizeof *vertices));
-        for (size_t i = 0; i < primitive->count; i++)
-            vertices[i] = rpb_narrow(rpb_along(
-                rpb_widen(vertices[i]), rpb_widen(read_vertex(&offsets, primitive, i)), weight));
-    }
-    return RPB_OK;
-}
-
 static size_t vertex_of_corner(const rpb_gltf_primitive *primitive, size_t corner)
 {
     return primitive->by_corner ? corner : primitive->corners[corner] - primitive->first;
@@ -111,8 +82,8 @@ static rpb_status add_vertices(rpb_gltf *gltf, const rpb_gltf_form *form,
     RPB_TRY(rpb_builder_reserve_vertices(builder, primitive->count));
     rpb_vec3 *vertices = builder->storage.vertices.items + builder->storage.vertices.count;
     for (size_t i = 0; i < primitive->count; i++)
-        vertices[i] = read_vertex(&primitive->positions, primitive, i);
-    RPB_TRY(morph(gltf, form, primitive, vertices));
+        vertices[i] = rpb_primitive_vector(primitive, &primitive->positions, i);
+    RPB_TRY(rpb_primitive_morph(gltf, form, primitive, vertices));
     RPB_TRY(check_finite(gltf->reader, primitive, vertices));
     if (builder->mesh.influences_per_vertex)
         RPB_TRY(
