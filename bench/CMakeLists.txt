@@ -11,14 +11,16 @@ endif()
 
 find_package(Threads REQUIRED)
 
-set(peer_sources peer.c peer_packets.c peer_points.c peer_world.c)
+set(peer_sources peer.c peer_packets.c peer_points.c peer_skins.c peer_world.c)
 add_executable(rayprobe-bench
   common.c crdt.c duel.c game.c level.c main.c measure.c mesh.c ours.c race.c report.c scene.c
-  terrain.c
+  terrain.c ../examples/mannequin.c
+  rows_animation.c
   rows_build.c rows_character.c rows_closest.c rows_dcl.c rows_decay.c rows_history.c rows_leaks.c
   rows_mesh.c rows_scale.c rows_terrain.c rows_threads.c rows_tick.c rows_world.c
   ${peer_sources})
 rayprobe_configure(rayprobe-bench)
+target_include_directories(rayprobe-bench PRIVATE ../examples)
 target_compile_definitions(rayprobe-bench PRIVATE _POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE)
 target_link_libraries(rayprobe-bench PRIVATE rayprobe rayprobe-io rayprobe::embree Threads::Threads)
 set_target_properties(rayprobe-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -8,8 +8,9 @@
 enum { DEFAULT_ROUNDS = 15, EXIT_USAGE = 2 };
 
 static const row *const families[] = {
-    mesh_rows,    build_rows, world_rows, tick_rows,    decay_rows,   scale_rows,     thread_rows,
-    history_rows, leak_rows,  dcl_rows,   closest_rows, terrain_rows, character_rows,
+    mesh_rows,    build_rows,   world_rows,     tick_rows,      decay_rows,
+    scale_rows,   thread_rows,  history_rows,   leak_rows,      dcl_rows,
+    closest_rows, terrain_rows, character_rows, animation_rows,
 #ifdef BENCH_HAS_BULLET
     sweep_rows,
 #endif

@@ -35,6 +35,7 @@ extern const row dcl_rows[];
 extern const row closest_rows[];
 extern const row terrain_rows[];
 extern const row character_rows[];
+extern const row animation_rows[];
 extern const row sweep_rows[]; // Only with BENCH_HAS_BULLET.
 
 #endif
