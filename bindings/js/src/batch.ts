@@ -52,6 +52,8 @@ export class HitBatch<I extends Id = number> {
   readonly normals: Float32Array
   /** -1 for a solid or a miss. */
   readonly triangles: Int32Array
+  /** -1 for what follows no joint. */
+  readonly joints: Int32Array
   /** Two numbers each: `u` and `v`. */
   readonly weights: Float32Array
   /** Above 0 only for a probe that starts sunk, or a point within a solid. */
@@ -66,6 +68,7 @@ export class HitBatch<I extends Id = number> {
     this.positions = new Float32Array(3 * length)
     this.normals = new Float32Array(3 * length)
     this.triangles = new Int32Array(length)
+    this.joints = new Int32Array(length)
     this.weights = new Float32Array(2 * length)
     this.depths = new Float32Array(length)
   }
@@ -89,6 +92,7 @@ export class HitBatch<I extends Id = number> {
       position: vectorAt(this.positions, index),
       normal: vectorAt(this.normals, index),
       triangle: this.triangles[index] as number,
+      joint: this.joints[index] as number,
       u: this.weights[2 * index] as number,
       v: this.weights[2 * index + 1] as number,
       depth: this.depths[index] as number,
@@ -103,6 +107,7 @@ export class HitBatch<I extends Id = number> {
   fill(first: number, hits: Address, count: number, codec: Ids<I>): void {
     const { uints, floats } = heap()
     const { ids, parts, flags, distances, positions, normals, triangles, weights, depths } = this
+    const { joints } = this
     let misses = 0
     for (let i = first, at = hits >> 2; i < first + count; i++, at += WORDS.sizeof) {
       const flag = uints[at + WORDS.flags] as number
@@ -113,6 +118,7 @@ export class HitBatch<I extends Id = number> {
       distances[i] = floats[at + WORDS.distance] as number
       depths[i] = floats[at + WORDS.depth] as number
       triangles[i] = uints[at + WORDS.triangle] as number
+      joints[i] = uints[at + WORDS.joint] as number
       weights[2 * i] = floats[at + WORDS.u] as number
       weights[2 * i + 1] = floats[at + WORDS.v] as number
       copyVector(floats, at + WORDS.position, positions, 3 * i)

@@ -1,10 +1,11 @@
 // Describes height fields, and regions of them, to the module.
 import { RayprobeError } from './errors.js'
+import { putFloats } from './wasm/arrays.js'
 import { reserve, reserveZeroed } from './wasm/call.js'
 import type { Address } from './wasm/exports.js'
 import * as C from './wasm/layout.js'
 import { heap, setDouble, setUint } from './wasm/memory.js'
-import { array, float, numbers, options, refuse, uint } from './wasm/values.js'
+import { array, float, options, refuse, uint } from './wasm/values.js'
 
 /** Row r, column c is at (c × spacing[0], height, r × spacing[1]). */
 export interface HeightfieldDesc {
@@ -38,14 +39,6 @@ export interface HeightfieldRegion {
 const FIELDS = [
   'heights', 'columns', 'spacing', 'first', 'heightStep', 'heightOffset', 'holes'
 ] as const
-
-/** @internal Copies `count` heights into scratch memory, as floats. */
-export function putHeights(heights: ArrayLike<number>, count: number): Address {
-  if (numbers(heights, 'heights').length !== count) refuse('heights', `${count} numbers`, heights)
-  const at = reserve(4, count)
-  heap().floats.set(heights, at >> 2)
-  return at
-}
 
 function putBytes(bytes: Uint8Array): Address {
   const at = reserve(1, bytes.length)
@@ -91,7 +84,7 @@ export function putHeightfield(desc: HeightfieldDesc): Address {
   const samples =
     heights instanceof Uint16Array
       ? putBytes(new Uint8Array(heights.buffer, heights.byteOffset, heights.byteLength))
-      : putHeights(heights, heights.length)
+      : putFloats(heights, heights.length, 'heights')
   setUint(at + C.heightfield_desc.samples, samples)
   if (holes === undefined) return at
   if (array(holes, 'holes').length !== heights.length) refuse('holes', 'one a height', holes)

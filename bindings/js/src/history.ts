@@ -31,6 +31,8 @@ export interface HistoryInfo {
   newestTime: number
   /** At least the bytes that the ticks hold beyond what the world does. */
   memory: number
+  /** The ticks that it has ever dropped early, for `maxMemory`. */
+  droppedCount: number
 }
 
 function putOptions(given: HistoryOptions): Address {
@@ -44,7 +46,7 @@ function putOptions(given: HistoryOptions): Address {
 
 /**
  * Records a world each tick, and answers for any time from its oldest tick to its newest. Between
- * two ticks, transforms are blended. Any other time throws, with the code 'time'.
+ * two ticks, transforms and poses are blended. Any other time throws, with the code 'time'.
  */
 export class History<I extends Id = number> extends Resource {
   readonly #world: World<I>
@@ -58,12 +60,17 @@ export class History<I extends Id = number> extends Resource {
     this.#world = world
   }
 
-  /** Records the world as it is now. The time is in any unit, and must be later than the last. */
-  record(time: number): void {
-    edit(() => {
+  /**
+   * Records the world as it is now. The time is in any unit, and must be later than the last.
+   * @returns How many ticks it had to drop early, to stay within `maxMemory`.
+   */
+  record(time: number): number {
+    return edit(() => {
+      const before = this.info.droppedCount
       const status = wasm.rpb_history_record(this.address, this.#world.address, limit(time, 'time'))
-      if (status === 0) return
-      check(status, `time ${time}`, { time: `it must be later than ${this.info.newestTime}` })
+      const { droppedCount, newestTime } = this.info
+      check(status, `time ${time}`, { time: `it must be later than ${newestTime}` })
+      return droppedCount - before
     })
   }
 
@@ -80,7 +87,8 @@ export class History<I extends Id = number> extends Resource {
         tickCount: getUint(at + C.history_info.tick_count),
         oldestTime: getDouble(at + C.history_info.oldest_time),
         newestTime: getDouble(at + C.history_info.newest_time),
-        memory: getUint(at + C.history_info.memory)
+        memory: getUint(at + C.history_info.memory),
+        droppedCount: getUint(at + C.history_info.dropped_count)
       }
     })
   }

@@ -14,10 +14,16 @@ export type { GrabButton, GrabOptions, GrabView, Hold, Prop } from './grab/types
 export type { HeightfieldDesc, HeightfieldRegion } from './heightfield.js'
 export { History, type HistoryInfo, type HistoryOptions } from './history.js'
 export { rayLeaving } from './leave.js'
+export type { Model, ModelChannel, ModelClip, ModelMesh, ModelNode } from './model.js'
+export { Pose, type PoseDesc } from './pose.js'
 export { type ColliderInfo, type Marquee, type ReadonlyWorld, Snapshot } from './readonly-world.js'
 export { memoryInUse, type Resource } from './resource.js'
+export { type Figure, type Hitbox, type Playback, Rig, type RigOptions } from './rig.js'
 export { glsl, wgsl } from './shaders.js'
-export { type MeshDesc, type Probe, Shape, type ShapeInfo, type ShapeType } from './shape.js'
+export {
+  type MeshDesc, type Probe, Shape, type ShapeInfo, type ShapeType, type SkinDesc
+} from './shape.js'
+export type { Bindings, Influences } from './skin.js'
 export type { Color, Frame, Light } from './trace/frame.js'
 export {
   type Material, type Occluder, type PackedScene, type PackOptions, type Surface, type Tile, Tracer
@@ -27,7 +33,7 @@ export {
   type MoveBatch, type QuatLike, type QueryOptions, type Ray, type Transform, type Vec2,
   type Vec2Like, type Vec3, type Vec3Like
 } from './types.js'
-export { type Collider, World } from './world.js'
+export { type Collider, type Posing, World } from './world.js'
 
 /** The C library's version, as "major.minor.patch". */
 export const version: string = getString(wasm.rpb_version())

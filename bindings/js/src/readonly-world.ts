@@ -18,7 +18,9 @@ import {
 } from './wasm/query.js'
 import { castAny, castClosest, findForPoints, RaySource } from './wasm/ray-batch.js'
 import { check } from './wasm/status.js'
-import { getMatrix, getVec3, limit, object, refuse, setVec2, vec2, vec3 } from './wasm/values.js'
+import {
+  getMatrix, getVec3, limit, object, refuse, setVec2, uint, vec2, vec3
+} from './wasm/values.js'
 
 /** A collider, as a world has it now. */
 export interface ColliderInfo<I extends Id = number> extends Key<I> {
@@ -76,6 +78,18 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
   /** A collider's shape, as a new object for the caller to dispose. */
   getShape(key: KeyLike<I>): Shape {
     return call(() => Shape.retain(getUint(this.#find(key) + C.collider_desc.shape)))
+  }
+
+  /** From the space of a figure's joint to the world's: 16 numbers, by columns. */
+  getJoint(id: I, joint: number): Float32Array<ArrayBuffer> {
+    return call(() => {
+      const [own, at] = [this.ids.toArgument(id, 'id'), reserve(C.transform.sizeof)]
+      check(wasm.rpb_world_get_joint(this.address, own, uint(joint, 'joint'), at), `id ${id}`, {
+        'not-found': 'it has no skin',
+        index: `it has no pose with a joint ${joint}`
+      })
+      return getMatrix(at)
+    })
   }
 
   /** The nearest hit. */

@@ -1,15 +1,18 @@
 // Shapes: geometry that never changes, and that any number of colliders and worlds can share.
 import { RayprobeError } from './errors.js'
 import {
-  type HeightfieldDesc, type HeightfieldRegion, putHeightfield, putHeights, putRegion
+  type HeightfieldDesc, type HeightfieldRegion, putHeightfield, putRegion
 } from './heightfield.js'
+import { type Pose, poseAddress } from './pose.js'
 import { addressOf, create, type Handle, Resource } from './resource.js'
+import { type Bindings, type Influences, setBindings, setInfluences } from './skin.js'
 import type { Bounds, Transform, Vec3, Vec3Like } from './types.js'
+import { putFloats, putIndices } from './wasm/arrays.js'
 import { call, callBack, reserve, reserveZeroed } from './wasm/call.js'
 import type { Address, Status } from './wasm/exports.js'
 import * as C from './wasm/layout.js'
 import {
-  getDouble, getFloat, getFloats, getUint, heap, setDouble, setFloat, setUint
+  getDouble, getFloat, getFloats, getUint, heap, setBool, setDouble, setFloat, setUint
 } from './wasm/memory.js'
 import { callbacks, wasm } from './wasm/module.js'
 import { type Causes, check } from './wasm/status.js'
@@ -30,10 +33,11 @@ export type ShapeType =
   | 'cornerWedge'
   | 'convex'
   | 'heightfield'
+  | 'skin'
 
 const TYPES: readonly ShapeType[] = [
   'box', 'sphere', 'capsule', 'cylinder', 'cone', 'hull', 'mesh', 'wedge', 'cornerWedge', 'convex',
-  'heightfield'
+  'heightfield', 'skin'
 ]
 
 export interface MeshDesc {
@@ -43,6 +47,14 @@ export interface MeshDesc {
   stride?: number
   /** Three a triangle, counter-clockwise from the front. Without them, vertices go in threes. */
   indices?: ArrayLike<number>
+}
+
+/** A mesh as it was bound, with its weights. */
+export interface SkinDesc extends MeshDesc, Influences, Bindings {
+  /** The joint of the poses that places any vertex with no weight. Default 0. */
+  node?: number
+  /** Fronts are clockwise, as they become where every joint mirrors. Default false. */
+  isMirrored?: boolean
 }
 
 /** What a shape was made from. Numbers that its type lacks are 0. */
@@ -103,9 +115,8 @@ function setPoints(at: Address, points: ArrayLike<number>, stride: number, name:
   return count
 }
 
-function putMesh(desc: MeshDesc): Address {
+function putMesh(desc: MeshDesc, at = reserveZeroed(C.mesh_desc)): Address {
   const { vertices, stride = 3, indices } = options(desc, ['vertices', 'stride', 'indices'])
-  const at = reserveZeroed(C.mesh_desc)
   const vertexCount = setPoints(at + C.mesh_desc.vertices, vertices, stride, 'vertices')
   const corners = indices === undefined ? vertexCount : array(indices, 'indices').length
   if (corners % 3 !== 0) {
@@ -114,14 +125,19 @@ function putMesh(desc: MeshDesc): Address {
   }
   if (indices === undefined) return at
 
-  const copy = reserve(4, corners)
-  if (indices instanceof Uint32Array || indices instanceof Uint16Array) {
-    heap().uints.set(indices, copy >> 2)
-  } else {
-    for (let i = 0; i < corners; i++) setUint(copy + 4 * i, uint(indices[i], 'an index'))
-  }
-  setUint(at + C.mesh_desc.indices, copy)
+  setUint(at + C.mesh_desc.indices, putIndices(indices, 'indices'))
   setUint(at + C.mesh_desc.triangle_count, corners / 3)
+  return at
+}
+
+function putSkin(desc: SkinDesc): Address {
+  const { jointIndices, weights, joints, inverseBinds, node = 0, isMirrored, ...mesh } = desc
+  const at = putMesh(mesh, reserveZeroed(C.skin_desc))
+  const vertexCount = getUint(at + C.mesh_desc.vertex_count)
+  setInfluences(at + C.skin_desc.influences, { jointIndices, weights }, vertexCount)
+  setBindings(at + C.skin_desc.joints, inverseBinds ? { joints, inverseBinds } : { joints })
+  setUint(at + C.skin_desc.node, uint(node, 'node'))
+  setBool(at + C.skin_desc.is_mirrored, isMirrored)
   return at
 }
 
@@ -260,8 +276,41 @@ export class Shape extends Resource {
    */
   refit(desc: MeshDesc): Shape {
     return Shape.#make('pose', (made) => wasm.rpb_shape_refit(this.address, putMesh(desc), made), {
-      argument: 'only a mesh can be refitted, and only to as many triangles as it has'
+      argument: 'only a mesh or a skin can be refitted, and only to as many triangles as it has'
     })
+  }
+
+  /**
+   * A mesh that joints bend, for `world.pose`. It answers as a mesh of its posed triangles does.
+   * With no `desc` it has none, and only carries a pose for attached shapes.
+   */
+  static skin(desc?: SkinDesc): Shape {
+    const make = (made: Address): Status =>
+      wasm.rpb_shape_skin(
+        desc === undefined ? reserveZeroed(C.skin_desc) : putSkin(object(desc, 'the options')),
+        made
+      )
+    return Shape.#make('skin', make, { argument: 'a weight is negative' })
+  }
+
+  /** This skin in another pose. The two share their triangles. */
+  withPose(pose: Pose): Shape {
+    const make = (made: Address): Status =>
+      wasm.rpb_skin_pose(this.address, poseAddress(pose), made)
+    return Shape.#make('pose', make, {
+      argument: 'only a skin can be posed',
+      index: 'it lacks a joint that the skin needs'
+    })
+  }
+
+  /** The same shape, which `world.pose` puts on a joint. `offset` is in the joint's space. */
+  attach(joint: number, offset: Transform = {}): Shape {
+    const make = (made: Address): Status => {
+      const at = reserve(C.transform.sizeof)
+      setTransform(at, offset)
+      return wasm.rpb_shape_attach(this.address, uint(joint, 'joint'), at, made)
+    }
+    return Shape.#make('attachment', make, { argument: 'a skin cannot be attached' })
   }
 
   /** Terrain. It answers as a mesh of its triangles does, in a twentieth of the memory. */
@@ -291,7 +340,7 @@ export class Shape extends Resource {
   withHeights(region: HeightfieldRegion, heights: ArrayLike<number>): Shape {
     const make = (made: Address): Status => {
       const at = putRegion(region)
-      const copy = putHeights(heights, region.columns * region.rows)
+      const copy = putFloats(heights, region.columns * region.rows, 'heights')
       return wasm.rpb_heightfield_edit(this.address, at, copy, made)
     }
     return Shape.#make('heights', make, REGION_CAUSES)
@@ -346,7 +395,7 @@ export function putProbe(probe: Probe): Address {
   setUint(at + C.probe.shape, shapeAddress(placed.shape))
   setTransform(at + C.probe.transform, placed as Transform)
   setFloat(at + C.probe.gap, float((placed as { gap?: number }).gap ?? 0, 'gap'))
-  const argument = 'it cannot be a mesh or a flat hull, nor a height field'
+  const argument = 'it cannot be a mesh or a flat hull, nor a height field or a skin'
   check(wasm.rpb_probe_check(at), 'the probe', { argument })
   return at
 }

@@ -81,6 +81,8 @@ export interface Hit<I extends Id = number> extends Key<I> {
   normal: Vec3
   /** Its index as the mesh was given, or -1 on a solid. */
   triangle: number
+  /** The joint that weighs most at that point of a skin, or that the shape is on; or -1. */
+  joint: number
   /** The weight of the triangle's second corner. */
   u: number
   /** The weight of its third. */

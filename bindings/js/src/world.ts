@@ -1,5 +1,6 @@
 // A world of colliders. The next query sees each edit, and one that throws has changed nothing.
 import { checkMoves, explainMoves, MOVE_TELEPORT, putMoves } from './moves.js'
+import { type Pose, poseAddress } from './pose.js'
 import { ReadonlyWorld, Snapshot } from './readonly-world.js'
 import { create } from './resource.js'
 import { type Shape, shapeAddress } from './shape.js'
@@ -10,7 +11,7 @@ import { bigIds, describeKey, getKey, type Ids, keyOf, numberIds, setKey } from 
 import * as C from './wasm/layout.js'
 import { setUint } from './wasm/memory.js'
 import { wasm } from './wasm/module.js'
-import { check, codeOf, forEachIndex } from './wasm/status.js'
+import { type Causes, check, codeOf, forEachIndex } from './wasm/status.js'
 import { array, bits, object, setTransform } from './wasm/values.js'
 
 export interface Collider<I extends Id = number> extends Transform {
@@ -21,6 +22,27 @@ export interface Collider<I extends Id = number> extends Transform {
   shape: Shape
   /** A query sees the collider if its mask shares a bit with these. Default 1. */
   layers?: number
+}
+
+/** Where a figure is. With no position, rotation, scale or matrix it stays where it was. */
+export interface Posing extends Transform {
+  /** A History is not to put it anywhere on the way. */
+  teleports?: boolean
+}
+
+/** @internal */
+export const POSING_CAUSES: Causes = {
+  'not-found': 'it has no skin, which it needs to carry a pose',
+  index: 'the pose lacks a joint that it needs'
+}
+
+/** @internal A transform or NULL, and the flags of a move. */
+export function putPosing(posing: Posing = {}): [Address, number] {
+  const at = reserve(C.transform.sizeof)
+  setTransform(at, posing)
+  const { position, rotation, scale, matrix, teleports } = posing
+  const stays = (position ?? rotation ?? scale ?? matrix) === undefined
+  return [stays ? 0 : at, teleports ? MOVE_TELEPORT : 0]
 }
 
 function setCollider<I extends Id>(
@@ -94,6 +116,15 @@ export class World<I extends Id = number> extends ReadonlyWorld<I> {
       const status = wasm.rpb_world_move_arrays(this.address, arrays)
       if (status !== 0) explainMoves(moves, count)
       this.#checkBatch(status, keys, C.key.sizeof, count)
+    })
+  }
+
+  /** Poses every skin among an id's parts, and moves every attached part to its joint. */
+  pose(id: I, pose: Pose, posing?: Posing): void {
+    edit(() => {
+      const own = this.ids.toArgument(id, 'id')
+      const status = wasm.rpb_world_pose(this.address, own, poseAddress(pose), ...putPosing(posing))
+      if (status !== 0) check(status, `id ${id}`, POSING_CAUSES)
     })
   }
 

@@ -28,7 +28,7 @@ test('a million queries, and some walks, come to the recorded hash', () => {
 })
 
 function assertLaidOut(structs, target) {
-  const headers = ['rayprobe', 'pick', 'grab', 'character', 'gpu']
+  const headers = ['rayprobe', 'pick', 'grab', 'character', 'animation', 'gpu']
   const lines = headers.map((name) => `#include <rayprobe/${name}.h>`)
   for (const [name, { sizeof, ...fields }] of Object.entries(structs)) {
     lines.push(`_Static_assert(sizeof(rpb_${name}) == ${sizeof}, "");`)

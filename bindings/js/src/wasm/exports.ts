@@ -38,6 +38,9 @@ export interface Exports {
   rpb_shape_heightfield(desc: A, shape: A): Status
   rpb_heightfield_edit(field: A, region: A, heights: A, shape: A): Status
   rpb_heightfield_read(field: A, region: A, heights: A): Status
+  rpb_shape_skin(desc: A, shape: A): Status
+  rpb_skin_pose(skin: A, pose: A, shape: A): Status
+  rpb_shape_attach(original: A, joint: number, offset: A, shape: A): Status
   rpb_shape_retain(shape: A): A
   rpb_shape_release(shape: A): void
   rpb_shape_get_info(shape: A, info: A): Status
@@ -58,6 +61,22 @@ export interface Exports {
   rpb_world_get(world: A, id: bigint, part: number, collider: A): Status
   rpb_world_snapshot(world: A, snapshot: A): Status
   rpb_snapshot_release(snapshot: A): void
+
+  rpb_pose_create(desc: A, pose: A): Status
+  rpb_pose_blend(from: A, to: A, share: number, pose: A): Status
+  rpb_pose_release(pose: A): void
+  rpb_pose_get_joint(pose: A, joint: number, transform: A): Status
+  rpb_world_pose(world: A, id: bigint, pose: A, transform: A, flags: number): Status
+  rpb_world_get_joint(world: A, id: bigint, joint: number, transform: A): Status
+  rpb_rig_create(model: A, options: A, rig: A): Status
+  rpb_rig_destroy(rig: A): void
+  rpb_rig_get_info(rig: A): A
+  rpb_rig_sample(rig: A, playbacks: A, count: number, joints: A): Status
+  rpb_rig_pose(rig: A, joints: A, pose: A): Status
+  rpb_rig_add(rig: A, world: A, figure: A): Status
+  rpb_rig_animate(
+    rig: A, world: A, id: bigint, playbacks: A, count: number, transform: A, flags: number
+  ): Status
 
   rpb_ray_check(ray: A): Status
   rpb_ray_leaving(result: A, hit: A, direction: A): void

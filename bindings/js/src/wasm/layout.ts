@@ -19,6 +19,11 @@ export const heightfield_grid = {
 }
 export const heightfield_desc = { sizeof: 80, grid: 8, samples: 64, holes: 72 }
 export const heightfield_region = { sizeof: 16, column: 0, row: 4, columns: 8, rows: 12 }
+export const pose_desc = { sizeof: 20, joint_count: 4, parents: 8, joints: 12, transforms: 16 }
+export const skin_desc = {
+  sizeof: 52, mesh: 0, influences: 28, influences_per_vertex: 32, joints: 36, joint_count: 40,
+  node: 44, is_mirrored: 48
+}
 export const shape_info = {
   sizeof: 52, type: 0, bounds: 8, radius_top: 32, radius_bottom: 36, height: 40, triangle_count: 44,
   memory: 48
@@ -37,7 +42,7 @@ export const ray = {
 }
 export const hit = {
   sizeof: 64, id: 0, part: 8, flags: 12, position: 16, distance: 28, normal: 32, triangle: 44,
-  u: 48, v: 52, depth: 56
+  u: 48, v: 52, depth: 56, joint: 60
 }
 export const hit_range = { sizeof: 12, offset: 0, count: 4, total: 8 }
 export const cast_options = {
@@ -45,10 +50,36 @@ export const cast_options = {
   predicate: 16, context: 20
 }
 export const probe = { sizeof: 56, shape: 0, transform: 4, gap: 52 }
-export const history_options = { sizeof: 12, max_ticks: 4, max_memory: 8 }
+export const history_options = { sizeof: 20, max_ticks: 4, max_memory: 8 }
 export const history_info = {
-  sizeof: 32, tick_count: 0, oldest_time: 8, newest_time: 16, memory: 24
+  sizeof: 32, tick_count: 0, oldest_time: 8, newest_time: 16, memory: 24, dropped_count: 28
 }
+export const model_influence = { sizeof: 8, joint: 0, weight: 4 }
+export const model_joint = { sizeof: 52, node: 0, inverse_bind: 4 }
+export const model_skin = { sizeof: 12, joints: 4, joint_count: 8 }
+export const model_mesh = {
+  sizeof: 52, vertices: 4, vertex_count: 8, indices: 12, triangle_count: 16, influences: 28,
+  influences_per_vertex: 32, morph_offsets: 36, morph_weights: 40, morph_count: 44
+}
+export const model_node = {
+  sizeof: 216, parent: 4, mesh: 8, part: 12, transform: 16, position: 64, rotation: 76, scale: 92,
+  skin: 108
+}
+export const model_channel = {
+  sizeof: 24, node: 0, property: 4, interpolation: 8, key_count: 12, times: 16, values: 20
+}
+export const model_clip = {
+  sizeof: 24, name: 0, duration: 4, channels: 8, channel_count: 12, morph_channels: 16,
+  morph_channel_count: 20
+}
+export const model = {
+  sizeof: 32, meshes: 0, mesh_count: 4, nodes: 8, node_count: 12, clips: 16, clip_count: 20
+}
+export const rig_options = { sizeof: 8, least_hitbox_area: 4 }
+export const rig_info = { sizeof: 36, hitboxes: 24, hitbox_count: 28, free_part: 32 }
+export const hitbox = { sizeof: 64, joint: 0, part: 4, radius: 8, height: 12, offset: 16 }
+export const playback = { sizeof: 24, clip: 0, weight: 4, time: 8, loops: 16 }
+export const figure = { sizeof: 64, id: 0, layers: 8, hitbox_layers: 12, transform: 16 }
 export const viewport = { sizeof: 24, x: 0, y: 4, width: 8, height: 12, inset: 16, rule: 20 }
 export const camera = { sizeof: 384 }
 export const camera_desc = {

@@ -127,6 +127,7 @@ export function getHit<I extends Id>(at: Address, ids: Ids<I>): Hit<I> {
     position: getVec3(at + C.hit.position),
     normal: getVec3(at + C.hit.normal),
     triangle: getUint(at + C.hit.triangle) | 0,
+    joint: getUint(at + C.hit.joint) | 0,
     u: getFloat(at + C.hit.u),
     v: getFloat(at + C.hit.v),
     depth: getFloat(at + C.hit.depth),

@@ -198,10 +198,13 @@ function compose(at: Address, parts: Address): void {
 const MISTAKES = new Map([
   ['translation', 'position'], ['pos', 'position'], ['x', 'position'], ['0', 'position'],
   ['quaternion', 'rotation'], ['orientation', 'rotation'], ['rot', 'rotation'],
-  ['elements', 'matrix'], ['matrixWorld', 'matrix'], ['transform', 'matrix'], ['layer', 'layers']
+  ['elements', 'matrix'], ['matrixWorld', 'matrix'], ['transform', 'matrix'], ['layer', 'layers'],
+  ['teleport', 'teleports'], ['hitboxes', 'hitboxLayers']
 ])
 
-/** `parts` is scratch memory of an rpb_transform's size, which a loop can use again and again. */
+const PLACES = ['position', 'rotation', 'matrix']
+
+/** `parts` gets the position, rotation and scale: ten floats, which a loop can use again. */
 export function setTransform(
   at: Address,
   transform: Transform,
@@ -210,9 +213,10 @@ export function setTransform(
   const { position, rotation, scale, matrix } = object(transform, 'the transform')
   for (const key in transform) {
     const meant = MISTAKES.get(key)
-    if (!meant || meant in transform || (matrix && meant !== 'layers')) continue
+    if (!meant || meant in transform || (matrix && PLACES.includes(meant))) continue
     throw new RayprobeError('argument', `there is no field ${show(key)}; did you mean ${meant}?`)
   }
+  resetParts(parts)
   if (matrix !== undefined) {
     if (position !== undefined || rotation !== undefined || scale !== undefined) {
       throw new RayprobeError('argument', 'a matrix cannot go with a position, rotation or scale')
@@ -221,7 +225,6 @@ export function setTransform(
     if (size !== 16 && size !== 12) refuse('the matrix', 'an array of 16 or 12', matrix)
     return setMatrix(at, matrix, 0, size)
   }
-  resetParts(parts)
   if (position !== undefined) setVec3(parts + PARTS.position, position, 'position')
   if (rotation !== undefined) setQuat(parts + PARTS.rotation, rotation, 'rotation')
   if (scale !== undefined) {

@@ -91,3 +91,46 @@ export function figures(random, { hasInverseBinds }) {
   }
   return document
 }
+
+// three.js finds a morphed primitive by its name, which the users of one mesh would share.
+function copyOf(mesh) {
+  const copy = mesh.clone()
+  for (const primitive of mesh.listPrimitives()) {
+    const own = primitive.clone()
+    for (const target of own.listTargets()) own.removeTarget(target).addTarget(target.clone())
+    copy.removePrimitive(primitive).addPrimitive(own)
+  }
+  return copy
+}
+
+/** Adds a clip of 2 seconds, named for its kind of key, that moves every joint and morph target. */
+export function animate(document, random, interpolation) {
+  const [buffer] = document.getRoot().listBuffers()
+  const clip = document.createAnimation(interpolation)
+  const accessor = (type, values) =>
+    document.createAccessor().setType(type).setArray(new Float32Array(values)).setBuffer(buffer)
+  function drive(node, path, type, rest, spread) {
+    const times = [random.real(0, 0.2), random.real(0.3, 0.9), random.real(1, 1.9), 2]
+    const near = (values) => values.map((value) => value + random.real(-spread, spread))
+    const values = times.flatMap(() => {
+      const value = near(rest)
+      const length = path === 'rotation' ? Math.hypot(...value) : 1
+      const sign = path === 'rotation' && interpolation === 'LINEAR' ? random.pick([-1, 1]) : 1
+      const key = value.map((part) => (sign * part) / length)
+      const tangent = () => near(rest.map(() => 0))
+      return interpolation === 'CUBICSPLINE' ? [...tangent(), ...key, ...tangent()] : key
+    })
+    const sampler = document.createAnimationSampler().setInterpolation(interpolation)
+    sampler.setInput(accessor('SCALAR', times)).setOutput(accessor(type, values))
+    const channel = document.createAnimationChannel().setSampler(sampler)
+    clip.addSampler(sampler).addChannel(channel.setTargetNode(node).setTargetPath(path))
+  }
+  for (const node of document.getRoot().listNodes()) {
+    if (node.getMesh()) drive(node.setMesh(copyOf(node.getMesh())), 'weights', 'SCALAR', [0, 0], 1)
+    if (!/joint|statue/.test(node.getName())) continue
+    drive(node, 'rotation', 'VEC4', node.getRotation(), 0.4)
+    if (node.getMesh()) continue
+    if (random.below(2)) drive(node, 'translation', 'VEC3', node.getTranslation(), 10)
+    if (random.below(2)) drive(node, 'scale', 'VEC3', node.getScale(), 0.2)
+  }
+}
