@@ -10,7 +10,8 @@ add_library(rayprobe
   core/query/kernel_scalar.c core/query/kernel_simd128.c core/query/kernel_sse2.c
   core/query/overlap.c core/query/piece.c core/query/pierce.c core/query/point.c
   core/query/probing.c core/query/ray.c core/query/reach.c core/query/rewind.c core/query/seams.c
-  core/query/sweep.c core/query/through.c core/query/visit.c core/query/way_out.c
+  core/query/sweep.c core/query/through.c core/query/triangles.c core/query/visit.c
+  core/query/way_out.c
   core/shape/attach.c core/shape/box.c core/shape/box_triangle.c core/shape/capsule.c
   core/shape/convex.c core/shape/custom.c core/shape/cylinder.c core/shape/depth.c
   core/shape/faces.c core/shape/field.c core/shape/field_tile.c core/shape/get_triangles.c
@@ -47,7 +48,8 @@ add_library(rayprobe
   kits/character/step.c kits/character/stride.c kits/character/walk.c
   kits/grab/aim.c kits/grab/boom.c kits/grab/check.c kits/grab/controller.c kits/grab/holder.c
   kits/grab/prop.c kits/grab/spring.c kits/grab/walls.c
-  kits/pick/camera.c kits/pick/drag.c kits/pick/marquee.c kits/pick/region.c kits/pick/screen.c
+  kits/pick/camera.c kits/pick/drag.c kits/pick/lasso.c kits/pick/marquee.c kits/pick/outline.c
+  kits/pick/region.c kits/pick/screen.c kits/pick/view.c
   kits/trace/frame.c kits/trace/occluder.c kits/trace/pack.c kits/trace/pack_frame.c
   kits/trace/paths.c kits/trace/primitives.c kits/trace/query.c kits/trace/render.c
   kits/trace/shade.c kits/trace/tessellate.c kits/trace/tracer.c kits/trace/values.c)

@@ -1,4 +1,4 @@
-// Picking: cameras, what lies under a pointer or within a rectangle, and dragging.
+// Picking: cameras, what lies under a pointer or within a rectangle or a lasso, and dragging.
 //
 // Screen points are in the units of the viewport, with Y down. A depth is measured from the eye
 // along the view axis, in world units. Nothing here allocates, and outputs are untouched on
@@ -6,7 +6,7 @@
 #ifndef RAYPROBE_PICK_H
 #define RAYPROBE_PICK_H
 
-#include "cast.h"
+#include "sweep.h"
 
 typedef struct rpb_vec2 {
     float x, y;
@@ -104,6 +104,31 @@ RPB_API rpb_status rpb_pick_marquee(const rpb_world *world, const rpb_camera *ca
                                     const rpb_marquee *marquee, uint32_t mask,
                                     const rpb_cast_options *options, rpb_key *keys, size_t capacity,
                                     size_t *count);
+
+/// Which triangles a lasso takes.
+typedef enum rpb_lasso_rule {
+    RPB_LASSO_TOUCHING = 0,      ///< Those of which any part is in it or on its outline.
+    RPB_LASSO_WHOLLY_INSIDE = 1, ///< Those that are all in it, clear of its outline and unclipped.
+    RPB_LASSO_CENTROID = 2,      ///< Those whose centroid is in it or on its outline.
+} rpb_lasso_rule;
+
+/// A polygon of the screen to select with, closed from its last point to its first. It may be
+/// concave or cross itself: inside is by the even-odd rule. What lies outside the viewport is cut
+/// off.
+typedef struct rpb_lasso {
+    const rpb_vec2 *points;
+    size_t point_count;
+    rpb_lasso_rule rule;
+} rpb_lasso;
+
+/// Finds the triangles of surfaces within a lasso and between the near and far planes, hidden ones
+/// too, in order of id, part and triangle. If `keys` is too short it holds the first ones. Of the
+/// options it uses the ids, the predicate and `cull_back_faces`.
+/// @param count gets how many there are, which may be more than `capacity`.
+RPB_API rpb_status rpb_pick_triangles(const rpb_world *world, const rpb_camera *camera,
+                                      const rpb_lasso *lasso, uint32_t mask,
+                                      const rpb_cast_options *options, rpb_triangle_key *keys,
+                                      size_t capacity, size_t *count);
 
 /// Where a pointer drags a point to, on the plane through it. Pass the same `anchor`, the point
 /// that was grabbed, for the whole drag. The result is continuous: it stops at 64 times the

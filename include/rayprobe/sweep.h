@@ -69,6 +69,47 @@ RPB_API size_t rpb_overlap(const rpb_world *world, const rpb_probe *probe, uint3
 RPB_API bool rpb_overlap_any(const rpb_world *world, const rpb_probe *probe, uint32_t mask,
                              const rpb_cast_options *options);
 
+/// The name of one triangle of a surface in a world.
+typedef struct rpb_triangle_key {
+    uint64_t id;
+    uint32_t part;
+    uint32_t triangle; ///< As in a hit.
+} rpb_triangle_key;
+
+/// Finds the triangles of surfaces that a probe touches or overlaps, as rpb_overlap judges that, in
+/// order of id, part and triangle. If `keys` is too short it holds the first ones. Solids have no
+/// triangles, and one with no area is never found.
+/// @return how many there are, which may be more than `capacity`.
+RPB_API size_t rpb_overlap_triangles(const rpb_world *world, const rpb_probe *probe, uint32_t mask,
+                                     const rpb_cast_options *options, rpb_triangle_key *keys,
+                                     size_t capacity);
+
+#define RPB_FRUSTUM_PLANES 6
+
+/// The points at which a x + b y + c z + d is 0 or more, for each plane's (a, b, c, d). It may be
+/// endless, and a plane of zeros cuts nothing off.
+typedef struct rpb_frustum {
+    double planes[RPB_FRUSTUM_PLANES][4];
+} rpb_frustum;
+
+/// A triangle in the world's space.
+typedef struct rpb_world_triangle {
+    rpb_triangle_key key;
+    double corners[3][3];
+    double front[3]; ///< Its normal, of any length. Mirroring a mesh does not swap its sides.
+} rpb_world_triangle;
+
+/// The triangle lasts for the call, which must not edit the world.
+typedef void rpb_triangle_taker(void *context, const rpb_world_triangle *triangle);
+
+/// Frustum culling, for a selection by a rule of your own: gives `take` each triangle of a surface
+/// that has area and is not wholly behind one of the planes, once and in no set order. Of the
+/// options it uses the ids and the predicate.
+/// @return RPB_ERROR_ARGUMENT for invalid options.
+RPB_API rpb_status rpb_gather_triangles(const rpb_world *world, const rpb_frustum *frustum,
+                                        uint32_t mask, const rpb_cast_options *options,
+                                        rpb_triangle_taker *take, void *context);
+
 #define RPB_MAX_CONTACTS 16
 
 /// Finds the surfaces within `margin` of a probe, one hit for each plane, whichever triangles and

@@ -175,6 +175,7 @@ static void *query_volumes(void *context)
     s->found += rpb_sweep(s->world, &probe, s->rays, NULL, s->hits);
     s->found += rpb_sweep_all(s->world, &probe, s->rays, NULL, s->hits, ROOM);
     s->found += rpb_overlap(s->world, &probe, 1, NULL, s->hits, ROOM);
+    s->found += rpb_overlap_triangles(s->world, &probe, 1, NULL, NULL, 0);
     s->found += rpb_find_contacts(s->world, &probe, 1, 1, NULL, s->hits, ROOM);
     s->found += rpb_sweep_all(s->world, &probe, s->rays, &(rpb_cast_options){.skip_overlaps = true},
                               s->hits, ROOM);
@@ -192,6 +193,19 @@ static void *pick_marquee(void *context)
     rpb_marquee marquee = {.from = {10, 10}, .to = {40, 30}};
     if (rpb_camera_look_at(&desc, &camera) == RPB_OK)
         rpb_pick_marquee(s->world, &camera, &marquee, 1, NULL, NULL, 0, &s->found);
+    return NULL;
+}
+
+static void *pick_triangles(void *context)
+{
+    stage *s = context;
+    rpb_camera camera;
+    rpb_camera_desc desc = {
+        .viewport = {.width = 80, .height = 60}, .target = {1, 0, 0}, .fov_degrees = 60};
+    const rpb_vec2 points[] = {{10, 10}, {70, 10}, {40, 50}};
+    rpb_lasso lasso = {.points = points, .point_count = COUNT_OF(points)};
+    if (rpb_camera_look_at(&desc, &camera) == RPB_OK)
+        rpb_pick_triangles(s->world, &camera, &lasso, 1, NULL, NULL, 0, &s->found);
     return NULL;
 }
 
@@ -224,6 +238,7 @@ static void queries_with_a_volume_fit(void **state)
     (void)state;
     assert_fits(query_volumes);
     assert_fits(pick_marquee);
+    assert_fits(pick_triangles);
 }
 
 static void render_fits(void **state)

@@ -1,7 +1,7 @@
 // The heap behind shortlist.h.
 #include "core/base/shortlist.h"
 
-#include "rayprobe/cast.h"
+#include "rayprobe/sweep.h"
 
 #include <string.h>
 
@@ -16,6 +16,13 @@ bool rpb_key_precedes(const void *first, const void *second)
 {
     const rpb_key *a = first, *b = second;
     return a->id != b->id ? a->id < b->id : a->part < b->part;
+}
+
+bool rpb_triangle_precedes(const void *first, const void *second)
+{
+    const rpb_triangle_key *a = first, *b = second;
+    if (a->id != b->id) return a->id < b->id;
+    return a->part != b->part ? a->part < b->part : a->triangle < b->triangle;
 }
 
 static void *item_at(const rpb_shortlist *list, size_t index)

@@ -15,9 +15,10 @@ typedef struct rpb_shortlist {
     size_t offered;
 } rpb_shortlist;
 
-// The orders of every list of hits, for items that open with an rpb_hit, and of keys.
+// The orders of every list of hits, for items that open with an rpb_hit, of keys and of triangles.
 bool rpb_hit_precedes(const void *first, const void *second);
 bool rpb_key_precedes(const void *first, const void *second);
+bool rpb_triangle_precedes(const void *first, const void *second);
 
 void rpb_shortlist_offer(rpb_shortlist *list, const void *item);
 

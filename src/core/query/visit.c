@@ -160,17 +160,26 @@ static void visit_subtree(rpb_visit *visit, const rpb_reach *reach, const rpb_st
 }
 
 // Visits the trees whose first refs are listed, up to RPB_NO_REF, and then the rest of the chain.
-static void visit_trees(rpb_visit *visit, const rpb_ref *refs)
+static void visit_chain(rpb_visit *visit, const rpb_reach *reach, const rpb_ref *refs)
 {
-    const rpb_world *world = visit->world;
-    if (*refs == RPB_NO_REF && !world->next) return;
-    rpb_reach reach;
-    aim_reach(visit, NULL, NULL, &reach);
-    for (;; refs = world->entries) {
-        for (; *refs && reach.line->max >= 0; refs++)
-            visit_subtree(visit, &reach, &world->store, *refs);
+    for (const rpb_world *world = visit->world;; refs = world->entries) {
+        for (; *refs && reach->line->max >= 0; refs++)
+            visit_subtree(visit, reach, &world->store, *refs);
         if ((world = world->next) == NULL) return;
     }
+}
+
+static void visit_trees(rpb_visit *visit, const rpb_ref *refs)
+{
+    if (*refs == RPB_NO_REF && !visit->world->next) return;
+    rpb_reach reach;
+    aim_reach(visit, NULL, NULL, &reach);
+    visit_chain(visit, &reach, refs);
+}
+
+void rpb_visit_within(rpb_visit *visit, const rpb_reach *reach)
+{
+    visit_chain(visit, reach, visit->world->entries);
 }
 
 void rpb_visit_world(rpb_visit *visit)

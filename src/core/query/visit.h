@@ -4,6 +4,7 @@
 
 #include "core/query/search.h"
 #include "core/shape/mover.h"
+#include "core/shape/surface.h"
 #include "core/world/world.h"
 
 typedef struct rpb_visit rpb_visit;
@@ -32,6 +33,9 @@ bool rpb_visit_start(rpb_visit *visit, const rpb_world *world, const rpb_ray *ra
 
 // Visits each collider.
 void rpb_visit_world(rpb_visit *visit);
+
+// The same within a reach of the query's own, in the world's space.
+void rpb_visit_within(rpb_visit *visit, const rpb_reach *reach);
 
 // For a query that wants only the nearest hit, or any. The triangles of merged meshes may come
 // mixed together, with no call for their colliders.

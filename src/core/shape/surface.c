@@ -50,6 +50,10 @@ static void part_along_frame(box_spans *spans, const rpb_frame *frame, const flo
 void rpb_find_near_boxes(const rpb_reach *reach, const void *planes, uint32_t lanes,
                          rpb_near_boxes *boxes)
 {
+    if (RPB_RARELY(reach->kind == RPB_REACH_TEST)) {
+        *boxes = (rpb_near_boxes){.lanes = reach->test.keep(reach->test.context, planes, lanes)};
+        return;
+    }
     box_spans spans;
     if (reach->kind == RPB_REACH_POINT) {
         spans = (box_spans){measure_boxes(&reach->point, planes), rpb_f8_splat(reach->line->max)};

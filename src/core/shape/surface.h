@@ -32,7 +32,14 @@ typedef enum rpb_reach_kind {
     RPB_REACH_RAY,    // A swept volume is a ray with the volume's box for its slack.
     RPB_REACH_TURNED, // The same, where the frame's axes cut off much of that box.
     RPB_REACH_POINT,
+    RPB_REACH_TEST, // A region that judges boxes itself. All that it keeps are at a distance of 0.
 } rpb_reach_kind;
+
+typedef struct rpb_box_test {
+    // Those of `lanes` whose boxes may be in the region. `planes` are laid out as a node's.
+    uint32_t (*keep)(const void *context, const void *planes, uint32_t lanes);
+    const void *context;
+} rpb_box_test;
 
 // The part of a space that a query can still reach.
 typedef struct rpb_reach {
@@ -41,6 +48,7 @@ typedef struct rpb_reach {
     union {
         box_aim ray;
         rpb_rough_point point;
+        rpb_box_test test;
     };
     bool has_frame; // Not for a bare ray, or where floats would overflow.
     rpb_frame frame;

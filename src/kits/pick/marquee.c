@@ -6,42 +6,20 @@
 #include "core/base/shortlist.h"
 #include "kits/pick/region.h"
 
-enum { FRUSTUM_PLANES = 6, BOX_CORNERS = 8 };
+enum { BOX_CORNERS = 8 };
 
 // How far the search for candidates goes in view space: beyond any world, and well within floats.
 static const double REACH = 0x1p60;
 
 typedef struct selection {
     rpb_camera_view view;
-    rpb_plane planes[FRUSTUM_PLANES];
+    rpb_plane planes[RPB_FRUSTUM_PLANES];
     bool wholly_inside;
     const rpb_world *world;
     rpb_cast_options options; // The caller's.
     rpb_shortlist keys;
     rpb_status status;
 } selection;
-
-// What shows at `edge` or farther along an axis of the picture, which runs from -1 to 1.
-static rpb_plane side_plane(const rpb_camera_view *view, double x, double y, double edge)
-{
-    return view->is_perspective ? (rpb_plane){{x, y, -edge}, 0} : (rpb_plane){{x, y, 0}, -edge};
-}
-
-// Returns false if the rectangle is outside the viewport.
-static bool set_planes(selection *s, const rpb_marquee *marquee)
-{
-    rpb_dvec a = rpb_view_from_screen(&s->view, marquee->from, 1);
-    rpb_dvec b = rpb_view_from_screen(&s->view, marquee->to, 1);
-    double left = rpb_max(rpb_min(a.x, b.x), -1), right = rpb_min(rpb_max(a.x, b.x), 1);
-    double bottom = rpb_max(rpb_min(a.y, b.y), -1), top = rpb_min(rpb_max(a.y, b.y), 1);
-    s->planes[0] = side_plane(&s->view, 1, 0, left);
-    s->planes[1] = side_plane(&s->view, -1, 0, -right);
-    s->planes[2] = side_plane(&s->view, 0, 1, bottom);
-    s->planes[3] = side_plane(&s->view, 0, -1, -top);
-    s->planes[4] = s->view.near_plane;
-    s->planes[5] = s->view.far_plane;
-    return left <= right && bottom <= top;
-}
 
 // The corners of a collider's own bounds, in view space.
 static void find_corners(const selection *s, rpb_key key, rpb_dvec corners[BOX_CORNERS])
@@ -91,9 +69,9 @@ static bool is_selected(selection *s, rpb_key key)
 {
     rpb_dvec corners[BOX_CORNERS];
     find_corners(s, key, corners);
-    rpb_plane crossed[FRUSTUM_PLANES];
+    rpb_plane crossed[RPB_FRUSTUM_PLANES];
     int crossed_count = 0;
-    for (int i = 0; i < FRUSTUM_PLANES; i++) {
+    for (int i = 0; i < RPB_FRUSTUM_PLANES; i++) {
         int within = 0;
         for (int j = 0; j < BOX_CORNERS; j++)
             within += rpb_plane_value(s->planes[i], corners[j]) >= 0;
@@ -128,7 +106,7 @@ static rpb_status select_in_frustum(selection *s, uint32_t mask)
 {
     rpb_region frustum =
         rpb_region_of_box((rpb_dvec){-REACH, -REACH, -REACH}, (rpb_dvec){REACH, REACH, REACH});
-    for (int i = 0; i < FRUSTUM_PLANES; i++)
+    for (int i = 0; i < RPB_FRUSTUM_PLANES; i++)
         rpb_region_cut(&frustum, s->planes[i]);
     rpb_cast_options gather = {.ignored_ids = s->options.ignored_ids,
                                .ignored_count = s->options.ignored_count,
@@ -154,7 +132,8 @@ rpb_status rpb_pick_marquee(const rpb_world *world, const rpb_camera *camera,
     if (s.options.ignored_count > 0 && !s.options.ignored_ids) return RPB_ERROR_NULL;
 
     s.wholly_inside = marquee->wholly_inside;
-    if (set_planes(&s, marquee)) status = select_in_frustum(&s, mask);
+    if (rpb_view_frustum(&s.view, marquee->from, marquee->to, 0, s.planes))
+        status = select_in_frustum(&s, mask);
     if (status == RPB_OK) *count = rpb_shortlist_finish(&s.keys);
     return status;
 }

@@ -40,6 +40,11 @@ rpb_status rpb_view_of(const rpb_camera *camera, rpb_camera_view *view);
 // The same, and refuses a screen point that is not finite.
 rpb_status rpb_view_for_point(const rpb_camera *camera, rpb_vec2 point, rpb_camera_view *view);
 
+// The planes of view space behind a rectangle with these opposite corners, once it is grown by a
+// margin and cut to the picture, which runs from -1 to 1. False if nothing of it is left.
+bool rpb_view_frustum(const rpb_camera_view *view, rpb_vec2 from, rpb_vec2 to, double margin,
+                      rpb_plane planes[RPB_FRUSTUM_PLANES]);
+
 static inline rpb_dvec rpb_view_to_world(const rpb_camera_view *view, rpb_dvec point)
 {
     return rpb_add(view->origin, rpb_apply(&view->axes, point));
