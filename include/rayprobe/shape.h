@@ -129,6 +129,26 @@ RPB_API rpb_status rpb_shape_mesh(const rpb_mesh_desc *desc, rpb_shape **shape);
 RPB_API rpb_status rpb_shape_refit(const rpb_shape *mesh, const rpb_mesh_desc *desc,
                                    rpb_shape **shape);
 
+/// Writes a shape as bytes for rpb_shape_load, which are the same from every build of one release.
+/// They are a cache: another release may refuse them. It never allocates.
+/// @param bytes NULL, with a capacity of 0, to learn only the size.
+/// @param size gets how many bytes it takes.
+/// @return RPB_ERROR_LIMIT if they do not fit; RPB_ERROR_UNSUPPORTED for RPB_SHAPE_CONVEX.
+RPB_API rpb_status rpb_shape_save(const rpb_shape *shape, void *bytes, size_t capacity,
+                                  size_t *size);
+
+typedef struct rpb_saved_desc {
+    const rpb_allocator *allocator;
+    const void *bytes; ///< From rpb_shape_save. They are copied first unless aligned to four.
+    size_t size;
+} rpb_saved_desc;
+
+/// Makes a shape that answers bit for bit as the saved one did. A mesh keeps its tree, so this is
+/// several times as fast as rpb_shape_mesh. Any bytes are safe to try.
+/// @return RPB_ERROR_FORMAT if they are damaged, cut short or no saved shape;
+/// RPB_ERROR_UNSUPPORTED if they are of another version of the format.
+RPB_API rpb_status rpb_shape_load(const rpb_saved_desc *desc, rpb_shape **shape);
+
 /// Adds a reference and returns the shape. Safe on any thread; NULL is allowed.
 RPB_API rpb_shape *rpb_shape_retain(rpb_shape *shape);
 

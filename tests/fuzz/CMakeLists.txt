@@ -4,7 +4,7 @@
 add_library(rayprobe-fuzz-support STATIC api_queries.c checks.c draw.c replies.c)
 rayprobe_configure(rayprobe-fuzz-support)
 target_link_libraries(rayprobe-fuzz-support PUBLIC rayprobe)
-set(targets api crdt figures)
+set(targets api crdt figures saved)
 if(RAYPROBE_IO)
   target_sources(rayprobe-fuzz-support PRIVATE folder.c model.c)
   target_link_libraries(rayprobe-fuzz-support PUBLIC rayprobe-commands PkgConfig::JANSSON)

@@ -138,6 +138,18 @@ RPB_INLINE size_t rpb_leaf_sample(const rpb_field_tile *tile, rpb_field_place at
            (size_t)(at.row % RPB_TILE_LEAVES * tile->columns + at.column % RPB_TILE_LEAVES);
 }
 
+// Finds a sample's tile, and its index there. One on the edge between two tiles is in the first,
+// since the second may not exist.
+static inline const rpb_field_tile *rpb_field_find_sample(const rpb_field *field, uint32_t column,
+                                                          uint32_t row, size_t *index)
+{
+    rpb_field_place at = {(column - (column > 0)) / RPB_TILE_CELLS,
+                          (row - (row > 0)) / RPB_TILE_CELLS};
+    const rpb_field_tile *tile = rpb_field_tile_at(field, at);
+    *index = (row - at.row * RPB_TILE_CELLS) * tile->columns + column - at.column * RPB_TILE_CELLS;
+    return tile;
+}
+
 // The heights of three samples in a row.
 RPB_INLINE rpb_f4 rpb_tile_heights(const rpb_field *field, const rpb_field_tile *tile, size_t index)
 {

@@ -267,14 +267,10 @@ rpb_status rpb_heightfield_edit(const rpb_shape *field, const rpb_heightfield_re
     return hand_over(fill(made, old, &source), made, shape);
 }
 
-// A sample on the edge between two tiles is read from the first, since the second may not exist.
 static float height_at(const rpb_field *field, uint32_t column, uint32_t row)
 {
-    rpb_field_place at = {(column - (column > 0)) / RPB_TILE_CELLS,
-                          (row - (row > 0)) / RPB_TILE_CELLS};
-    const rpb_field_tile *tile = rpb_field_tile_at(field, at);
-    size_t index =
-        (row - at.row * RPB_TILE_CELLS) * tile->columns + column - at.column * RPB_TILE_CELLS;
+    size_t index;
+    const rpb_field_tile *tile = rpb_field_find_sample(field, column, row, &index);
     return rpb_tile_has_hole(tile, index) ? NAN : rpb_f4_x(rpb_tile_heights(field, tile, index));
 }
 

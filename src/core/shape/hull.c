@@ -1,4 +1,6 @@
 // Makes the convex hull, and the two wedges, which are hulls.
+#include "core/shape/hull.h"
+
 #include "core/base/exact.h"
 #include "core/base/memory.h"
 #include "core/shape/hull_query.h"
@@ -104,20 +106,18 @@ static bool grow_trees(rpb_shape *shape)
     return is_grown;
 }
 
-static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *points, uint32_t count,
-                              const rpb_allocator *allocator, rpb_shape **shape)
+rpb_status rpb_hull_from_surface(const rpb_vec3 *points, uint32_t count, const uint32_t *corners,
+                                 uint32_t triangle_count, const rpb_allocator *allocator,
+                                 rpb_shape **shape)
 {
-    uint32_t *corners, triangle_count;
-    rpb_status status = rpb_quickhull(points, count, allocator, &corners, &triangle_count);
-    if (status != RPB_OK) return status;
-
     uint32_t vertex_count = triangle_count > 0 ? triangle_count / 2 + 2 : 0; // By Euler's formula.
     uint64_t size = (uint64_t)triangle_count * (sizeof(rpb_hull_plane) + 3 * sizeof *corners) +
                     (uint64_t)vertex_count * sizeof *points;
     bool is_large = triangle_count >= RPB_LARGE_HULL;
     if (is_large) size += rpb_point_tree_size(vertex_count) + rpb_point_tree_size(triangle_count);
     uint32_t *numbers = rpb_allocate(allocator, count, sizeof *numbers);
-    status = numbers ? rpb_shape_create(kind, allocator, size, shape) : RPB_ERROR_OUT_OF_MEMORY;
+    rpb_status status =
+        numbers ? rpb_shape_create(&hull_class, allocator, size, shape) : RPB_ERROR_OUT_OF_MEMORY;
     if (status == RPB_OK) {
         (*shape)->triangle_count = triangle_count;
         (*shape)->vertex_count = vertex_count;
@@ -131,6 +131,17 @@ static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *point
         status = RPB_ERROR_OUT_OF_MEMORY;
     }
     rpb_release(allocator, numbers, count, sizeof *numbers);
+    return status;
+}
+
+static rpb_status wrap_points(const rpb_shape_class *kind, const rpb_vec3 *points, uint32_t count,
+                              const rpb_allocator *allocator, rpb_shape **shape)
+{
+    uint32_t *corners, triangle_count;
+    rpb_status status = rpb_quickhull(points, count, allocator, &corners, &triangle_count);
+    if (status != RPB_OK) return status;
+    status = rpb_hull_from_surface(points, count, corners, triangle_count, allocator, shape);
+    if (status == RPB_OK) (*shape)->kind = kind;
     rpb_release(allocator, corners, 3 * (size_t)triangle_count, sizeof *corners);
     return status;
 }

@@ -112,14 +112,19 @@ static rpb_status create_posed(rpb_skin_tree *tree, const rpb_pose *pose, const 
     return RPB_OK;
 }
 
-rpb_status rpb_shape_skin(const rpb_skin_desc *desc, rpb_shape **shape)
+rpb_status rpb_skin_make(const rpb_skin_desc *desc, bool keeps_weights, rpb_shape **shape)
 {
     rpb_skin_tree *tree = NULL;
     rpb_status status = rpb_shape_check_desc(desc, shape);
-    if (status == RPB_OK) status = rpb_skin_tree_build(desc, &tree);
+    if (status == RPB_OK) status = rpb_skin_tree_build(desc, keeps_weights, &tree);
     if (status == RPB_OK) status = create_posed(tree, NULL, NULL, shape);
     rpb_skin_tree_release(tree);
     return status;
+}
+
+rpb_status rpb_shape_skin(const rpb_skin_desc *desc, rpb_shape **shape)
+{
+    return rpb_skin_make(desc, false, shape);
 }
 
 rpb_status rpb_skin_refit(const rpb_shape *skin, const rpb_mesh_desc *desc, rpb_shape **shape)

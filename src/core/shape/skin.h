@@ -3,6 +3,9 @@
 
 #include "core/shape/skin_view.h"
 
+// rpb_shape_skin, with `keeps_weights` as in rpb_skin_weights.
+rpb_status rpb_skin_make(const rpb_skin_desc *desc, bool keeps_weights, rpb_shape **shape);
+
 // rpb_shape_refit for a skin, once its arguments have been checked.
 rpb_status rpb_skin_refit(const rpb_shape *skin, const rpb_mesh_desc *desc, rpb_shape **shape);
 

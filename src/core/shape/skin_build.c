@@ -271,13 +271,13 @@ static rpb_status build(builder *b, rpb_skin_tree **tree)
     return status;
 }
 
-rpb_status rpb_skin_tree_build(const rpb_skin_desc *desc, rpb_skin_tree **tree)
+rpb_status rpb_skin_tree_build(const rpb_skin_desc *desc, bool keeps_weights, rpb_skin_tree **tree)
 {
     builder b = {.desc = desc};
     rpb_status status = rpb_allocator_choose(desc->mesh.allocator, &b.allocator);
     if (status == RPB_OK) status = rpb_mesh_check(&desc->mesh, &b.triangle_count);
     if (status != RPB_OK) return status;
-    status = rpb_skin_weights_make(desc, b.triangle_count, &b.allocator, &b.weights);
+    status = rpb_skin_weights_make(desc, b.triangle_count, keeps_weights, &b.allocator, &b.weights);
     if (status == RPB_OK) status = build(&b, tree);
     rpb_skin_weights_release(&b.weights, &b.allocator);
     return status;

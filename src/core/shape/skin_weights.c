@@ -29,7 +29,8 @@ static rpb_status sort_influences(const rpb_skin_desc *desc, size_t vertex,
 }
 
 // A vertex with no weight gets the joint past the description's last.
-static rpb_status take_vertex(const rpb_skin_desc *desc, size_t vertex, rpb_model_influence *taken)
+static rpb_status take_vertex(const rpb_skin_desc *desc, size_t vertex, bool keeps_weights,
+                              rpb_model_influence *taken)
 {
     rpb_model_influence sorted[RPB_MAX_INFLUENCES];
     size_t count;
@@ -39,6 +40,8 @@ static rpb_status take_vertex(const rpb_skin_desc *desc, size_t vertex, rpb_mode
     double total = 0, sum = 0;
     for (size_t k = 0; k < count; k++)
         total += sorted[k].weight;
+    if (keeps_weights && fabs(total - 1) > 0x1p-23) return RPB_ERROR_ARGUMENT;
+    if (keeps_weights) total = 1;
     for (size_t k = 0; k < count; k++) {
         sum += sorted[k].weight;
         if (k + 1 < count && sorted[k + 1].joint == sorted[k].joint) continue;
@@ -78,18 +81,21 @@ static rpb_status take_vertices(const rpb_skin_desc *desc, uint32_t triangle_cou
     for (size_t corner = 0; corner < 3 * (size_t)triangle_count; corner++) {
         size_t vertex = rpb_mesh_index(&desc->mesh, corner);
         rpb_model_influence *taken = w->influences + vertex * w->stride;
-        rpb_status status = taken->weight > 0 ? RPB_OK : take_vertex(desc, vertex, taken);
+        rpb_status status =
+            taken->weight > 0 ? RPB_OK : take_vertex(desc, vertex, w->keeps_weights, taken);
         if (status != RPB_OK) return status;
     }
     return RPB_OK;
 }
 
 rpb_status rpb_skin_weights_make(const rpb_skin_desc *desc, uint32_t triangle_count,
-                                 const rpb_allocator *allocator, rpb_skin_weights *weights)
+                                 bool keeps_weights, const rpb_allocator *allocator,
+                                 rpb_skin_weights *weights)
 {
     rpb_skin_weights *w = weights;
     *w = (rpb_skin_weights){.stride = desc->influences_per_vertex ? desc->influences_per_vertex : 1,
-                            .binding_room = desc->joint_count + 1};
+                            .binding_room = desc->joint_count + 1,
+                            .keeps_weights = keeps_weights};
     if (desc->joint_count > RPB_MAX_JOINTS || desc->influences_per_vertex > RPB_MAX_INFLUENCES)
         return RPB_ERROR_LIMIT;
     if (triangle_count > 0 && ((!desc->influences && desc->influences_per_vertex > 0) ||

@@ -12,9 +12,13 @@ typedef struct rpb_skin_weights {
     rpb_model_joint *bindings;
     uint32_t binding_count;
     size_t binding_room;
+    // The weights have been scaled before, so their sums are only checked. Scaling them again could
+    // change their last bits.
+    bool keeps_weights;
 } rpb_skin_weights;
 
 // The mesh has been checked, and has this many triangles. Release the weights even if it fails.
 rpb_status rpb_skin_weights_make(const rpb_skin_desc *desc, uint32_t triangle_count,
-                                 const rpb_allocator *allocator, rpb_skin_weights *weights);
+                                 bool keeps_weights, const rpb_allocator *allocator,
+                                 rpb_skin_weights *weights);
 void rpb_skin_weights_release(rpb_skin_weights *weights, const rpb_allocator *allocator);
