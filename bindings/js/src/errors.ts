@@ -14,6 +14,7 @@ export type ErrorCode =
   | 'not-found'
   | 'limit'
   | 'unsupported'
+  | 'format'
   | 'time'
   | 'no-scale'
   | 'disposed'

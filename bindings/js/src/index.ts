@@ -28,6 +28,7 @@ export type { Color, Frame, Light } from './trace/frame.js'
 export {
   type Material, type Occluder, type PackedScene, type PackOptions, type Surface, type Tile, Tracer
 } from './trace/tracer.js'
+export type { Lasso, TriangleList } from './triangles.js'
 export {
   type Bounds, type FullRay, type Hit, HitFlag, type HitPlace, type Id, type Key, type KeyLike,
   type MoveBatch, type QuatLike, type QueryOptions, type Ray, type Transform, type Vec2,

@@ -4,6 +4,7 @@ import { type AllHits, HitBatch, type RayBatch } from './batch.js'
 import { type Camera, putCamera } from './camera.js'
 import { addressOf, type Handle, Resource } from './resource.js'
 import { type Probe, putProbe, Shape } from './shape.js'
+import { type Lasso, listTriangles, putLasso, type TriangleList } from './triangles.js'
 import type {
   Hit, HitPlace, Id, Key, KeyLike, QueryOptions, Ray, Vec2Like, Vec3, Vec3Like
 } from './types.js'
@@ -241,6 +242,16 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
     )
   }
 
+  /** The triangles of meshes, height fields and skins that a probe touches or overlaps. */
+  overlapTriangles(probe: Probe, options?: QueryOptions<I>): TriangleList<I> {
+    return query(this.ids, options, (q) => {
+      const at = putProbe(probe)
+      return listTriangles(q.ids, (keys, room) =>
+        wasm.rpb_overlap_triangles(this.address, at, q.mask, q.options, keys, room)
+      )
+    })
+  }
+
   /**
    * The surfaces within `margin` of a probe, one hit for each plane and at most 16: a corner gives
    * floor and wall. Those that it is sunk in come first, and then the others by distance.
@@ -322,6 +333,20 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
       return this.#keys((keys, room) => {
         const status = wasm.rpb_pick_marquee(world, view, at, q.mask, q.options, keys, room, count)
         check(status, 'the marquee')
+        return getUint(count)
+      })
+    })
+  }
+
+  /** The triangles within a lasso, hidden ones too. `cullBackFaces` drops those that face away. */
+  pickTriangles(camera: Camera, lasso: Lasso, options?: QueryOptions<I>): TriangleList<I> {
+    return query(this.ids, options, (q) => {
+      const [view, at, count] = [putCamera(camera), putLasso(lasso), reserve(4)]
+      return listTriangles(q.ids, (keys, room) => {
+        check(
+          wasm.rpb_pick_triangles(this.address, view, at, q.mask, q.options, keys, room, count),
+          'the lasso'
+        )
         return getUint(count)
       })
     })

@@ -346,6 +346,43 @@ export class Shape extends Resource {
     return Shape.#make('heights', make, REGION_CAUSES)
   }
 
+  /**
+   * Bytes for `Shape.load`, here, in a worker or in C. They are a cache, which another release of
+   * rayprobe may refuse.
+   */
+  save(): Uint8Array<ArrayBuffer> {
+    return call(() => {
+      const sizeAt = reserve(4)
+      const save = (bytes: Address, room: number): number => {
+        check(wasm.rpb_shape_save(this.address, bytes, room, sizeAt), 'the shape', {
+          unsupported: 'one with a support function cannot be saved'
+        })
+        return getUint(sizeAt)
+      }
+      const size = save(0, 0)
+      const at = reserve(1, size)
+      save(at, size)
+      return heap().bytes.slice(at, at + size)
+    })
+  }
+
+  /** The shape that `save` wrote. A mesh keeps its tree, so this is much faster than `mesh`. */
+  static load(bytes: Uint8Array | ArrayBuffer): Shape {
+    const make = (made: Address): Status => {
+      const given = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes
+      if (!(given instanceof Uint8Array)) refuse('bytes', 'a Uint8Array or an ArrayBuffer', bytes)
+      const [at, copy] = [reserveZeroed(C.saved_desc), reserve(1, given.length)]
+      if (given.length > 0) heap().bytes.set(given, copy)
+      setUint(at + C.saved_desc.bytes, copy)
+      setUint(at + C.saved_desc.size, given.length)
+      return wasm.rpb_shape_load(at, made)
+    }
+    return Shape.#make('saved shape', make, {
+      format: 'the bytes are damaged or cut short, or did not come from shape.save()',
+      unsupported: 'it is in another version of the format, so build the shape and save it again'
+    })
+  }
+
   get info(): ShapeInfo {
     return call(() => {
       const at = reserveZeroed(C.shape_info)

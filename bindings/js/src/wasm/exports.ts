@@ -41,6 +41,8 @@ export interface Exports {
   rpb_shape_skin(desc: A, shape: A): Status
   rpb_skin_pose(skin: A, pose: A, shape: A): Status
   rpb_shape_attach(original: A, joint: number, offset: A, shape: A): Status
+  rpb_shape_save(shape: A, bytes: A, capacity: number, size: A): Status
+  rpb_shape_load(desc: A, shape: A): Status
   rpb_shape_retain(shape: A): A
   rpb_shape_release(shape: A): void
   rpb_shape_get_info(shape: A, info: A): Status
@@ -106,6 +108,9 @@ export interface Exports {
     world: A, points: A, count: number, maxDistance: number, mask: number, options: A, hits: A
   ): number
   rpb_overlap(world: A, probe: A, mask: number, options: A, hits: A, capacity: number): number
+  rpb_overlap_triangles(
+    world: A, probe: A, mask: number, options: A, keys: A, capacity: number
+  ): number
   rpb_find_containing(
     world: A, point: A, mask: number, options: A, keys: A, capacity: number
   ): number
@@ -138,6 +143,9 @@ export interface Exports {
   ): number
   rpb_pick_marquee(
     world: A, camera: A, marquee: A, mask: number, options: A, keys: A, capacity: number, count: A
+  ): Status
+  rpb_pick_triangles(
+    world: A, camera: A, lasso: A, mask: number, options: A, keys: A, capacity: number, count: A
   ): Status
   rpb_drag_on_plane(camera: A, point: A, anchor: A, normal: A, position: A): Status
   rpb_drag_along_axis(camera: A, point: A, anchor: A, axis: A, position: A): Status

@@ -24,6 +24,7 @@ export const skin_desc = {
   sizeof: 52, mesh: 0, influences: 28, influences_per_vertex: 32, joints: 36, joint_count: 40,
   node: 44, is_mirrored: 48
 }
+export const saved_desc = { sizeof: 12, bytes: 4, size: 8 }
 export const shape_info = {
   sizeof: 52, type: 0, bounds: 8, radius_top: 32, radius_bottom: 36, height: 40, triangle_count: 44,
   memory: 48
@@ -50,6 +51,7 @@ export const cast_options = {
   predicate: 16, context: 20
 }
 export const probe = { sizeof: 56, shape: 0, transform: 4, gap: 52 }
+export const triangle_key = { sizeof: 16, id: 0, part: 8, triangle: 12 }
 export const history_options = { sizeof: 20, max_ticks: 4, max_memory: 8 }
 export const history_info = {
   sizeof: 32, tick_count: 0, oldest_time: 8, newest_time: 16, memory: 24, dropped_count: 28
@@ -90,6 +92,7 @@ export const matrix_camera_desc = {
   sizeof: 160, viewport: 0, view: 24, projection: 88, depth_range: 152, y_down: 156
 }
 export const marquee = { sizeof: 20, from: 0, to: 8, wholly_inside: 16 }
+export const lasso = { sizeof: 12, points: 0, point_count: 4, rule: 8 }
 export const touch = {
   sizeof: 48, id: 0, part: 8, triangle: 12, position: 16, normal: 28, push: 40, depth: 44
 }

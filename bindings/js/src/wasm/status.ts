@@ -17,6 +17,7 @@ const CODES: Readonly<Record<Status, ErrorCode>> = {
   12: 'not-found',
   13: 'limit',
   14: 'unsupported',
+  16: 'format',
   17: 'time',
   18: 'no-scale'
 }

@@ -47,13 +47,15 @@ export function listCalls({ shape, mesh, world, history, snapshot, grab, boom, t
     ...each(it, 'pick pickAll', camera, [2, 2], options),
     ...each(it, 'has get getShape', { id: 1, part: 0 }),
     [it, 'keys'],
-    ...each(it, 'overlap overlapAny', probe, options),
+    ...each(it, 'overlap overlapAny overlapTriangles', probe, options),
     [it, 'sweepBatch', probe, rays, options],
     [it, 'findContacts', probe, 1, options],
     [it, 'findClosestBatch', point, 9, options],
     [it, 'surfaceNormal', ray, { position: point, normal: way, distance: 1 }, options],
     [it, 'findContaining', point, options],
     [it, 'findClosest', point, 9, options],
+    [it, 'pickTriangles', camera, { points: [[0, 0], [4, 0], [4, 4]], byCentroid: true }, options],
+    [it, 'pickTriangles', camera, { points: [0, 0, 4, 0, 4, 4], whollyInside: true }],
     [it, 'pickMarquee', camera, { from: [0, 0], to: [4, 4] }, options]
   ])
   return [
@@ -66,6 +68,8 @@ export function listCalls({ shape, mesh, world, history, snapshot, grab, boom, t
     [Shape, 'mesh', triangle],
     [mesh, 'refit', triangle],
     [mesh, 'getTriangles'],
+    [mesh, 'save'],
+    [Shape, 'load', mesh.save()],
     [shape, 'getSupport', way],
     [world, 'add', { id: 3, part: 1, layers: 1, ...probe }],
     [world, 'addBatch', [{ id: 3, shape, matrix: identity }]],
