@@ -35,6 +35,8 @@ const GOOD = [
   ['far.OBJ', obj(MARKUP, cube(FAR)), MARKUP, FAR, 2],
   ['tiny.stl', textStl('Grain of sand', cube(ORIGIN, 2e-9)), 'Grain of sand', ORIGIN, 2e-9],
   [`${MARKUP}.Stl`, binaryStl(cube(ORIGIN, 2e20)), `${MARKUP}.Stl`, ORIGIN, 2e20],
+  ['far.stl', textStl('', cube(FAR)).toUpperCase(), 'far.stl', FAR, 2],
+  ['edges.obj', `${obj('Edged', cube())}l 1 2 # An edge\np 3`, 'Edged', ORIGIN, 2],
   ['wide.obj', Buffer.from(`\ufeff${obj('Würfel', cube())}`, 'utf16le'), 'Würfel', ORIGIN, 2],
   ['text.ply', `\ufeff${textPly(cube())}`, 'text.ply', ORIGIN, 2],
   ['binary.ply', binaryPly(cube(FAR)), 'binary.ply', FAR, 2],
@@ -43,20 +45,31 @@ const GOOD = [
   ['instanced.GLB', glb(cube(), INSTANCED), 'Copy', [0, 0, 7], 2]
 ]
 
+// A U, and a dart that a fan from its first corner would fill in. The middle of each is open.
+const U = [[0, 0], [3, 0], [3, 3], [2.5, 3], [2.5, 0.5], [0.5, 0.5], [0.5, 3], [0, 3]]
+  .map((xy) => [...xy, 0])
+const [WHOLE, DART] = [[0, 1, 2, 3, 4, 5, 6, 7], [3, 4, 0, 1]]
+const CONCAVE = [
+  ['u.obj', obj('', U, [[0, 1, 4], DART, WHOLE]), 9],
+  ['u.ply', textPly(U, [WHOLE]), 6],
+  ['dart.ply', binaryPly(U, [DART, [0, 5, 7]]), 3]
+]
+
 const NOT_FINITE = [[NaN, 0, 0], ...cube().slice(1)]
 const BROKEN = [
   ['notes.txt', 'Some words', /not a \.glb, \.obj, \.stl or \.ply/],
   [`${MARKUP}.obj`, '', /empty/],
   ['words.obj', 'Some words', /no vertices/],
   ['points.obj', 'v 0 0 0\nv 1 0 0', /points or lines, but no triangles/],
-  ['nan.obj', obj('', NOT_FINITE), /line 2 .* not a finite number/],
-  ['index.obj', 'v 0 0 0\nf 1 2 3', /line 2 .* does not exist/],
+  ['nan.obj', obj('', NOT_FINITE), /not a finite number/],
+  ['index.obj', 'v 0 0 0\nf 1 2 3', /does not exist/],
   ['flat.obj', obj('', cube(ORIGIN, 0)), /area/],
   ['short.stl', binaryStl(cube()).subarray(0, 300), /cut short.* 4 of its 12/],
   ['unended.stl', textStl('', cube()).replace('endsolid', ''), /cut short/],
   ['hollow.stl', 'solid a\nendsolid a', /no triangles/],
   ['nan.stl', binaryStl(NOT_FINITE), /not a finite number/],
   ['short.ply', binaryPly(cube()).subarray(0, -3), /cut short/],
+  ['unended.ply', textPly(cube()).slice(0, -5), /cut short/],
   ['points.ply', textPly(cube(), []), /points or lines, but no triangles/],
   ['index.ply', textPly(cube(), [[0, 1, 8]]), /does not exist/],
   ['wrong.glb', textPly(cube()), /not a GLB/],
@@ -89,12 +102,13 @@ export function testFiles(visit) {
   })
 
   it('leaves open the notch of a concave face', async () => {
-    const outline = ['0 0', '3 0', '3 3', '2.5 3', '2.5 0.5', '0.5 0.5', '0.5 3', '0 3']
-    await visit.drop('u.obj', `${outline.map((xy) => `v ${xy} 0\n`).join('')}f 1 2 3 4 5 6 7 8`)
-    await visit.sees('scene-size', '1 part · 6 triangles')
-    await visit.sees('hit-name', 'u.obj')
-    await visit.page.mouse.click(...(await visit.middle()))
-    await visit.sees('hit-name', 'Nothing')
+    for (const [file, contents, triangles] of CONCAVE) {
+      await visit.drop(file, contents)
+      await visit.sees('hit-name', file)
+      assert.equal(await visit.text('scene-size'), `1 part · ${triangles} triangles`)
+      await visit.page.mouse.click(...(await visit.middle()))
+      await visit.sees('hit-name', 'Nothing')
+    }
   })
 
   it('names a broken file and the cause, and keeps the scene', async () => {

@@ -13,9 +13,9 @@ export function cube(center = [0, 0, 0], size = 2) {
 const bytes = (Type, values) => Buffer.from(Type.from(values).buffer)
 const lines = (...parts) => `${parts.flat().join('\n')}\n`
 
-export function obj(name, corners) {
-  const faces = QUADS.map((quad) => `f ${quad.map((corner) => corner + 1).join(' ')}`)
-  return lines(`o ${name}`, corners.map((corner) => `v ${corner.join(' ')}`), faces)
+export function obj(name, corners, faces = QUADS) {
+  const rows = faces.map((face) => `f ${face.map((corner) => corner + 1).join(' ')}`)
+  return lines(`o ${name}`, corners.map((corner) => `v ${corner.join(' ')}`), rows)
 }
 
 export function textStl(name, corners) {
@@ -47,11 +47,11 @@ export function textPly(corners, faces = QUADS) {
   return plyHeader('ascii', faces.length) + lines(rows.map((row) => row.join(' ')))
 }
 
-export function binaryPly(corners) {
+export function binaryPly(corners, faces = QUADS) {
   return Buffer.concat([
-    Buffer.from(plyHeader('binary_big_endian', QUADS.length)),
+    Buffer.from(plyHeader('binary_big_endian', faces.length)),
     bytes(Float64Array, corners.flat()).swap64(),
-    Buffer.from(QUADS.flatMap((quad) => [4, ...quad]))
+    Buffer.from(faces.flatMap((face) => [face.length, ...face]))
   ])
 }
 

@@ -5,7 +5,7 @@ import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { causeOf } from '../page.js'
 import { checkGlb } from './glb-check.js'
-import { makePiece, ONLY_POINTS, type Part, type Piece } from './part.js'
+import { makePiece, NO_SUCH_VERTEX, ONLY_POINTS, type Part, type Piece } from './part.js'
 
 const BASIS = 'KHR_texture_basisu'
 
@@ -49,9 +49,7 @@ function pieceOf(mesh: THREE.Mesh): Piece | null {
   const cornerCount = 3 * Math.floor((index?.count ?? count) / 3)
   if (count === 0 || cornerCount === 0) return null
   const corners = Uint32Array.from({ length: cornerCount }, (_, i) => index?.getX(i) ?? i)
-  if (corners.some((corner) => corner >= count)) {
-    throw new Error('a triangle has a vertex that does not exist')
-  }
+  if (corners.some((corner) => corner >= count)) throw new Error(NO_SUCH_VERTEX)
   const vertices = new Float64Array(3 * count)
   const vertex = new THREE.Vector3()
   for (let i = 0; i < count; i++) mesh.getVertexPosition(i, vertex).toArray(vertices, 3 * i)

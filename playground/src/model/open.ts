@@ -6,10 +6,8 @@ import { PALETTE } from '../level/palette.js'
 import { adder, box, disposeThings, meshShape, type Thing } from '../level/thing.js'
 import { formatCount } from '../page.js'
 import { FOV_DEGREES, type Viewpoint } from '../stage.js'
-import { readObj } from './obj.js'
+import { readObj, readPly, readStl } from './loaders.js'
 import { NO_TRIANGLES, type Part } from './part.js'
-import { readPly } from './ply.js'
-import { readStl } from './stl.js'
 
 const LAYERS = [
   { name: 'Model', color: PALETTE.chalk.color },

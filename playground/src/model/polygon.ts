@@ -2,7 +2,7 @@
 import * as THREE from 'three'
 
 // The face as seen along its normal, from the side where it runs anticlockwise.
-function outlineOf(face: number[], vertices: number[]): THREE.Vector2[] {
+function outlineOf(face: number[], vertices: ArrayLike<number>): THREE.Vector2[] {
   const first = new THREE.Vector3().fromArray(vertices, 3 * (face[0] as number))
   const points = face.map((i) => new THREE.Vector3().fromArray(vertices, 3 * i).sub(first))
   const normal = new THREE.Vector3()
@@ -20,7 +20,7 @@ function isConcave(outline: THREE.Vector2[]): boolean {
 }
 
 /** Three of the face's corners for each triangle. A convex face becomes a fan. */
-export function triangulate(face: number[], vertices: number[]): number[] {
+export function triangulate(face: number[], vertices: ArrayLike<number>): number[] {
   if (face.length <= 3) return face.length === 3 ? face : []
   const outline = outlineOf(face, vertices)
   const triangles = isConcave(outline)
