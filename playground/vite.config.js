@@ -14,6 +14,8 @@ const plyFaces = {
 
 export default {
   base: './',
+  // A missing file is then an error, and not the page again.
+  appType: 'mpa',
   plugins: [plyFaces],
   // Rapier's WebAssembly is one large string, which only the Grab mode loads.
   build: { target: 'es2022', chunkSizeWarningLimit: 5000, reportCompressedSize: false },

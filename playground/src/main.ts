@@ -5,7 +5,7 @@ import type { Level } from './level/level.js'
 import type { Mode, Update } from './mode.js'
 import { openModel } from './model/open.js'
 import {
-  buttons, causeOf, choose, element, formatCount, hideMessage, show, showMessage
+  buttons, causeOf, choose, download, element, formatCount, hideMessage, show, showMessage
 } from './page.js'
 import { startPick } from './pick/mode.js'
 import { Stage } from './stage.js'
@@ -15,7 +15,7 @@ import { startTrace } from './trace/mode.js'
 const MODES = {
   pick: { start: startPick, hint: 'Point at anything. Click to pin the ray, and drag to orbit.' },
   grab: {
-    start: async (session) => (await import('./grab/mode.js')).startGrab(session),
+    start: async (session) => (await download(import('./grab/mode.js'))).startGrab(session),
     hint: 'WASD walks. E grabs, the left button throws, and the right drops.'
   },
   trace: { start: startTrace, hint: 'Every pixel, shadow and reflection is a ray. Drag to orbit.' },

@@ -51,6 +51,14 @@ export function hideMessage(): void {
   element('message').hidden = true
 }
 
+export const NOT_DOWNLOADED =
+  'a part of this page could not be downloaded. Check that its server is running, and reload'
+
+/** Awaits code or data that the page fetches only when it is needed. */
+export function download<T>(loading: Promise<T>): Promise<T> {
+  return loading.catch((cause: unknown) => Promise.reject(new Error(NOT_DOWNLOADED, { cause })))
+}
+
 export function causeOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).replace(/\.$/, '')
 }

@@ -14,6 +14,8 @@ const PATIENCE = 60_000
 export class Visit {
   /** Console errors, uncaught exceptions, and requests that leave the page's server. */
   problems = []
+  /** A pattern for the console errors that the present test brings about on purpose. */
+  excused
 
   async open(viewport) {
     const root = fileURLToPath(new URL('..', import.meta.url))
@@ -25,7 +27,8 @@ export class Visit {
     this.page.setDefaultTimeout(PATIENCE)
     this.page.on('pageerror', (error) => this.problems.push(error.stack))
     this.page.on('console', (message) => {
-      if (message.type() === 'error') this.problems.push(message.text())
+      const text = message.text()
+      if (message.type() === 'error' && !this.excused?.test(text)) this.problems.push(text)
     })
     this.page.on('request', (request) => {
       const url = request.url()
@@ -70,8 +73,10 @@ export class Visit {
     await this.page.mouse.click(x + width / 2, y + height / 2)
   }
 
-  mode(name) {
-    return this.click(`nav [value=${name}]`)
+  async mode(name) {
+    // In a window this small, a message lies over the modes' buttons.
+    if (await this.page.locator('#dismiss').isVisible()) await this.click('#dismiss')
+    await this.click(`nav [value=${name}]`)
   }
 
   /** Scrolls up to the view, and gives its rectangle. */

@@ -126,6 +126,7 @@ export function testFiles(visit) {
   })
 
   it('goes back to our scene, and holds no more memory than before', async () => {
+    await visit.click('#dismiss')
     await visit.click('#home')
     await visit.sees('hit-name', 'Golden knot')
     const [now] = await visit.numbers('memory')

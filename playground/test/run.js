@@ -5,6 +5,7 @@ import { findChromium } from '../../tests/gpu/chromium.js'
 import { Visit } from './browser.js'
 import { testFiles } from './files.js'
 import { testGrab } from './grab.js'
+import { testPage } from './page.js'
 import { testPick } from './pick.js'
 import { testSwarm } from './swarm.js'
 import { testTrace } from './trace.js'
@@ -23,5 +24,6 @@ describe('the playground', () => {
   before(() => visit.open({ width: 360, height: 450 }))
   after(() => visit.close())
   afterEach(() => assert.deepEqual(visit.problems.splice(0), []))
-  for (const addTests of [testPick, testGrab, testFiles, testTrace, testSwarm]) addTests(visit)
+  const suites = [testPick, testGrab, testFiles, testTrace, testSwarm, testPage]
+  for (const addTests of suites) addTests(visit)
 })

@@ -3,7 +3,7 @@ import * as THREE from 'three'
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js'
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
-import { causeOf } from '../page.js'
+import { causeOf, NOT_DOWNLOADED } from '../page.js'
 import { checkGlb } from './glb-check.js'
 import { makePiece, NO_SUCH_VERTEX, ONLY_POINTS, type Part, type Piece } from './part.js'
 
@@ -20,7 +20,9 @@ function whitePixel(): string {
 async function parse(data: ArrayBuffer): Promise<GLTF> {
   const manager = new THREE.LoadingManager()
   manager.setURLModifier((url) => (/^(data|blob):/i.test(url) ? url : whitePixel()))
-  const draco = new DRACOLoader()
+  let lacksDecoder = false
+  const downloads = new THREE.LoadingManager(undefined, undefined, () => (lacksDecoder = true))
+  const draco = new DRACOLoader(downloads)
   const loader = new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder)
   loader.register(({ json }) => ({
     name: BASIS,
@@ -30,6 +32,7 @@ async function parse(data: ArrayBuffer): Promise<GLTF> {
   try {
     return await loader.parseAsync(data, '')
   } catch (error) {
+    if (lacksDecoder) throw new Error(NOT_DOWNLOADED)
     // Draco's worker fails with a plain object.
     const cause = causeOf((error as { error?: unknown } | undefined)?.error ?? error)
     throw new Error(`it is damaged (${cause.replace(/THREE\.\w+: /, '')})`)

@@ -4,7 +4,7 @@ import * as THREE from 'three'
 import { Level } from '../level/level.js'
 import { PALETTE } from '../level/palette.js'
 import { adder, box, disposeThings, meshShape, type Thing } from '../level/thing.js'
-import { formatCount } from '../page.js'
+import { download, formatCount } from '../page.js'
 import { FOV_DEGREES, type Viewpoint } from '../stage.js'
 import { readObj, readPly, readStl } from './loaders.js'
 import { NO_TRIANGLES, type Part } from './part.js'
@@ -20,7 +20,7 @@ const [MODEL, FLOOR, COLLISION] = [0, 1, 2]
 const FIT = 7
 
 const READERS = new Map<string, (data: ArrayBuffer) => Part[] | Promise<Part[]>>([
-  ['glb', async (data) => (await import('./glb.js')).readGlb(data)],
+  ['glb', async (data) => (await download(import('./glb.js'))).readGlb(data)],
   ['obj', readObj],
   ['stl', readStl],
   ['ply', readPly]
