@@ -86,7 +86,7 @@ class Playground {
     this.#level?.dispose()
     this.#level = level
     this.#stage.scene.add(level.group)
-    this.#stage.viewpoint = level.viewpoint
+    this.#stage.setHome(level.viewpoint)
     hideMessage()
     show({ 'scene-name': level.name, 'scene-size': level.summary })
     // The swarm has a world of its own, and would not show the new level.

@@ -1,6 +1,8 @@
 // The three.js side of the view: the renderer, the lights, and a camera that orbits.
+import { Camera } from 'rayprobe'
 import * as THREE from 'three'
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js'
+import { atEnd } from './mode.js'
 import { element } from './page.js'
 
 export interface Viewpoint {
@@ -11,6 +13,11 @@ export interface Viewpoint {
 /** Vertical, in a view at least as wide as WIDE. */
 export const FOV_DEGREES = 36
 const WIDE = 1.35
+
+/** The camera looks at a point in this box, from above the floor. */
+const TARGETS = new THREE.Box3(new THREE.Vector3(-8, 0, -8), new THREE.Vector3(8, 7, 8))
+const LOWEST_EYE = 0.2
+const KEY_ZOOM = 0.85
 
 /** The unit vector to the sun, from its bearing about Y. */
 export function toSun(degrees: number): THREE.Vector3 {
@@ -39,6 +46,8 @@ export class Stage {
   /** Whether the picture is out of date. Whoever draws it clears this. */
   isStale = true
   readonly #renderer: THREE.WebGLRenderer
+  /** Where a reset takes the view. */
+  #home = this.viewpoint
 
   constructor() {
     const canvas = element<HTMLCanvasElement>('raster')
@@ -47,11 +56,14 @@ export class Stage {
     this.#renderer.shadowMap.autoUpdate = false
     this.scene.add(makeSun(), new THREE.HemisphereLight('#d0dcff', '#c9a488', 1.45))
 
-    Object.assign(this.orbit, { minDistance: 0.5, maxDistance: 120, zoomToCursor: true })
+    Object.assign(this.orbit, { minDistance: 0.5, maxDistance: 80, zoomToCursor: true })
     // Looking straight up or down, a camera would have no right.
     Object.assign(this.orbit, { minPolarAngle: 0.02, maxPolarAngle: Math.PI - 0.02 })
+    this.orbit.keyRotateSpeed = 8
     this.orbit.listenToKeyEvents(this.view)
-    this.orbit.addEventListener('change', () => (this.isStale = true))
+    this.orbit.addEventListener('change', () => this.#confine())
+    this.view.addEventListener('keydown', (event) => this.#press(event))
+    element('reset-view').addEventListener('click', () => (this.viewpoint = this.#home))
     canvas.addEventListener('webglcontextrestored', () => this.redrawShadows())
     new ResizeObserver(() => this.#measure()).observe(this.view)
     this.#measure()
@@ -66,6 +78,22 @@ export class Stage {
     this.orbit.target.copy(target)
     this.orbit.update()
     this.isStale = true
+  }
+
+  /** The camera, as rayprobe has it. */
+  get lens(): Camera {
+    return Camera.lookAt({ viewport: this.size, ...this.viewpoint, fovDegrees: this.camera.fov })
+  }
+
+  /** Goes to a viewpoint, which a reset returns to. When `signal` aborts, all is as it was. */
+  setHome(home: Viewpoint, signal?: AbortSignal): void {
+    const [oldHome, oldViewpoint] = [this.#home, this.viewpoint]
+    this.viewpoint = this.#home = home
+    if (!signal) return
+    atEnd(signal, () => {
+      this.#home = oldHome
+      this.viewpoint = oldViewpoint
+    })
   }
 
   /** The size of a sharp picture of the view. */
@@ -90,6 +118,27 @@ export class Stage {
     }
     this.#renderer.render(scene, camera)
     this.isStale = false
+  }
+
+  #press(event: KeyboardEvent): void {
+    if (!this.orbit.enabled || event.ctrlKey || event.metaKey || event.altKey) return
+    if (event.key === 'Home') this.viewpoint = this.#home
+    else if (event.key === '+' || event.key === '=') this.orbit.dollyIn(KEY_ZOOM)
+    else if (event.key === '-') this.orbit.dollyOut(KEY_ZOOM)
+    else return
+    event.preventDefault()
+  }
+
+  #confine(): void {
+    const { position } = this.camera
+    const { target } = this.orbit
+    const arm = new THREE.Spherical().setFromVector3(position.sub(target))
+    TARGETS.clampPoint(target, target)
+    const lowest = THREE.MathUtils.clamp((LOWEST_EYE - target.y) / arm.radius, -1, 1)
+    arm.phi = Math.min(arm.phi, Math.acos(lowest))
+    position.setFromSpherical(arm).add(target)
+    this.camera.lookAt(target)
+    this.isStale = true
   }
 
   // A narrow view looks wider, so that the scene still fits across it.

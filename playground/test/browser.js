@@ -59,8 +59,13 @@ export class Visit {
       if (typeof wanted === 'function' ? wanted(...numbersIn(text)) : matches(text, wanted)) return
       assert.deepEqual(this.problems, [])
       assert.ok(Date.now() < deadline, `#${id} shows "${text}", and not ${wanted}`)
-      await this.page.evaluate(() => new Promise(requestAnimationFrame))
+      await this.frame()
     }
+  }
+
+  /** Waits until the page has drawn what came before. */
+  frame() {
+    return this.page.evaluate(() => new Promise(requestAnimationFrame))
   }
 
   /** Clicks an element with the mouse, without waiting for frames to show that it is still. */

@@ -13,15 +13,15 @@ export function assertNear(actual, expected, tolerance) {
   assert.ok(isNear, `${actual} is not within ${tolerance} of ${expected}`)
 }
 
-/** The whole pixel nearest the ball's centre, and the ray through it. */
-function aimAtBall({ x, y, width, height }) {
+/** The whole pixel nearest a point in the first view, and the ray through it. */
+export function aimAt(point, { x, y, width, height }) {
   const camera = new PerspectiveCamera(36, width / height)
   camera.zoom = Math.min(camera.aspect / 1.35, 1)
   camera.position.copy(EYE)
   camera.lookAt(TARGET)
   camera.updateMatrixWorld()
   camera.updateProjectionMatrix()
-  const center = BALL.center.clone().project(camera)
+  const center = point.clone().project(camera)
   const across = Math.round(x + (width * (1 + center.x)) / 2)
   const down = Math.round(y + (height * (1 - center.y)) / 2)
   const through = new Vector3((2 * (across - x)) / width - 1, 1 - (2 * (down - y)) / height, 0)
@@ -36,7 +36,7 @@ export function testPick(visit) {
   })
 
   it('shows what is under the pointer, where geometry says it is', async () => {
-    const { pixel, ray } = aimAtBall(await visit.view())
+    const { pixel, ray } = aimAt(BALL.center, await visit.view())
     const point = ray.intersectSphere(BALL, new Vector3())
     await visit.page.mouse.move(...pixel)
     await visit.sees('hit-name', 'Mirror ball')
@@ -47,7 +47,7 @@ export function testPick(visit) {
   })
 
   it('pins a ray on a click, which passes through a layer that is switched off', async () => {
-    await visit.page.mouse.click(...aimAtBall(await visit.view()).pixel)
+    await visit.page.mouse.click(...aimAt(BALL.center, await visit.view()).pixel)
     await visit.sees('hit-title', /pinned/)
     assert.equal(await visit.text('hit-name'), 'Mirror ball')
     const [near] = await visit.numbers('hit-distance')
@@ -57,5 +57,62 @@ export function testPick(visit) {
     assert.notEqual(await visit.text('hit-layer'), 'Sculptures')
     await visit.page.keyboard.press('Space')
     await visit.sees('hit-name', 'Mirror ball')
+  })
+
+  it('keeps the pinned ray and the switches through another mode', async () => {
+    await visit.click('label:has-text("Plants")')
+    await visit.mode('swarm')
+    await visit.mode('pick')
+    await visit.frame()
+    assert.equal(await visit.text('hit-name'), 'Mirror ball')
+    assert.equal(await visit.text('mask'), 'mask 0b1011')
+    assert.ok(!(await visit.page.getByLabel('Plants').isChecked()))
+    await visit.click('label:has-text("Plants")')
+  })
+
+  it('aims and pins a ray by the keyboard alone', async () => {
+    const { keyboard } = visit.page
+    const [x, y] = await visit.middle()
+    const [across, down] = aimAt(new Vector3(4, 1.9, 4.2), await visit.view()).pixel
+    await visit.page.locator('nav button').last().focus()
+    await keyboard.press('Tab')
+    for (let at = x; at < across - 2; at += 4) await keyboard.press('ArrowRight')
+    for (let at = y; at < down - 2; at += 4) await keyboard.press('ArrowDown')
+    await visit.sees('hit-name', 'Amethyst')
+    assert.ok(await visit.page.locator('#sight').isVisible())
+    await keyboard.press('Enter')
+    await visit.sees('hit-title', /pinned/)
+    assert.equal(await visit.text('hit-name'), 'Amethyst')
+  })
+
+  it('keeps the view above the floor and on the scene, and resets it', async () => {
+    const { keyboard, mouse } = visit.page
+    const [x, y] = await visit.middle()
+    const drag = async (button, right, down) => {
+      await mouse.move(x, y)
+      await mouse.down({ button })
+      await mouse.move(x + right, y + down)
+      await mouse.up({ button })
+    }
+    const pinMiddle = async () => {
+      await mouse.click(x, y)
+      await visit.frame()
+      return [...(await visit.numbers('hit-point')), ...(await visit.numbers('hit-distance'))]
+    }
+    const first = await pinMiddle()
+
+    await drag('left', 0, -70)
+    assert.ok((await pinMiddle())[1] >= 0, 'the middle of the view is under the floor')
+    await visit.click('#reset-view')
+    assert.deepEqual(await pinMiddle(), first)
+
+    for (let i = 0; i < 4; i++) await drag('right', 150, -100)
+    assert.equal((await pinMiddle()).length, 4, 'the middle of the view is off the scene')
+    await keyboard.press('Home')
+    assert.deepEqual(await pinMiddle(), first)
+
+    await keyboard.press('+')
+    assert.ok((await pinMiddle())[3] < first[3] - 1)
+    await keyboard.press('Home')
   })
 }

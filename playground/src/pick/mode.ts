@@ -1,18 +1,22 @@
-// Pick: one ray follows the pointer, a click pins another, and switches set their mask.
-import { Camera, type FullRay, type Hit, type Vec2 } from 'rayprobe'
+// Pick: one ray follows the aim, a click or Enter pins another, and switches set their mask.
+import type { FullRay, Hit, Vec2 } from 'rayprobe'
 import * as THREE from 'three'
+import { watchAim } from '../aim.js'
 import type { Level } from '../level/level.js'
 import { atEnd, type Session, type Update } from '../mode.js'
-import { CLICK_SLOP, element, formatLength, formatVector, NONE, show } from '../page.js'
-import type { Stage } from '../stage.js'
+import { element, formatLength, formatVector, NONE, show } from '../page.js'
 import { ARROW_LENGTH, Marker } from './marker.js'
 
 const hoverMarker = new Marker('#ffffff')
 const pinMarker = new Marker('#5ff0ff')
 
-function cameraOf({ size, camera, viewpoint }: Stage): Camera {
-  return Camera.lookAt({ viewport: size, ...viewpoint, fovDegrees: camera.fov })
+/** What a visitor has set, which lasts as long as its level. */
+interface Choices {
+  pinned: FullRay
+  mask: number
 }
+
+const remembered = new WeakMap<Level, Choices>()
 
 function formatDistance({ units }: Level, hit: Hit): string {
   return formatLength(hit.distance * units.scale, units.scale) + units.suffix
@@ -43,7 +47,7 @@ function describe(level: Level, hit: Hit | null): void {
 function placeTag({ stage, level }: Session, hit: Hit | null): void {
   const tag = element('tag')
   const { width, height } = stage.size
-  const camera = cameraOf(stage)
+  const camera = stage.lens
   const at = hit && camera.toScreen(hit.position)
   tag.hidden = !at || at.x < 0 || at.y < 0 || at.x > width || at.y > height
   if (!hit || !at) return
@@ -58,9 +62,8 @@ function placeTag({ stage, level }: Session, hit: Hit | null): void {
 }
 
 /** Makes a switch for each layer, and reports their mask now and on each change. */
-function watchLayers(level: Level, use: (mask: number) => void): void {
-  const { layers } = level
-  let mask = level.mask & ((1 << layers.length) - 1)
+function watchLayers({ layers }: Level, first: number, use: (mask: number) => void): void {
+  let mask = first & ((1 << layers.length) - 1)
   const report = (): void => {
     show({ mask: `mask 0b${mask.toString(2).padStart(layers.length, '0')}` })
     use(mask)
@@ -81,26 +84,6 @@ function watchLayers(level: Level, use: (mask: number) => void): void {
   report()
 }
 
-function watchPointer(
-  { stage, signal }: Session, hover: (at: Vec2 | null) => void, click: (at: Vec2) => void
-): void {
-  const pointOf = ({ clientX, clientY }: PointerEvent): THREE.Vector2 => {
-    const { left, top } = stage.view.getBoundingClientRect()
-    return new THREE.Vector2(clientX - left, clientY - top)
-  }
-  let pressed: THREE.Vector2 | undefined
-  stage.view.addEventListener('pointerdown', (event) => (pressed = pointOf(event)), { signal })
-  stage.view.addEventListener('pointerleave', () => hover(null), { signal })
-  stage.view.addEventListener('pointermove', (event) => {
-    if (pressed && pressed.distanceTo(pointOf(event)) > CLICK_SLOP) pressed = undefined
-    hover(event.buttons ? null : pointOf(event))
-  }, { signal })
-  stage.view.addEventListener('pointerup', (event) => {
-    if (pressed && event.button === 0) click(pointOf(event))
-    pressed = undefined
-  }, { signal })
-}
-
 // A ray is pinned from the start, to show what the mode does.
 function firstRay({ stage, level }: Session): FullRay {
   const { eye } = stage.viewpoint
@@ -117,22 +100,23 @@ function firstRay({ stage, level }: Session): FullRay {
 
 export function startPick(session: Session): Update {
   const { stage, level, signal } = session
-  let mask = 0
+  const choices = remembered.get(level) ?? { pinned: firstRay(session), mask: level.mask }
+  remembered.set(level, choices)
   let pointer: Vec2 | null = null
-  let pinned = firstRay(session)
 
-  watchLayers(level, (chosen) => {
-    level.showMask((mask = chosen))
+  watchLayers(level, choices.mask, (mask) => {
+    level.showMask((choices.mask = mask))
     stage.redrawShadows()
   })
   const hover = (at: Vec2 | null): void => {
     pointer = at
     stage.isStale = true
   }
-  watchPointer(session, hover, (at) => {
-    pinned = cameraOf(stage).ray(at)
+  const fire = (at: Vec2): void => {
+    choices.pinned = stage.lens.ray(at)
     hover(null)
-  })
+  }
+  watchAim(session, { hover, fire })
   stage.scene.add(hoverMarker.group, pinMarker.group)
   atEnd(signal, () => {
     stage.scene.remove(hoverMarker.group, pinMarker.group)
@@ -141,7 +125,8 @@ export function startPick(session: Session): Update {
 
   return () => {
     if (!stage.isStale) return
-    const hovered = pointer && level.world.pick(cameraOf(stage), pointer, { mask })
+    const { pinned, mask } = choices
+    const hovered = pointer && level.world.pick(stage.lens, pointer, { mask })
     const pin = level.world.cast(pinned, { mask })
     const eye = stage.camera.position
     hoverMarker.show(level, hovered, eye, eye)

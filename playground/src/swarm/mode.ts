@@ -52,10 +52,8 @@ export function startSwarm({ stage, signal }: Session): Update {
     picture.setFlock((flock = new Flock(count, time)))
     tally = new Tally()
   })
-  const { viewpoint } = stage
-  stage.viewpoint = VIEWPOINT
+  stage.setHome(VIEWPOINT, signal)
   atEnd(signal, () => {
-    stage.viewpoint = viewpoint
     picture.setFlock(null)
     flock.world.dispose()
   })
