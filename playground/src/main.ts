@@ -16,7 +16,7 @@ const MODES = {
   pick: { start: startPick, hint: 'Point at anything. Click to pin the ray, and drag to orbit.' },
   grab: {
     start: async (session) => (await download(import('./grab/mode.js'))).startGrab(session),
-    hint: 'WASD walks. E grabs, the left button throws, and the right drops.'
+    hint: 'WASD walks, and the mouse or the arrows look. E grabs, F throws and Q drops.'
   },
   trace: { start: startTrace, hint: 'Every pixel, shadow and reflection is a ray. Drag to orbit.' },
   swarm: { start: startSwarm, hint: 'On each frame, every collider moves and every ray is cast.' }

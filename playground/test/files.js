@@ -84,7 +84,7 @@ export function testFiles(visit) {
 
   it('frames and picks each format, at any size and place, with names as text', async () => {
     await visit.mode('pick')
-    await visit.sees('hit-name', 'Golden knot')
+    await visit.frame()
     homeMemory = (await visit.numbers('memory'))[0]
     for (const [file, contents, name, center, size] of GOOD) {
       await visit.drop(file, contents)

@@ -1,6 +1,8 @@
 // Plays in first person. The player starts at z = 7, facing a crate on a table at z = 4.7.
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
+import { Vector3 } from 'three'
+import { aimAt, assertNear } from './pick.js'
 
 export function testGrab(visit) {
   async function liftCrate() {
@@ -70,5 +72,42 @@ export function testGrab(visit) {
     // The wall is at z = 8, and the player's radius is 0.35.
     const [, , z] = await visit.numbers('player-position')
     assert.ok(z > 7.5 && z <= 7.65, `the player is at z = ${z}`)
+  })
+
+  it('turns, throws and works the walk buttons by the keyboard alone', async () => {
+    const { keyboard } = visit.page
+    await visit.page.locator('#reset').press('Enter')
+    await liftCrate()
+    await keyboard.down('ArrowLeft')
+    await visit.sees('prop-position', (x) => x < -0.5)
+    await keyboard.up('ArrowLeft')
+    assertNear((await visit.numbers('player-position')).slice(0, 1), [0], 0.005)
+    await keyboard.press('f')
+    await visit.sees('action', /^Thrown/)
+
+    await visit.page.locator('#reset').press('Enter')
+    await visit.page.getByLabel('Walk right').press('Enter')
+    await visit.sees('player-position', (x) => x > 0.2)
+    await visit.page.getByLabel('Walk left').focus()
+    await keyboard.down('Space')
+    await visit.sees('player-position', (x) => x < -1)
+    await keyboard.up('Space')
+  })
+
+  it('lets a held prop fall when the mode ends', async () => {
+    const { mouse } = visit.page
+    await visit.click('#reset')
+    await liftCrate()
+    const [left, top] = await visit.middle()
+    await mouse.move(left - 170, top)
+    await mouse.down()
+    await mouse.move(left + 170, top)
+    await mouse.up()
+    await visit.sees('prop-position', (x, y, z) => x > 1.27 && z > 5.9)
+    const [x, , z] = await visit.numbers('prop-position')
+    await visit.mode('pick')
+    await mouse.move(...aimAt(new Vector3(x, 0.22, z), await visit.view()).pixel)
+    await visit.sees('hit-name', 'Red crate')
+    assert.ok((await visit.numbers('hit-point'))[1] < 0.45)
   })
 }

@@ -11,13 +11,21 @@ export interface Hand {
 
 const WALK_SPEED = 3.6
 const RADIANS_A_PIXEL = 0.0026
+const KEY_PIXELS_A_SECOND = 600
+/** The seconds of walking that the briefest press of a button gives. */
+const NUDGE = 0.1
+const PRESSES: Record<string, GrabButton> = { KeyE: 'key', KeyF: 'throw', KeyQ: 'drop' }
 const MAX_PITCH = 1.5
 /** Down at the table of props. */
 const FIRST_PITCH = -0.2
 
+const isPress = ({ key }: KeyboardEvent): boolean => key === 'Enter' || key === ' '
+
 export class Controls {
   readonly angles = new THREE.Euler(FIRST_PITCH, 0, 0, 'YXZ')
   readonly #keys = new Set<string>()
+  /** The seconds for which a key still counts as down, so that no press falls between steps. */
+  readonly #owed = new Map<string, number>()
   readonly #view: HTMLElement
   readonly #hand: Hand
 
@@ -30,11 +38,17 @@ export class Controls {
     this.#watchLock(signal)
   }
 
-  /** Where the keys ask to go, in metres a second. */
-  get velocity(): THREE.Vector3 {
-    const down = (...codes: string[]): number => Number(codes.some((code) => this.#keys.has(code)))
-    const right = down('KeyD', 'ArrowRight') - down('KeyA', 'ArrowLeft')
-    const back = down('KeyS', 'ArrowDown') - down('KeyW', 'ArrowUp')
+  /** Turns as the keys ask for one step, and returns where they ask to go, in metres a second. */
+  step(seconds: number): THREE.Vector3 {
+    const down = (code: string): number => Number(this.#keys.has(code) || this.#owed.has(code))
+    const axis = (less: string, more: string): number => down(more) - down(less)
+    const pixels = KEY_PIXELS_A_SECOND * seconds
+    this.#turn(pixels * axis('ArrowLeft', 'ArrowRight'), pixels * axis('ArrowUp', 'ArrowDown'))
+    const [right, back] = [axis('KeyA', 'KeyD'), axis('KeyW', 'KeyS')]
+    for (const [code, left] of this.#owed) {
+      if (left > seconds) this.#owed.set(code, left - seconds)
+      else this.#owed.delete(code)
+    }
     const heading = new THREE.Euler(0, this.angles.y, 0)
     return new THREE.Vector3(right, 0, back).setLength(WALK_SPEED).applyEuler(heading)
   }
@@ -57,8 +71,10 @@ export class Controls {
     addEventListener('keydown', (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return
       if (event.code.startsWith('Arrow')) event.preventDefault()
-      if (event.code === 'KeyE' && !event.repeat) this.#hand.press('key')
+      const press = PRESSES[event.code]
+      if (press && !event.repeat) this.#hand.press(press)
       this.#keys.add(event.code)
+      this.#owed.set(event.code, 0)
     }, { signal })
     addEventListener('keyup', (event) => this.#keys.delete(event.code), { signal })
     addEventListener('blur', () => this.#keys.clear(), { signal })
@@ -72,7 +88,13 @@ export class Controls {
     for (const button of buttons('[data-walk]')) {
       const code = button.dataset.walk as string
       button.addEventListener('pointerdown', () => this.#keys.add(code), { signal })
-      for (const end of ['pointerup', 'pointerleave']) {
+      button.addEventListener('keydown', (key) => isPress(key) && this.#keys.add(code), { signal })
+      // A click with no pointer is from the keyboard or a screen reader.
+      button.addEventListener('click', ({ detail }) => {
+        if (detail === 0) this.#owed.set(code, NUDGE)
+      }, { signal })
+      button.addEventListener('keyup', (key) => isPress(key) && this.#keys.delete(code), { signal })
+      for (const end of ['pointerup', 'pointerleave', 'blur']) {
         button.addEventListener(end, () => this.#keys.delete(code), { signal })
       }
     }
@@ -124,7 +146,7 @@ export class Controls {
   #explain(isRefused: boolean): void {
     const free = isRefused
       ? 'The browser kept the mouse, so drag to look.'
-      : 'Click or drag in the view to look.'
+      : 'Click or drag in the view to look, or use the arrow keys.'
     show({ look: this.#isLocked ? 'The mouse looks around. Esc frees it.' : free })
   }
 }

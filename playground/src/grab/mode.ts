@@ -84,6 +84,7 @@ export async function startGrab(session: Session): Promise<Update> {
   stage.orbit.enabled = false
   stage.redrawShadows()
   atEnd(signal, () => {
+    if (level.things.length === ownCount) physics.settle()
     physics.dispose()
     level.truncate(ownCount)
     stage.orbit.enabled = true
@@ -94,7 +95,9 @@ export async function startGrab(session: Session): Promise<Update> {
   return (seconds) => {
     physics.facing.setFromEuler(controls.angles)
     for (owed += Math.min(seconds, LONGEST_FRAME); owed >= STEP; owed -= STEP) {
-      physics.step(controls.velocity)
+      const velocity = controls.step(STEP)
+      physics.facing.setFromEuler(controls.angles)
+      physics.step(velocity)
       if (physics.isAwake) stage.redrawShadows()
     }
     reporter.report()

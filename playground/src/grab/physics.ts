@@ -13,6 +13,8 @@ const ZERO = { x: 0, y: 0, z: 0 }
 const ONE = new THREE.Vector3(1, 1, 1)
 /** Whatever falls this low starts again. */
 const ABYSS = -20
+/** In seconds: time enough for a prop to fall into the abyss, start again and roll to a stop. */
+const LONGEST_SETTLING = 30
 
 // Rapier's groups: what a collider is in the high half, and what it meets in the low.
 const AS_PLAYER = 0x0001_ffff
@@ -115,11 +117,7 @@ export class Physics {
       lastRotation.set(x, y, z, w)
     }
     this.grab.tick(this.view, STEP)
-    this.#world.step()
-    for (const [id, { rigid }] of this.#bodies) {
-      if (rigid.translation().y < ABYSS) this.#place(id, this.#level.thing(id).matrix)
-      this.#level.world.move(id, { position: rigid.translation(), rotation: rigid.rotation() })
-    }
+    this.#stepProps()
     if (this.#player.holder.center.y < ABYSS) this.#spawn()
   }
 
@@ -146,11 +144,27 @@ export class Physics {
     this.#spawn()
   }
 
+  /** Takes the player away and lets the props come to rest, since no other mode moves them. */
+  settle(): void {
+    this.grab.drop()
+    this.#world.removeRigidBody(this.#playerBody)
+    for (const { rigid } of this.#bodies.values()) rigid.wakeUp()
+    for (let time = 0; time < LONGEST_SETTLING && this.isAwake; time += STEP) this.#stepProps()
+  }
+
   dispose(): void {
     this.pose(1)
     this.grab.dispose()
     this.#player.dispose()
     this.#world.free()
+  }
+
+  #stepProps(): void {
+    this.#world.step()
+    for (const [id, { rigid }] of this.#bodies) {
+      if (rigid.translation().y < ABYSS) this.#place(id, this.#level.thing(id).matrix)
+      this.#level.world.move(id, { position: rigid.translation(), rotation: rigid.rotation() })
+    }
   }
 
   #addProp(id: number): void {
