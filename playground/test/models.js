@@ -55,14 +55,18 @@ export function binaryPly(corners, faces = QUADS) {
   ])
 }
 
-/** Accessors 2 and 3 bind every vertex to joint 0, and 4 is the one translation (0, 0, 7). */
+/**
+ * Accessors 2 and 3 bind every vertex to joint 0, 4 is the one translation (0, 0, 7), and 5 has
+ * texture coordinates whose u goes from 0 to 1 along X.
+ */
 export function glb(corners, changes = {}) {
   const arrays = [
     [bytes(Float32Array, corners.flat()), 5126, 'VEC3', 8],
     [bytes(Uint16Array, TRIANGLES.flat()), 5123, 'SCALAR', 36],
     [Buffer.alloc(32), 5121, 'VEC4', 8],
     [bytes(Float32Array, corners.flatMap(() => [1, 0, 0, 0])), 5126, 'VEC4', 8],
-    [bytes(Float32Array, [0, 0, 7]), 5126, 'VEC3', 1]
+    [bytes(Float32Array, [0, 0, 7]), 5126, 'VEC3', 1],
+    [bytes(Float32Array, corners.flatMap((_, i) => [i & 1, 0.5])), 5126, 'VEC2', 8]
   ]
   const binary = Buffer.concat(arrays.map(([data]) => data))
   let end = 0

@@ -1,7 +1,17 @@
 // Ray-traces a dropped model on both back ends.
 import assert from 'node:assert/strict'
 import { it } from 'node:test'
-import { cube, obj } from './models.js'
+import { cube, glb, obj } from './models.js'
+
+/** A black cube that gives off light. */
+function lamp(material, changes) {
+  const attributes = { POSITION: 0, TEXCOORD_0: 5 }
+  return glb(cube(), {
+    meshes: [{ primitives: [{ attributes, indices: 1, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1] }, ...material }],
+    ...changes
+  })
+}
 
 export function testTrace(visit) {
   // Shrunk, so that pictures with different numbers of samples compare.
@@ -28,6 +38,32 @@ export function testTrace(visit) {
     const second = await pictureOn('WebGL2')
     const worst = Math.max(...first.map((value, i) => Math.abs(value - second[i])))
     assert.ok(worst <= 12, `the pictures differ by up to ${worst} of 255`)
+  })
+
+  it('shows an emissive colour, and an emissive texture triangle by triangle', async () => {
+    async function countPure(file, contents) {
+      await visit.drop(file, contents)
+      await visit.sees('scene-name', file)
+      const bytes = await pictureOn('WebGL2')
+      const pixels = Array.from({ length: 32 * 24 }, (_, i) => bytes.slice(4 * i, 4 * i + 3))
+      return [0, 1, 2].map((channel) =>
+        pixels.filter((rgb) => rgb.every((v, i) => (i === channel ? v > 240 : v < 70))).length
+      )
+    }
+    const [red, green] = await countPure('lamp.glb', lamp({ emissiveFactor: [0, 1, 0] }))
+    assert.ok(red === 0 && green > 60, `${red} pixels are red and ${green} green`)
+
+    const uri = await visit.page.evaluate(() => {
+      const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 1 })
+      const context = canvas.getContext('2d')
+      Object.assign(context, { fillStyle: 'red' }).fillRect(0, 0, 32, 1)
+      Object.assign(context, { fillStyle: 'blue' }).fillRect(32, 0, 32, 1)
+      return canvas.toDataURL()
+    })
+    const textured = { emissiveFactor: [1, 1, 1], emissiveTexture: { index: 0 } }
+    const sign = lamp(textured, { textures: [{ source: 0 }], images: [{ uri }] })
+    const counts = await countPure('sign.glb', sign)
+    assert.ok(counts[0] > 10 && counts[1] === 0 && counts[2] > 10, `red, green, blue: ${counts}`)
   })
 
   it('falls back on WebGL2 where there is no WebGPU', async () => {

@@ -1,11 +1,11 @@
 // Ray trace: the level through rayprobe's shaders, on WebGPU if that works and else on WebGL2.
-import { type Frame, Tracer } from 'rayprobe'
+import type { Frame, Tracer } from 'rayprobe'
 import { atEnd, type Session, type Update } from '../mode.js'
 import {
   buttons, causeOf, choose, element, formatCount, NONE, show, showMessage, watchSlider
 } from '../page.js'
 import { type Stage, toSun } from '../stage.js'
-import { occludersOf } from './occluders.js'
+import { makeTracer } from './occluders.js'
 import { Painter } from './painter.js'
 import { openWebGl } from './webgl.js'
 import { openWebGpu } from './webgpu.js'
@@ -71,7 +71,7 @@ export function startTrace({ stage, level, signal }: Session): Update {
   for (const id of ['sun', 'bounces']) watchSlider(id, signal, () => (stage.isStale = true))
 
   try {
-    const tracer = new Tracer(occludersOf(level))
+    const tracer = makeTracer(level)
     atEnd(signal, () => {
       turn.abort()
       tracer.dispose()
