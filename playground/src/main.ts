@@ -18,6 +18,10 @@ const MODES = {
     start: async (session) => (await download(import('./grab/mode.js'))).startGrab(session),
     hint: 'WASD walks, and the mouse or the arrows look. E grabs, F throws and Q drops.'
   },
+  rewind: {
+    start: async (session) => (await download(import('./rewind/mode.js'))).startRewind(session),
+    hint: 'Click the amber runner, which is what you see under lag. The blue one is the present.'
+  },
   trace: { start: startTrace, hint: 'Every pixel, shadow and reflection is a ray. Drag to orbit.' },
   swarm: { start: startSwarm, hint: 'On each frame, every collider moves and every ray is cast.' }
 } satisfies Record<string, { start: Mode; hint: string }>
@@ -89,8 +93,8 @@ class Playground {
     this.#stage.setHome(level.viewpoint)
     hideMessage()
     show({ 'scene-name': level.name, 'scene-size': level.summary })
-    // The swarm has a world of its own, and would not show the new level.
-    void this.start(this.#mode === 'swarm' ? 'pick' : this.#mode)
+    // These have worlds of their own, and would not show the new level.
+    void this.start(['rewind', 'swarm'].includes(this.#mode) ? 'pick' : this.#mode)
   }
 }
 

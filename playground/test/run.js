@@ -7,6 +7,7 @@ import { testFiles } from './files.js'
 import { testGrab } from './grab.js'
 import { testPage } from './page.js'
 import { testPick } from './pick.js'
+import { testRewind } from './rewind.js'
 import { testSwarm } from './swarm.js'
 import { testTrace } from './trace.js'
 
@@ -23,7 +24,10 @@ describe('the playground', () => {
   const visit = new Visit()
   before(() => visit.open({ width: 360, height: 450 }))
   after(() => visit.close())
-  afterEach(() => assert.deepEqual(visit.problems.splice(0), []))
-  const suites = [testPick, testGrab, testFiles, testTrace, testSwarm, testPage]
+  afterEach(() => {
+    visit.excused = undefined
+    assert.deepEqual(visit.problems.splice(0), [])
+  })
+  const suites = [testPick, testGrab, testFiles, testTrace, testSwarm, testRewind, testPage]
   for (const addTests of suites) addTests(visit)
 })
