@@ -38,6 +38,13 @@
 #define RPB_PIN(pointer) ((void)0)
 #endif
 
+// For a long step with many callers. In WebAssembly, whose size is a download, there is one copy.
+#ifdef __wasm__
+#define RPB_LONG_INLINE static __attribute__((noinline, unused))
+#else
+#define RPB_LONG_INLINE RPB_INLINE
+#endif
+
 // Starts fetching cache lines. That cannot fault, so they need not be in any object.
 RPB_INLINE void rpb_fetch_lines(const void *base, size_t offset, size_t count)
 {

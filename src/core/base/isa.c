@@ -52,8 +52,8 @@ static bool has_avx512(void)
 
 static bool is_available(rpb_isa isa)
 {
-    return isa == RPB_ISA_SCALAR || (isa == RPB_ISA_SSE2 && RPB_X86_KERNELS) ||
-           (isa == RPB_ISA_AVX2 && has_avx2()) ||
+    return (isa == RPB_ISA_SCALAR && RPB_SCALAR_KERNEL) ||
+           (isa == RPB_ISA_SSE2 && RPB_X86_KERNELS) || (isa == RPB_ISA_AVX2 && has_avx2()) ||
            (isa == RPB_ISA_AVX512 && has_avx2() && has_avx512()) ||
            (isa == RPB_ISA_NEON && RPB_NEON_KERNEL) ||
            (isa == RPB_ISA_SIMD128 && RPB_SIMD128_KERNEL);

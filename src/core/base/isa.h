@@ -21,5 +21,8 @@
 #define RPB_SIMD128_KERNEL 0
 #endif
 
+// A module with SIMD128 cannot load without it, so plain C would only add to the download.
+#define RPB_SCALAR_KERNEL (!RPB_SIMD128_KERNEL)
+
 // Resolves RPB_ISA_BEST, or checks that the one wanted can be used.
 rpb_status rpb_isa_choose(rpb_isa wanted, rpb_isa *chosen);

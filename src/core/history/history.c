@@ -108,7 +108,7 @@ static rpb_status make_changes(rpb_history *history, const rpb_world *later, rpb
     const rpb_allocator *allocator = &later->store.allocator;
     const rpb_period *last = rpb_history_period(history, history->count - 1);
     rpb_ref_list ended = {0};
-    rpb_status status = rpb_world_create(&(rpb_world_options){allocator, RPB_ISA_SCALAR}, changes);
+    rpb_status status = rpb_world_create(&(rpb_world_options){allocator, later->isa}, changes);
     if (status == RPB_OK) status = rpb_interval_make(*changes, history->newest, later, &ended);
     if (status == RPB_OK) {
         size_t given_up = 0;

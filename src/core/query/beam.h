@@ -39,7 +39,7 @@ RPB_INLINE void aim_beam_at_planes(beam *b, size_t side, rough_ray extreme)
 
 // Sets up a beam from its directions, and the origin and slack of `ray`. Returns false for
 // directions so long or short that the tests below could overflow or underflow.
-RPB_INLINE bool aim_beam(beam *b, rough_ray ray)
+RPB_LONG_INLINE bool aim_beam(beam *b, rough_ray ray)
 {
     rpb_f8 planes[3][2];
     RPB_UNROLL

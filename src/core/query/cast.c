@@ -8,17 +8,19 @@ static const rpb_world empty_world = {.isa = RPB_ISA_SCALAR};
 
 const rpb_kernel *rpb_kernel_of(const rpb_world *world)
 {
+    (void)world;
 #if RPB_X86_KERNELS
     if (world->isa == RPB_ISA_AVX2) return &rpb_kernel_avx2;
     if (world->isa == RPB_ISA_AVX512) return &rpb_kernel_avx512;
     if (world->isa == RPB_ISA_SSE2) return &rpb_kernel_sse2;
 #elif RPB_NEON_KERNEL
     if (world->isa == RPB_ISA_NEON) return &rpb_kernel_neon;
-#elif RPB_SIMD128_KERNEL
-    if (world->isa == RPB_ISA_SIMD128) return &rpb_kernel_simd128;
 #endif
-    (void)world;
+#if RPB_SCALAR_KERNEL
     return &rpb_kernel_scalar;
+#else
+    return &rpb_kernel_simd128;
+#endif
 }
 
 const rpb_kernel *rpb_kernel_for(const rpb_world **world, const rpb_cast_options **options)

@@ -78,7 +78,7 @@ RPB_INLINE bool cross_unstored(walker *w, bool any)
 }
 
 // Walks from `ref` until RPB_NO_REF comes off the stack. Returns whether anything was hit.
-RPB_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
+RPB_LONG_INLINE bool walk_alone(walker *w, rpb_ref ref, bool any)
 {
     for (;;) {
         ref = descend_world(w, ref, any);
@@ -131,7 +131,7 @@ RPB_INLINE bool take_lone_ray(lone_ray *r, const rpb_world *world, const rpb_ray
 }
 
 // Walks a world, and the rest of its chain. Returns whether anything was hit.
-RPB_INLINE bool walk_worlds(lone_ray *r, const rpb_world *world, bool any)
+RPB_LONG_INLINE bool walk_worlds(lone_ray *r, const rpb_world *world, bool any)
 {
     walker *w = &r->walker;
     for (rpb_ref ref = start_walk(w, world, r->stack, any);; ref = start_next_world(w, r->stack)) {

@@ -85,8 +85,8 @@ RPB_INLINE bool place_beam(packet *p, const rpb_record *record, const rpb_merged
     return aim_beam(&p->placed_beam, rough_local_ray(&own, p->origin, rpb_f4_splat(0)));
 }
 
-RPB_INLINE void aim_packet_at_mesh(packet *p, const rpb_record *record,
-                                   const rpb_merged_tree *merged)
+RPB_LONG_INLINE void aim_packet_at_mesh(packet *p, const rpb_record *record,
+                                        const rpb_merged_tree *merged)
 {
     if (!place_beam(p, record, merged)) p->budget = 0;
     p->record = record;
@@ -129,7 +129,7 @@ RPB_INLINE void packet_at_triangle(packet *p, uint32_t rays, const rpb_leaf *lea
     if (rays) search_together(&p->rays, rays, &facet);
 }
 
-RPB_INLINE void packet_at_leaf(packet *p, const rpb_leaf *leaf)
+RPB_LONG_INLINE void packet_at_leaf(packet *p, const rpb_leaf *leaf)
 {
     leaf_view view = view_leaf(leaf, p->mesh_beam);
     uint32_t crossed = 0, lanes = beam_triangles(leaf, &view, p->mesh_beam, p->max);

@@ -93,7 +93,7 @@ RPB_INLINE void rpb_search_consider(rpb_search *search, const rpb_record *record
 }
 
 // Mirroring reverses the winding, and must not swap the sides.
-RPB_INLINE bool rpb_cross_facet(rpb_facet facet, const rpb_line *line, rpb_crossing *crossing)
+RPB_LONG_INLINE bool rpb_cross_facet(rpb_facet facet, const rpb_line *line, rpb_crossing *crossing)
 {
     if (!rpb_cross_triangle(facet.leaf, facet.lane, rpb_record_transform(facet.record), line,
                             crossing))
@@ -146,8 +146,9 @@ RPB_INLINE void rpb_report_face(rpb_key key, uint32_t triangle, uint32_t flags, 
     hit->flags = flags;
 }
 
-RPB_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *crossing,
-                                    float distance, rpb_key key, uint32_t triangle, rpb_hit *hit)
+RPB_LONG_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossing *crossing,
+                                         float distance, rpb_key key, uint32_t triangle,
+                                         rpb_hit *hit)
 {
     rpb_f4 normal = rpb_unit_normal(rpb_d3_load(crossing->normal));
     rpb_report_point(rpb_d3_read(&line->origin), rpb_d3_read(&line->direction), crossing, distance,
@@ -164,7 +165,7 @@ RPB_INLINE rpb_hit rpb_miss(void)
 }
 
 // Writes the best hit, or a miss.
-RPB_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
+RPB_LONG_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
 {
     if (!search->best) {
         *hit = rpb_miss();

@@ -91,7 +91,8 @@ RPB_INLINE bool takes_part(const walker *w, const rpb_record *record)
 
 // Takes the ray into a mesh and returns its root. The world's groups stay on the stack beneath the
 // mesh's, so there is no step for leaving.
-RPB_INLINE rpb_ref aim_at_mesh(walker *w, const rpb_record *record, const rpb_merged_tree *merged)
+RPB_LONG_INLINE rpb_ref aim_at_mesh(walker *w, const rpb_record *record,
+                                    const rpb_merged_tree *merged)
 {
     rough_ray local;
     if (record->placement == RPB_PLACED_AS_IS) {
@@ -117,7 +118,7 @@ RPB_INLINE rpb_ref enter_mesh(walker *w, const rpb_record *record)
 }
 
 // Sets a walker on a ray; false if that is invalid.
-RPB_INLINE bool take_ray(walker *w, const rpb_world *world, const rpb_ray *ray, size_t index)
+RPB_LONG_INLINE bool take_ray(walker *w, const rpb_world *world, const rpb_ray *ray, size_t index)
 {
     bool is_valid = rpb_search_start(&w->search, ray, index);
     w->min = w->search.line.min;
@@ -145,7 +146,7 @@ RPB_INLINE rpb_ref start_at_colliders(walker *w, const rpb_world *world, group *
 
 // This one starts in the merged tree where that pays. It opens the other trees' roots at once, so
 // that a ray which passes a lone door by, or hits the level first, takes no step for it.
-RPB_INLINE rpb_ref start_walk(walker *w, const rpb_world *world, group *stack, bool any)
+RPB_LONG_INLINE rpb_ref start_walk(walker *w, const rpb_world *world, group *stack, bool any)
 {
     const rpb_merged_tree *merged = rpb_merged_tree_for(&world->merge, w->mask);
     if (!merged) return start_at_colliders(w, world, stack);
@@ -172,14 +173,14 @@ RPB_INLINE rpb_ref start_next_world(walker *w, group *stack)
 }
 
 // Whether a solid is worth crossing.
-RPB_INLINE bool screen_solid(const walker *w, const rpb_record *record)
+RPB_LONG_INLINE bool screen_solid(const walker *w, const rpb_record *record)
 {
     rpb_axes axes = rpb_axes_of(&record->transform);
     return may_touch_solid(rough_ray_at_solid(record, &axes, w->origin, w->direction), w->min,
                            w->max);
 }
 
-RPB_INLINE void screen_leaf(walker *w, const rpb_leaf *leaf, bool any)
+RPB_LONG_INLINE void screen_leaf(walker *w, const rpb_leaf *leaf, bool any)
 {
     leaf_verdict verdict = judge_leaf(leaf, &w->leaves, w->min, w->max);
     w->candidates = (uint8_t)verdict.possible;
@@ -202,7 +203,7 @@ RPB_INLINE bool cross_solid(walker *w, const rpb_record *record, bool any)
 }
 
 // Crosses the candidates of a leaf. Returns true if the walk has ended.
-RPB_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
+RPB_LONG_INLINE bool cross_leaf(walker *w, const rpb_leaf *leaf, bool any)
 {
     if (any && w->certain && !w->merged) return true;
     uint32_t lanes = w->candidates;
@@ -235,7 +236,7 @@ RPB_INLINE bool cross_field_leaf(walker *w, field_walk *f, const rpb_leaf *leaf,
 
 // Places a passage at the ray's time, and returns the next ref: a mesh's root, or RPB_NO_CHILD to
 // go on, or RPB_NO_REF if the walk has ended.
-RPB_INLINE rpb_ref meet_passage(walker *w, const rpb_record *passage, bool any)
+RPB_LONG_INLINE rpb_ref meet_passage(walker *w, const rpb_record *passage, bool any)
 {
     rpb_record *record = &w->placed[w->search.best == w->placed];
     if (!(passage->layers & w->mask) || !rpb_passage_at(passage, w->search.moment, record))

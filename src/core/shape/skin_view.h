@@ -77,8 +77,8 @@ RPB_INLINE const rpb_rows *rpb_skin_matrix(rpb_skin_view *view, uint32_t binding
 // A vertex is a weighted mean of its joints' images of it, each of which lies in that joint's box.
 // Every joint has at least its least weight, and at worst the rest goes to the one that is
 // farthest.
-RPB_INLINE void rpb_skin_boxes(rpb_skin_view *view, const rpb_skin_node *node,
-                               float planes[3][2][RPB_NODE_WIDTH])
+RPB_LONG_INLINE void rpb_skin_boxes(rpb_skin_view *view, const rpb_skin_node *node,
+                                    float planes[3][2][RPB_NODE_WIDTH])
 {
     rpb_f8 lowest[3], highest[3], low_mean[3], high_mean[3];
     RPB_UNROLL
@@ -116,8 +116,8 @@ RPB_INLINE void rpb_skin_boxes(rpb_skin_view *view, const rpb_skin_node *node,
 }
 
 // The root has every joint, so a pose keeps its boxes, and a way blends those of its ends.
-RPB_INLINE const void *rpb_skin_root_planes(const rpb_skin *skin, float share,
-                                            float room[3][2][RPB_NODE_WIDTH])
+RPB_LONG_INLINE const void *rpb_skin_root_planes(const rpb_skin *skin, float share,
+                                                 float room[3][2][RPB_NODE_WIDTH])
 {
     const rpb_skin_way *way = rpb_way_of(skin);
     if (!way) return skin->root;
@@ -155,7 +155,8 @@ RPB_INLINE void rpb_fetch_joints(const rpb_skin *skin, uint32_t lanes)
 
 // The one formula for a vertex, which never fuses. A joint with no weight adds exactly nothing, so
 // the leaves that share a vertex agree on it. Triangles with no area are not yet marked idle.
-RPB_INLINE void rpb_skin_triangles(rpb_skin_view *view, const rpb_skin_leaf *leaf, rpb_leaf *posed)
+RPB_LONG_INLINE void rpb_skin_triangles(rpb_skin_view *view, const rpb_skin_leaf *leaf,
+                                        rpb_leaf *posed)
 {
     rpb_f8 sums[3][3];
     RPB_UNROLL
