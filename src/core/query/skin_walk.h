@@ -50,9 +50,18 @@ RPB_NOINLINE bool approach_skin(const walker *w)
     return lanes != 0;
 }
 
+// Only a ray into the past pays for the stack that joints are blended on.
+RPB_NOINLINE bool cross_skin_way(walker *w, const rpb_skin *skin, bool any)
+{
+    rpb_skin_blend blend;
+    rpb_skin_view view = rpb_view_skin(skin, w->record->share, &blend);
+    return cross_skin_node(w, &view, skin->tree->root, any);
+}
+
 RPB_NOINLINE bool cross_skin(walker *w, bool any)
 {
-    rpb_skin_view view;
-    rpb_skin_view_start(&view, (const rpb_skin *)w->mesh, w->record->share);
-    return cross_skin_node(w, &view, view.skin->tree->root, any);
+    const rpb_skin *skin = (const rpb_skin *)w->mesh;
+    if (skin->has_way) return cross_skin_way(w, skin, any);
+    rpb_skin_view view = rpb_view_pose(skin);
+    return cross_skin_node(w, &view, skin->tree->root, any);
 }

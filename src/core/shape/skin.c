@@ -103,8 +103,7 @@ static rpb_status create_posed(rpb_skin_tree *tree, const rpb_pose *pose, const 
     }
     skin->margin = margin_for(tree, largest_term);
     if (!made->is_empty) {
-        rpb_skin_view view;
-        rpb_skin_view_start(&view, skin, 0);
+        rpb_skin_view view = rpb_view_pose(skin);
         rpb_skin_boxes(&view, rpb_skin_item(tree, tree->root), skin->root);
         set_bounds(made, rpb_planes_bounds(skin->root));
     }

@@ -52,24 +52,23 @@ static void bound_under(rpb_skin_view *view, rpb_ref ref, rpb_box *bounds)
 
 void rpb_skin_find_near(const rpb_shape *shape, rpb_surface_query *query)
 {
-    rpb_skin_view view;
-    rpb_skin_view_start(&view, shape->data, query->share);
+    rpb_skin_blend blend;
+    rpb_skin_view view = rpb_view_skin(shape->data, query->share, &blend);
     find_under(&view, view.skin->tree->root, query);
 }
 
 const rpb_leaf *rpb_skin_get_leaf(const rpb_shape *shape, double share, uint32_t number,
                                   rpb_leaf *room)
 {
-    rpb_skin_view view;
-    rpb_skin_view_start(&view, shape->data, share);
+    rpb_skin_blend blend;
+    rpb_skin_view view = rpb_view_skin(shape->data, share, &blend);
     return make_leaf(&view, rpb_skin_leaf_refs(view.skin->tree)[number], room);
 }
 
 rpb_bounds rpb_skin_find_bounds(const rpb_shape *shape)
 {
-    rpb_skin_view view;
     rpb_box box = rpb_box_empty();
-    rpb_skin_view_start(&view, shape->data, 0);
+    rpb_skin_view view = rpb_view_pose(shape->data);
     bound_under(&view, view.skin->tree->root, &box);
     return rpb_box_bounds(box);
 }

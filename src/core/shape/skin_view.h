@@ -37,11 +37,17 @@ enum {
     RPB_SKIN_WAY_LINES = (RPB_SHAPE_HEADER_SIZE + sizeof(rpb_skin) + sizeof(rpb_skin_way) + 63) / 64
 };
 
+// The joints that a query has blended so far. This takes 6 KB, so only a way's view has it.
+typedef struct rpb_skin_blend {
+    rpb_pose_blender blender;
+    rpb_kept_rows matrices; // By binding.
+} rpb_skin_blend;
+
 typedef struct rpb_skin_view {
     const rpb_skin *skin;
     const rpb_rows *matrices; // NULL between two poses, which need the rest.
-    rpb_pose_blender blender;
-    rpb_kept_rows blended; // By binding.
+    rpb_skin_blend *blend;
+    float share;
 } rpb_skin_view;
 
 static inline const rpb_skin *rpb_skin_of(const rpb_shape *shape)
@@ -49,29 +55,34 @@ static inline const rpb_skin *rpb_skin_of(const rpb_shape *shape)
     return shape->data;
 }
 
-// `share` is read only between two poses.
-RPB_INLINE void rpb_skin_view_start(rpb_skin_view *view, const rpb_skin *skin, double share)
+// Of a skin that is not between two poses.
+RPB_INLINE rpb_skin_view rpb_view_pose(const rpb_skin *skin)
 {
-    view->skin = skin;
-    view->matrices = skin->has_way ? NULL : rpb_skin_matrices(skin);
-    view->blender.share = 0;
-    if (!skin->has_way) return;
-    rpb_blender_start(&view->blender, rpb_way_of(skin)->poses, share);
-    rpb_kept_rows_clear(&view->blended);
+    return (rpb_skin_view){.skin = skin, .matrices = rpb_skin_matrices(skin)};
+}
+
+// Of any skin. `share` and `room` are used only between two poses.
+RPB_INLINE rpb_skin_view rpb_view_skin(const rpb_skin *skin, double share, rpb_skin_blend *room)
+{
+    if (!skin->has_way) return rpb_view_pose(skin);
+    rpb_blender_start(&room->blender, rpb_way_of(skin)->poses, share);
+    rpb_kept_rows_clear(&room->matrices);
+    return (rpb_skin_view){.skin = skin, .blend = room, .share = room->blender.share};
 }
 
 // The result lasts until the next call.
 RPB_INLINE const rpb_rows *rpb_skin_matrix(rpb_skin_view *view, uint32_t binding)
 {
-    if (view->matrices) return &view->matrices[binding];
+    if (!view->blend) return &view->matrices[binding];
+    rpb_kept_rows *kept = &view->blend->matrices;
     uint32_t place = binding % RPB_KEPT_JOINTS;
-    if (view->blended.numbers[place] != binding) {
+    if (kept->numbers[place] != binding) {
         const rpb_binding *bound = &rpb_skin_bindings(view->skin->tree)[binding];
-        rpb_rows_multiply(rpb_blender_place(&view->blender, bound->joint), &bound->inverse_bind,
-                          &view->blended.rows[place]);
-        view->blended.numbers[place] = (uint16_t)binding;
+        rpb_rows_multiply(rpb_blender_place(&view->blend->blender, bound->joint),
+                          &bound->inverse_bind, &kept->rows[place]);
+        kept->numbers[place] = (uint16_t)binding;
     }
-    return &view->blended.rows[place];
+    return &kept->rows[place];
 }
 
 // A vertex is a weighted mean of its joints' images of it, each of which lies in that joint's box.
@@ -138,7 +149,7 @@ RPB_INLINE const void *rpb_skin_planes(rpb_skin_view *view, rpb_ref ref,
                                        float room[3][2][RPB_NODE_WIDTH])
 {
     const rpb_skin_tree *tree = view->skin->tree;
-    if (ref == tree->root) return rpb_skin_root_planes(view->skin, view->blender.share, room);
+    if (ref == tree->root) return rpb_skin_root_planes(view->skin, view->share, room);
     rpb_skin_boxes(view, rpb_skin_item(tree, ref), room);
     return room;
 }
