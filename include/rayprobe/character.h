@@ -31,7 +31,8 @@ typedef struct rpb_character_memory {
     rpb_vec3 slip, slip_heading;    ///< Where it last slid back from, and which way it was going.
     rpb_vec3 remainder;             ///< Of its walk, which rounding its position has left over.
     float footing;                  ///< The height of its ground above its lowest point.
-    uint32_t flags;
+    uint16_t flags;
+    uint16_t joint; ///< If its ground is a skin, one more than the joint whose space that is.
 } rpb_character_memory;
 
 /// Start from rpb_character_from(). Any field above `is_grounded` may be changed between moves.

@@ -74,8 +74,9 @@ RPB_API rpb_status rpb_shape_skin(const rpb_skin_desc *desc, rpb_shape **shape);
 RPB_API rpb_status rpb_skin_pose(const rpb_shape *skin, const rpb_pose *pose, rpb_shape **shape);
 
 /// A shape that rpb_world_pose puts on a joint: a hitbox, a helmet or a weapon. It is otherwise
-/// just like `original`, which may be of any type but a skin, and may then be released.
-/// @param offset From the shape's space to the joint's; NULL for none.
+/// just like `original`, which may be of any type but a skin, and may then be released. Added to an
+/// id that has a posed skin, it starts on its joint, whatever transform it is given.
+/// @param offset From the shape's space to the joint's, which has the joint's scale; NULL for none.
 RPB_API rpb_status rpb_shape_attach(const rpb_shape *original, uint32_t joint,
                                     const rpb_transform *offset, rpb_shape **shape);
 
@@ -83,7 +84,7 @@ RPB_API rpb_status rpb_shape_attach(const rpb_shape *original, uint32_t joint,
 /// does neither. Other parts stay as they are. A history blends all of them through the joints.
 /// @param transform From the figure's space to the world's. With NULL it stays that of the skin
 /// with the lowest part.
-/// @param flags rpb_move_flag bits.
+/// @param flags rpb_move_flag bits. The figure also jumps if that skin has been teleported.
 /// @return RPB_ERROR_NOT_FOUND if the id has no skin, which it needs to carry the pose.
 RPB_API rpb_status rpb_world_pose(rpb_world *world, uint64_t id, const rpb_pose *pose,
                                   const rpb_transform *transform, uint32_t flags);

@@ -144,6 +144,11 @@ RPB_API size_t rpb_world_list(const rpb_world *world, rpb_key *keys, size_t capa
 RPB_API rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
                                  rpb_collider_desc *collider);
 
+/// Bounds that hold a collider, in its shape's own space. Unlike those of the shape that is lent,
+/// they also hold a skin that a history has between two poses.
+RPB_API rpb_status rpb_world_get_local_bounds(const rpb_world *world, uint64_t id, uint32_t part,
+                                              rpb_bounds *bounds);
+
 /// Takes a snapshot: the world as it is now, for every function that takes a const world. Any
 /// threads may query it while the world is edited, and it may outlive the world. It copies nothing;
 /// later edits copy the few kilobytes around what they change, so any of them may then run out of

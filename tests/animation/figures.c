@@ -66,7 +66,7 @@ static void a_weapon_follows_a_hand_and_other_parts_stay(void **state)
 
 // A triangle in the plane z = 0 whose morph target raises it by 1, under a node given as a matrix.
 // Its clip goes from its weight at rest to 1.25.
-static rpb_rig *make_flag(rpb_transform matrix, bool is_skinned)
+static rpb_rig *make_flag(rpb_transform matrix, bool is_skinned, size_t clip_count)
 {
     const rpb_vec3 vertices[] = {{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}},
                    up[] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
@@ -97,7 +97,7 @@ static rpb_rig *make_flag(rpb_transform matrix, bool is_skinned)
                                           .nodes = &node,
                                           .node_count = 1,
                                           .clips = &clip,
-                                          .clip_count = 1},
+                                          .clip_count = clip_count},
                              NULL, &rig));
     return rig;
 }
@@ -111,7 +111,7 @@ static void morphs_and_matrices_place_a_part(void **state)
     matrices[3].z = vec3_along(matrices[3].z, matrices[3].x, 0.5f);
     for (size_t i = 0; i < 2 * COUNT_OF(matrices); i++) {
         const rpb_transform *matrix = &matrices[i / 2];
-        rpb_rig *rig = make_flag(*matrix, i % 2);
+        rpb_rig *rig = make_flag(*matrix, i % 2, 1);
         rpb_world *world = figure_world(rig, 1, 0);
         const double times[] = {0.5, 0.75, 0};
         for (size_t k = 0; k < COUNT_OF(times); k++) {
@@ -129,12 +129,36 @@ static void morphs_and_matrices_place_a_part(void **state)
     }
 }
 
+static void a_morph_of_the_users_own_is_kept(void **state)
+{
+    (void)state;
+    const rpb_vec3 raised[] = {{-9, -9, 3}, {9, -9, 3}, {0, 9, 3}};
+    rpb_rig *rig = make_flag(rpb_identity(), true, 0);
+    rpb_world *world = figure_world(rig, 1, 0);
+    rpb_collider_desc flag;
+    rpb_shape *morphed;
+    assert_ok(rpb_world_get(world, 1, 4, &flag));
+    assert_ok(rpb_shape_refit(flag.shape,
+                              &(rpb_mesh_desc){.vertices = raised,
+                                               .vertex_count = 3,
+                                               .indices = (const uint32_t[]){0, 1, 2},
+                                               .triangle_count = 1},
+                              &morphed));
+    assert_ok(rpb_world_set_shape(world, 1, 4, morphed));
+    rpb_shape_release(morphed);
+    assert_ok(rpb_rig_animate(rig, world, 1, NULL, 0, NULL, 0));
+    assert_true(cast(world, V(1, 1, 5), V(0, 0, -1)).distance == 2);
+    rpb_world_destroy(world);
+    rpb_rig_destroy(rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hitboxes_follow_the_skin_closely),
         cmocka_unit_test(a_weapon_follows_a_hand_and_other_parts_stay),
         cmocka_unit_test(morphs_and_matrices_place_a_part),
+        cmocka_unit_test(a_morph_of_the_users_own_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

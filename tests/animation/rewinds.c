@@ -301,6 +301,78 @@ static void its_memory_is_counted_and_early_drops_are_told(void **state)
     }
 }
 
+static void give_ball(const rpb_rig *rig, rpb_world *world, uint32_t part)
+{
+    rpb_shape *ball = make_sphere(0.1f), *held;
+    assert_ok(rpb_shape_attach(ball, rpb_rig_find_joint(rig, "RightHand"), NULL, &held));
+    rpb_shape_release(ball);
+    give_shape(world, 1, part, held, rpb_identity());
+}
+
+static void assert_all_parts_near(const rpb_history *history, double time, float x)
+{
+    const rpb_world *then;
+    rpb_key keys[40];
+    assert_ok(rpb_history_snapshot(history, time, &then));
+    size_t count = rpb_world_list(then, keys, COUNT_OF(keys));
+    assert_in_range(count, 14, COUNT_OF(keys));
+    for (size_t i = 0; i < count; i++) {
+        rpb_collider_desc part;
+        assert_ok(rpb_world_get(then, 1, keys[i].part, &part));
+        assert_near(part.transform.position.x, x, 1);
+    }
+    rpb_snapshot_release(then);
+}
+
+static void a_weapon_and_a_second_skin_arrive_and_jump_with_their_figure(void **state)
+{
+    (void)state;
+    rpb_rig *rig = mannequin_rig(4, NULL);
+    rpb_world *world = figure_world(rig, 1, 2);
+    uint32_t part = rpb_rig_get_info(rig)->free_part;
+    rpb_history *history;
+    rpb_shape *visor;
+    assert_ok(rpb_history_create(NULL, &history));
+    assert_ok(rpb_shape_skin(&(rpb_skin_desc){0}, &visor));
+    give_shape(world, 1, part + 1, visor, rpb_identity());
+    play(rig, world, "Run", 0, rpb_translation(100, 0, 0));
+    give_ball(rig, world, part);
+    assert_ok(rpb_history_record(history, world, 0));
+    play(rig, world, "Run", 0.1, rpb_translation(100, 0, 0));
+    assert_ok(rpb_history_record(history, world, 1));
+    rpb_transform spawn = rpb_translation(-50, 0, 0);
+    assert_ok(rpb_world_teleport(world, 1, 0, &spawn));
+    play(rig, world, "Run", 0.2, spawn);
+    assert_ok(rpb_history_record(history, world, 2));
+
+    for (int half = 0; half <= 4; half++)
+        assert_all_parts_near(history, half / 2.0, half < 4 ? 100 : -50);
+    rpb_history_destroy(history);
+    rpb_world_destroy(world);
+    rpb_rig_destroy(rig);
+}
+
+static void a_figure_in_the_same_pose_costs_no_memory(void **state)
+{
+    (void)state;
+    rpb_rig *rig = mannequin_rig(4, NULL);
+    rpb_world *world = figure_world(rig, 1, 2);
+    rpb_history *history;
+    rpb_history_info info;
+    assert_ok(rpb_history_create(NULL, &history));
+    size_t early = 0;
+    for (int tick = 0; tick < 40; tick++) {
+        play(rig, world, "Run", 0.2, rpb_identity());
+        assert_ok(rpb_history_record(history, world, tick));
+        assert_ok(rpb_history_get_info(history, &info));
+        if (tick == 10) early = info.memory;
+    }
+    assert_int_equal(info.memory, early);
+    rpb_history_destroy(history);
+    rpb_world_destroy(world);
+    rpb_rig_destroy(rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +382,8 @@ int main(void)
         cmocka_unit_test(a_figure_may_rest_and_be_teleported),
         cmocka_unit_test(a_refit_or_an_edit_still_has_its_transform_blended),
         cmocka_unit_test(its_memory_is_counted_and_early_drops_are_told),
+        cmocka_unit_test(a_weapon_and_a_second_skin_arrive_and_jump_with_their_figure),
+        cmocka_unit_test(a_figure_in_the_same_pose_costs_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ export interface Posing extends Transform {
 
 /** @internal */
 export const POSING_CAUSES: Causes = {
-  'not-found': 'it has no skin, which it needs to carry a pose',
+  'not-found': 'there is no such id, or it has no skin to carry a pose',
   index: 'the pose lacks a joint that it needs'
 }
 

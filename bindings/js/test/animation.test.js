@@ -91,7 +91,7 @@ test('mistakes are named', (t) => {
   assertRefused(play({ clip: 'Run', time: 0 }), 'not-found', /no clip "Run"; there are "bend"/)
   assertRefused(play({ clip: 0, time: NaN }), 'not-finite', /time/)
   assertRefused(play({ clip: 0, time: 0, loop: true }), 'argument', /no option "loop"/)
-  assertRefused(play({ clip: 0, time: 0 }, 2), 'not-found', /id 2: it has no skin/)
+  assertRefused(play({ clip: 0, time: 0 }, 2), 'not-found', /id 2: there is no such id/)
   assertRefused(() => rig.findJoint('Head'), 'not-found', /"shoulder", "elbow"/)
   assertRefused(() => rig.add(world, { id: 1 }), 'duplicate')
   assertRefused(() => rig.pose([0]), 'argument', /joints must be 20 numbers/)

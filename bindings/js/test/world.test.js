@@ -15,7 +15,7 @@ test('a hit on a mesh has its triangle, weights and side', (t) => {
   assertNear(normal, [0, 0, -1], 0)
   assert.deepEqual(hit, {
     id: 9, part: 4, distance: 4, position: { x: 0.5, y: 1.5, z: 4 }, triangle: 1, u: 0.25, v: 0.5,
-    depth: 0, isBackFace: true, isInside: false, isExit: false, isOverlap: false
+    joint: -1, depth: 0, isBackFace: true, isInside: false, isExit: false, isOverlap: false
   })
   assert.equal(world.cast(ray, { cullBackFaces: true }), null)
 })
@@ -215,7 +215,7 @@ test('bad input is refused with its cause, and changes nothing', (t) => {
     [() => Shape.sphere(1), 'argument', /must be an object, not 1/],
     [() => Shape.capsule({ radius: 1, length: 2 }), 'argument', /no option "length"; .* height/],
     [() => Shape.box({ size: [1, 2] }), 'argument', /size must be .*, not an array of 2/],
-    [() => Shape.mesh({ ...SQUARE, indices: [0, 1, 4] }), 'index', /vertex that does not exist/],
+    [() => Shape.mesh({ ...SQUARE, indices: [0, 1, 4] }), 'index', /vertex.* does not exist/],
     [() => Shape.mesh({ ...SQUARE, indices: [0, 1, -1] }), 'argument', /an index must be/],
     [() => Shape.mesh({ ...SQUARE, indices: [0, 1] }), 'argument', /there are 2 indices/],
     [() => Shape.mesh({ vertices: [[0, 0, 0], [1, 0, 0], [0, 1, 0]] }), 'argument', /a number/],

@@ -11,9 +11,10 @@
 
 typedef struct tying {
     rpb_store *store;
-    const rpb_record *skin;
-    const rpb_record *arrived; // The part that is being tied, in the later tick.
-    const rpb_pose *poses[2];  // At each tick.
+    const rpb_record *skin;    // Its passage, which stays as it was if it jumped or does not blend.
+    const rpb_record *carrier; // That skin in the later tick,
+    const rpb_record *arrived; // and the part that is being tied.
+    const rpb_pose *poses[2];  // At each end of the skin's passage.
     rpb_sway *sways;           // NULL if those are the same.
 } tying;
 
@@ -58,20 +59,21 @@ static bool tie_passage(void *context, rpb_ref ref, const rpb_record *record)
     if (!rpb_passage_blends(record) || !record->shape->is_attached || record->shape->is_empty)
         return true;
     const rpb_attachment *attachment = rpb_attachment_of(record->shape);
-    rpb_transform joints[2];
-    for (int end = 0; end < 2; end++) {
-        if (rpb_pose_get_joint(t->poses[end], attachment->joint, &joints[end]) != RPB_OK)
-            return true;
-        rpb_transform placed = rpb_attachment_place(
-            attachment, end ? &t->skin->transform : &t->skin->before, &joints[end]);
-        if (!rpb_transforms_equal(&placed, end ? &t->arrived->transform : &record->before))
-            return true;
-    }
+    rpb_transform joints[2], start, end;
+    for (int i = 0; i < 2; i++)
+        if (rpb_pose_get_joint(t->poses[i], attachment->joint, &joints[i]) != RPB_OK) return true;
+    start = rpb_attachment_place(attachment, &t->skin->before, &joints[0]);
+    if (!rpb_transforms_equal(&start, &record->before) ||
+        !rpb_place_on_joint(t->carrier, record->shape, &end) ||
+        !rpb_transforms_equal(&end, &t->arrived->transform))
+        return true;
+
     rpb_record *passage = rpb_store_edit(t->store, ref);
     passage->is_tied = true;
     passage->carrier = t->skin;
+    rpb_box way = carry_box(t->skin, box_of_way(t, passage->shape, joints));
     rpb_node_set_box(rpb_store_edit(t->store, passage->slot), rpb_slot_lane(passage->slot),
-                     carry_box(t->skin, box_of_way(t, passage->shape, joints)));
+                     rpb_box_join(way, rpb_record_box(passage)));
     return true;
 }
 
@@ -83,7 +85,7 @@ static bool tie_figure(rpb_world *changes, const rpb_world *later, const rpb_rec
 
     const rpb_skin *data = rpb_skin_of(skin->shape);
     const rpb_allocator *allocator = &changes->store.allocator;
-    tying t = {&changes->store, skin, NULL, {data->pose, data->pose}, NULL};
+    tying t = {&changes->store, skin, first, NULL, {data->pose, data->pose}, NULL};
     const rpb_skin_way *way = rpb_way_of(data);
     if (way) {
         t.poses[0] = rpb_skin_of(way->from)->pose;

@@ -7,10 +7,14 @@
 
 enum { HEADER_LINES = (sizeof(rpb_pose) + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE };
 
+static size_t arrays_size(uint32_t count)
+{
+    return count * (sizeof(rpb_link) + sizeof(rpb_rows) + sizeof(uint16_t));
+}
+
 rpb_pose *rpb_pose_allocate(const rpb_allocator *allocator, uint32_t count)
 {
-    size_t size = count * (sizeof(rpb_link) + sizeof(rpb_rows) + sizeof(uint16_t));
-    size_t lines = HEADER_LINES + (size + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE;
+    size_t lines = HEADER_LINES + (arrays_size(count) + RPB_CACHE_LINE - 1) / RPB_CACHE_LINE;
     rpb_pose *pose = rpb_allocate(allocator, lines, RPB_CACHE_LINE);
     if (!pose) return NULL;
     *pose = (rpb_pose){.count = count, .allocator = *allocator, .memory = lines * RPB_CACHE_LINE};
@@ -32,6 +36,13 @@ void rpb_pose_release(rpb_pose *pose)
     if (!pose || !rpb_references_drop(&pose->references)) return;
     rpb_allocator allocator = pose->allocator;
     rpb_release(&allocator, pose, pose->memory / RPB_CACHE_LINE, RPB_CACHE_LINE);
+}
+
+// Their three arrays follow one another.
+bool rpb_poses_equal(const rpb_pose *a, const rpb_pose *b)
+{
+    return a == b || (a && b && a->count == b->count &&
+                      memcmp(a->links, b->links, arrays_size(a->count)) == 0);
 }
 
 bool rpb_pose_place(rpb_pose *pose)

@@ -35,6 +35,9 @@ struct rpb_pose {
 // With room for its arrays, which the caller fills; NULL if memory runs out.
 rpb_pose *rpb_pose_allocate(const rpb_allocator *allocator, uint32_t count);
 
+// Whether two poses have the same bits. NULL is equal only to itself.
+bool rpb_poses_equal(const rpb_pose *a, const rpb_pose *b);
+
 static inline rpb_rows rpb_rows_of(const rpb_transform *t)
 {
     return (rpb_rows){{{t->x.x, t->y.x, t->z.x, t->position.x},

@@ -2,6 +2,7 @@
 #include "core/world/edit.h"
 
 #include "core/base/memory.h"
+#include "core/world/figure.h"
 #include "core/world/finder.h"
 #include "core/world/merge.h"
 #include "core/world/upkeep.h"
@@ -97,12 +98,41 @@ rpb_status rpb_world_add_records(rpb_world *world, rpb_record_maker *make, const
     return status;
 }
 
+// The figure that a batch last attached a shape to. Finding its skin looks at all of its parts.
+typedef struct last_figure {
+    bool is_known;
+    rpb_record skin; // With no shape if it has none.
+} last_figure;
+
+typedef struct adding {
+    const rpb_collider_desc *colliders;
+    last_figure *figure;
+} adding;
+
+static rpb_transform first_place(const rpb_world *world, const rpb_collider_desc *collider,
+                                 last_figure *figure)
+{
+    rpb_transform place = collider->transform;
+    if (rpb_shape_is_skin(collider->shape)) figure->is_known = false;
+    if (!collider->shape->is_attached) return place;
+    if (!figure->is_known || figure->skin.id != collider->id) {
+        size_t part_count;
+        const rpb_record *skin = rpb_first_skin(world, collider->id, &part_count);
+        figure->skin = skin ? *skin : (rpb_record){.id = collider->id};
+        figure->is_known = true;
+    }
+    if (figure->skin.shape) rpb_place_on_joint(&figure->skin, collider->shape, &place);
+    return place;
+}
+
 static rpb_status make_collider(rpb_world *world, const void *items, size_t index,
                                 rpb_record *record)
 {
-    const rpb_collider_desc *collider = (const rpb_collider_desc *)items + index;
-    rpb_status status =
-        collider->shape ? rpb_transform_check(&collider->transform) : RPB_ERROR_NULL;
+    const adding *batch = items;
+    const rpb_collider_desc *collider = &batch->colliders[index];
+    if (!collider->shape) return RPB_ERROR_NULL;
+    rpb_transform place = first_place(world, collider, batch->figure);
+    rpb_status status = rpb_transform_check(&place);
     if (status != RPB_OK) return status;
     *record = (rpb_record){.id = collider->id,
                            .shape = collider->shape,
@@ -111,15 +141,17 @@ static rpb_status make_collider(rpb_world *world, const void *items, size_t inde
                            .jumped_in = world->generation,
                            .scale.x = NAN};
     rpb_world_stamp(world, record);
-    rpb_record_place(record, &collider->transform);
+    rpb_record_place(record, &place);
     return RPB_OK;
 }
 
 rpb_status rpb_world_add_batch(rpb_world *world, const rpb_collider_desc *colliders, size_t count)
 {
     rpb_status status = !colliders && count > 0 ? RPB_ERROR_NULL : rpb_world_check_live(world);
-    return status == RPB_OK ? rpb_world_add_records(world, make_collider, colliders, count)
-                            : status;
+    if (status != RPB_OK) return status;
+    last_figure figure;
+    figure.is_known = false;
+    return rpb_world_add_records(world, make_collider, &(adding){colliders, &figure}, count);
 }
 
 rpb_status rpb_world_add(rpb_world *world, const rpb_collider_desc *collider)
@@ -211,12 +243,12 @@ rpb_status rpb_world_set_shape(rpb_world *world, uint64_t id, uint32_t part, rpb
 {
     rpb_key key = {id, part};
     rpb_status status = shape ? check_keys(world, &key, 1) : RPB_ERROR_NULL;
-    if (status == RPB_OK) status = make_collider_writable(world, key);
+    if (status != RPB_OK || rpb_world_find(world, key)->shape == shape) return status;
+    status = make_collider_writable(world, key);
     if (status != RPB_OK) return status;
 
     rpb_ref ref = rpb_id_map_find(&world->ids, key);
     rpb_record *record = rpb_store_edit(&world->store, ref);
-    if (record->shape == shape) return RPB_OK;
     if (rpb_world_has_member(world, record)) rpb_merge_leave(world, ref);
 
     rpb_tree *tree = &world->trees[record->tree];

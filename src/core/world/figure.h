@@ -2,6 +2,7 @@
 // are attached to its joints. These find them in a world that has an id map.
 #pragma once
 
+#include "core/shape/skin_view.h"
 #include "core/world/world.h"
 
 // NULL if there is none.
@@ -43,4 +44,16 @@ static inline const rpb_record *rpb_first_skin(const rpb_world *world, uint64_t 
         if (rpb_shape_is_skin(parts.record->shape) && (!first || parts.record->part < first->part))
             first = parts.record;
     return first;
+}
+
+// Where an attached shape belongs on a skin as it is posed; false if that has no such joint.
+static inline bool rpb_place_on_joint(const rpb_record *skin, const rpb_shape *attached,
+                                      rpb_transform *place)
+{
+    const rpb_attachment *attachment = rpb_attachment_of(attached);
+    rpb_transform joint;
+    if (rpb_pose_get_joint(rpb_skin_of(skin->shape)->pose, attachment->joint, &joint) != RPB_OK)
+        return false;
+    *place = rpb_attachment_place(attachment, &skin->transform, &joint);
+    return true;
 }

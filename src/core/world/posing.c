@@ -13,6 +13,7 @@ typedef struct posing {
     rpb_world *world;
     rpb_move place; // Of the figure.
     const rpb_pose *pose;
+    uint64_t jumped_in; // Of its first skin. Parts that have not jumped since then do so now.
     rpb_move *moves;
     swap *swaps;
     size_t move_count, swap_count;
@@ -22,11 +23,12 @@ static rpb_status plan_part(posing *p, const rpb_record *record)
 {
     rpb_move move = p->place;
     move.part = record->part;
+    if (record->jumped_in < p->jumped_in) move.flags |= RPB_MOVE_TELEPORT;
     if (rpb_shape_is_skin(record->shape)) {
         swap *next = &p->swaps[p->swap_count++];
         next->part = record->part;
         p->moves[p->move_count++] = move;
-        if (rpb_skin_of(record->shape)->pose != p->pose)
+        if (!rpb_poses_equal(rpb_skin_of(record->shape)->pose, p->pose))
             return rpb_skin_pose(record->shape, p->pose, &next->shape);
         next->shape = rpb_shape_retain(record->shape);
     } else if (record->shape->is_attached) {
@@ -87,6 +89,7 @@ rpb_status rpb_world_pose(rpb_world *world, uint64_t id, const rpb_pose *pose,
     posing p = {world,
                 {id, 0, flags, transform ? *transform : first->transform},
                 pose,
+                first->jumped_in,
                 .moves = rpb_allocate(&allocator, count, sizeof(rpb_move)),
                 .swaps = rpb_allocate(&allocator, count, sizeof(swap))};
     status = p.moves && p.swaps ? apply(&p) : RPB_ERROR_OUT_OF_MEMORY;

@@ -81,6 +81,18 @@ static bool has_part(const reading *r, const rpb_record *record)
     return rpb_collider_part(record) == r->key.part;
 }
 
+// Offers one collider, and returns whether there is one.
+static bool find_collider(const rpb_world *world, rpb_key key,
+                          bool (*keep)(void *context, const rpb_record *record), void *context)
+{
+    reading r = {world->moment, has_part, key, keep, context};
+    if (!offer_key(world, key, &r)) return true;
+
+    // Then come an interval's changes, and the rests, whose own parts are not their colliders'.
+    const rpb_world *changes = world->next;
+    return changes && !(offer_key(changes, key, &r) && offer_id(changes->next, &r));
+}
+
 static bool keep_collider(void *context, const rpb_record *record)
 {
     const rpb_skin_way *way = rpb_shape_way(record->shape);
@@ -96,13 +108,22 @@ rpb_status rpb_world_get(const rpb_world *world, uint64_t id, uint32_t part,
                          rpb_collider_desc *collider)
 {
     if (!world || !collider) return RPB_ERROR_NULL;
-    reading r = {world->moment, has_part, {id, part}, keep_collider, collider};
-    if (!offer_key(world, r.key, &r)) return RPB_OK;
+    bool is_found = find_collider(world, (rpb_key){id, part}, keep_collider, collider);
+    return is_found ? RPB_OK : RPB_ERROR_NOT_FOUND;
+}
 
-    // Then come an interval's changes, and the rests, whose own parts are not their colliders'.
-    const rpb_world *changes = world->next;
-    bool is_absent = !changes || (offer_key(changes, r.key, &r) && offer_id(changes->next, &r));
-    return is_absent ? RPB_ERROR_NOT_FOUND : RPB_OK;
+static bool keep_bounds(void *bounds, const rpb_record *record)
+{
+    *(rpb_bounds *)bounds = record->shape->bounds;
+    return false;
+}
+
+rpb_status rpb_world_get_local_bounds(const rpb_world *world, uint64_t id, uint32_t part,
+                                      rpb_bounds *bounds)
+{
+    if (!world || !bounds) return RPB_ERROR_NULL;
+    bool is_found = find_collider(world, (rpb_key){id, part}, keep_bounds, bounds);
+    return is_found ? RPB_OK : RPB_ERROR_NOT_FOUND;
 }
 
 typedef struct first_skin {

@@ -7,7 +7,7 @@
 typedef struct rpb_rig_part {
     uint32_t joint, part;
     rpb_shape *shape;           // A skin at rest, or a mesh that is attached to the joint.
-    const rpb_model_mesh *mesh; // Only if it has morph targets: the rig's copy.
+    const rpb_model_mesh *mesh; // Only if a clip morphs it: the rig's copy.
     bool is_skin;
 } rpb_rig_part;
 

@@ -82,6 +82,14 @@ static void take_clips(rpb_rig *rig, const rpb_model *model)
     rig->info.clip_count = model->clip_count;
 }
 
+static bool is_morphed(const rpb_model *model, uint32_t node)
+{
+    for (size_t i = 0; i < model->clip_count; i++)
+        for (size_t k = 0; k < model->clips[i].morph_channel_count; k++)
+            if (model->clips[i].morph_channels[k].node == node) return true;
+    return false;
+}
+
 static const rpb_model_mesh *keep_morphs(rpb_rig *rig, const rpb_model_mesh *mesh)
 {
     rpb_model_mesh kept = {
@@ -127,7 +135,8 @@ static rpb_status make_part(rpb_rig *rig, const rpb_model *model, rpb_shape **ri
     if (mesh->triangle_count > 0 && !mesh->indices) return RPB_ERROR_NULL;
     if (mesh->morph_count > 0 && (!mesh->morph_offsets || !mesh->morph_weights))
         return RPB_ERROR_NULL;
-    if (mesh->morph_count > 0) part->mesh = keep_morphs(rig, mesh);
+    if (mesh->morph_count > 0 && is_morphed(model, part->joint))
+        part->mesh = keep_morphs(rig, mesh);
     part->is_skin = node->skin && mesh->influences;
     if (part->is_skin) return make_skin(rig, model, part);
     rpb_mesh_desc desc = rpb_rig_mesh_desc(rig, mesh);

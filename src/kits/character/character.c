@@ -42,7 +42,7 @@ static rpb_stance recall_stance(const rpb_body *body, const rpb_character *chara
     stance.ground = (rpb_hit){.id = ground->id,
                               .part = ground->part,
                               .triangle = ground->triangle,
-                              .joint = RPB_NO_JOINT,
+                              .joint = character->memory.joint - 1u, // RPB_NO_JOINT for 0.
                               .position = ground->position,
                               .normal = ground->normal};
     return stance;
@@ -114,7 +114,7 @@ static void remember(const rpb_body *body, const outcome *out, rpb_character *ch
     character->is_grounded = stance->is_grounded;
     character->ground = stance->is_grounded ? rpb_touch_of(&stance->ground) : (rpb_touch){0};
     if (stance->is_grounded) {
-        rpb_drop_anchor(body, character, !keeps_anchor);
+        rpb_drop_anchor(body, character, stance->ground.joint, !keeps_anchor);
         memory->footing = (float)(stance->base - rpb_feet(body, rpb_widen(character->position)));
     } else {
         *memory = (rpb_character_memory){0};

@@ -2,6 +2,7 @@
 #include "kits/character/platform.h"
 
 #include "rayprobe/heightfield.h"
+#include "rayprobe/skin.h"
 
 #include "core/base/rotation.h"
 #include "kits/character/recover.h"
@@ -67,13 +68,23 @@ static void shove_past_ground(rpb_body *body, const rpb_character *character, rp
     body->has_swept = false;
 }
 
+// A skin moves as the joint does that weighs most underfoot. False if the ground is gone.
+static bool find_ground(const rpb_body *body, const rpb_character *character,
+                        rpb_collider_desc *ground)
+{
+    uint64_t id = character->ground.id;
+    if (rpb_world_get(body->world, id, character->ground.part, ground) != RPB_OK) return false;
+    if (character->memory.joint > 0)
+        (void)rpb_world_get_joint(body->world, id, character->memory.joint - 1u,
+                                  &ground->transform);
+    return true;
+}
+
 void rpb_ride(rpb_body *body, const rpb_character *character, rpb_dvec *at, rpb_quat *turn)
 {
     const rpb_character_memory *memory = &character->memory;
     rpb_collider_desc ground;
-    if (rpb_world_get(body->world, character->ground.id, character->ground.part, &ground) !=
-            RPB_OK ||
-        !(ground.layers & character->mask) ||
+    if (!find_ground(body, character, &ground) || !(ground.layers & character->mask) ||
         rpb_transforms_equal(&ground.transform, &memory->ground_transform))
         return;
     rpb_dvec sole = rpb_add(rpb_widen(ground.transform.position),
@@ -113,12 +124,26 @@ bool rpb_rise_with_terrain(rpb_body *body, const rpb_character *character, rpb_d
     return true;
 }
 
+// An attached shape also names a joint, but has a transform of its own.
+static bool is_on_skin(const rpb_body *body, const rpb_character *character, uint32_t joint)
+{
+    rpb_collider_desc ground;
+    rpb_shape_info info;
+    return joint != RPB_NO_JOINT &&
+           rpb_world_get(body->world, character->ground.id, character->ground.part, &ground) ==
+               RPB_OK &&
+           rpb_shape_get_info(ground.shape, &info) == RPB_OK && info.type == RPB_SHAPE_SKIN;
+}
+
 // An anchor that is kept cannot drift, as one that was rounded afresh on each tick would.
-void rpb_drop_anchor(const rpb_body *body, rpb_character *character, bool has_left_anchor)
+void rpb_drop_anchor(const rpb_body *body, rpb_character *character, uint32_t joint,
+                     bool has_left_anchor)
 {
     rpb_character_memory *memory = &character->memory;
     rpb_collider_desc ground = {.transform = rpb_identity()};
-    (void)rpb_world_get(body->world, character->ground.id, character->ground.part, &ground);
+    if (has_left_anchor)
+        memory->joint = is_on_skin(body, character, joint) ? (uint16_t)(joint + 1) : 0;
+    find_ground(body, character, &ground);
     memory->ground_transform = ground.transform;
     if (!has_left_anchor) return;
     rpb_dvec offset =

@@ -11,5 +11,6 @@ void rpb_ride(rpb_body *body, const rpb_character *character, rpb_dvec *at, rpb_
 // stood. `at` is where its ground has carried it.
 bool rpb_rise_with_terrain(rpb_body *body, const rpb_character *character, rpb_dvec *at);
 
-// Notes where on its ground a character now stands.
-void rpb_drop_anchor(const rpb_body *body, rpb_character *character, bool has_left_anchor);
+// Notes where on its ground a character now stands. `joint` is that of the hit on it.
+void rpb_drop_anchor(const rpb_body *body, rpb_character *character, uint32_t joint,
+                     bool has_left_anchor);

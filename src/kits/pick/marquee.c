@@ -25,11 +25,11 @@ typedef struct selection {
 static void find_corners(const selection *s, rpb_key key, rpb_dvec corners[BOX_CORNERS])
 {
     rpb_collider_desc collider = {0};
-    rpb_shape_info info = {0};
+    rpb_bounds bounds = {0};
     rpb_world_get(s->world, key.id, key.part, &collider);
-    rpb_shape_get_info(collider.shape, &info);
+    rpb_world_get_local_bounds(s->world, key.id, key.part, &bounds);
     rpb_dmat linear = rpb_linear_part(&collider.transform);
-    rpb_vec3 min = info.bounds.min, max = info.bounds.max;
+    rpb_vec3 min = bounds.min, max = bounds.max;
     for (int i = 0; i < BOX_CORNERS; i++) {
         rpb_dvec local = {i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z};
         corners[i] = rpb_view_from_world(

@@ -55,20 +55,50 @@ function skinOf(mesh: SkinnedMesh, numbers: Map<Object3D, number>): ModelNode['s
   if (bindMode !== 'attached') refuse(`mesh "${name}" is detached from its skeleton`)
   const inverseBind = new Matrix4()
   return {
-    joints: skeleton.bones.map(
-      (bone) => numbers.get(bone) ?? refuse(`mesh "${name}" has a bone that is not under the root`)
-    ),
+    joints: skeleton.bones.map((bone) => numbers.get(bone) ?? refuse(`mesh "${name}" lacks a bone`)),
     inverseBinds: skeleton.boneInverses.flatMap((inverse) =>
       Array.from(inverseBind.multiplyMatrices(inverse, bindMatrix).elements)
     )
   }
 }
 
-function nodeOf(object: Object3D, numbers: Map<Object3D, number>): ModelNode {
-  const { name, position, quaternion: rotation, scale, matrix, matrixAutoUpdate } = object
-  const parent = numbers.get(object.parent as Object3D) ?? -1
-  const place = matrixAutoUpdate ? { position, rotation, scale } : { matrix: matrix.elements }
-  const node: ModelNode = parent < 0 ? { name } : { name, parent, ...place }
+/** GLTFLoader takes the colons and spaces out of a name, and keeps the file's own here. */
+function nameOf({ name, userData }: Object3D): string {
+  const own: unknown = userData.name
+  return typeof own === 'string' && name.startsWith(PropertyBinding.sanitizeNodeName(own))
+    ? own
+    : name
+}
+
+function placeOf(object: Object3D): ModelNode {
+  const { position, quaternion: rotation, scale, matrix, matrixAutoUpdate } = object
+  return matrixAutoUpdate ? { position, rotation, scale } : { matrix: matrix.elements }
+}
+
+/** Numbers the bones that are not under the root, and all above them, after a node for the world. */
+function listStrayBones(root: Object3D, numbers: Map<Object3D, number>): ModelNode[] {
+  const strays = [...numbers.keys()]
+    .flatMap((object) => (object as SkinnedMesh).skeleton?.bones ?? [])
+    .filter((bone) => bone && !numbers.has(bone))
+  if (strays.length === 0) return []
+  root.updateWorldMatrix(true, false)
+  const world = numbers.size
+  const nodes: ModelNode[] = [{ matrix: root.matrixWorld.clone().invert().elements }]
+  const list = (object: Object3D | null): number => {
+    if (!object) return world
+    if (numbers.has(object)) return numbers.get(object) as number
+    const parent = list(object.parent)
+    numbers.set(object, world + nodes.length)
+    return world + nodes.push({ name: nameOf(object), parent, ...placeOf(object) }) - 1
+  }
+  strays.forEach(list)
+  return nodes
+}
+
+function nodeOf(object: Object3D, numbers: Map<Object3D, number>, root: Object3D): ModelNode {
+  const name = nameOf(object)
+  const parent = numbers.get(object.parent as Object3D) as number
+  const node: ModelNode = object === root ? { name } : { name, parent, ...placeOf(object) }
   if (!(object as Mesh).isMesh) return node
   if ('isInstancedMesh' in object || 'isBatchedMesh' in object) {
     refuse(`mesh "${name}" has instances, which a rig cannot hold`)
@@ -100,15 +130,19 @@ function keysOf(track: Interpolating): Pick<ModelChannel, 'interpolation' | 'tim
   return { times: even, values: even.flatMap((time) => Array.from(curve.evaluate(time))) }
 }
 
+function targetOf({ name }: KeyframeTrack, root: Object3D): Object3D | null {
+  const { nodeName, objectName, objectIndex } = PropertyBinding.parseTrackName(name)
+  return PropertyBinding.findNode(root, objectName === 'bones' ? objectIndex : nodeName) as Object3D
+}
+
 /** None for a track that moves nothing here, such as a material's. */
 function channelsOf(
   track: KeyframeTrack,
   root: Object3D,
   numbers: Map<Object3D, number>
 ): ModelChannel[] {
-  const { nodeName, objectName, objectIndex, propertyName, propertyIndex } =
-    PropertyBinding.parseTrackName(track.name)
-  const target = PropertyBinding.findNode(root, objectName === 'bones' ? objectIndex : nodeName)
+  const { objectName, propertyName, propertyIndex } = PropertyBinding.parseTrackName(track.name)
+  const target = targetOf(track, root)
   const node = numbers.get(target as Object3D)
   const property = objectName && objectName !== 'bones' ? undefined : PROPERTIES[propertyName]
   if (node === undefined) return []
@@ -128,8 +162,15 @@ export function modelFromThree(root: Object3D, clips: readonly AnimationClip[] =
   if (!root?.isObject3D) throw new RayprobeError('argument', 'root must be a three.js Object3D')
   const numbers = new Map<Object3D, number>()
   root.traverse((object) => void numbers.set(object, numbers.size))
+  const tree = [...numbers.keys()]
+  const strays = listStrayBones(root, numbers)
+  const tracks = clips.flatMap((clip) => clip.tracks)
+  if (tracks[0] && !tracks.some((track) => targetOf(track, root))) {
+    const message = `no track, such as "${tracks[0].name}", names an object under the root`
+    throw new RayprobeError('not-found', message)
+  }
   return {
-    nodes: [...numbers.keys()].map((object) => nodeOf(object, numbers)),
+    nodes: [...tree.map((object) => nodeOf(object, numbers, root)), ...strays],
     clips: clips.map(({ name, duration, tracks }) => ({
       name,
       duration,

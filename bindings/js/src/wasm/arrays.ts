@@ -13,15 +13,16 @@ export function putFloats(values: ArrayLike<number>, count: number, name: string
   return at
 }
 
-/** -1 stands for none. */
+/** Among `parents`, -1 stands for none. */
 export function putIndices(indices: ArrayLike<number>, name: string): Address {
   const at = reserve(4, array(indices, name).length)
   if (indices instanceof Uint32Array || indices instanceof Uint16Array) {
     heap().uints.set(indices, at >> 2)
     return at
   }
+  const each = name === 'indices' ? 'an index' : `one of the ${name}`
   for (let i = 0; i < indices.length; i++) {
-    setUint(at + 4 * i, indices[i] === -1 ? -1 : uint(indices[i], `one of the ${name}`))
+    setUint(at + 4 * i, indices[i] === -1 && name === 'parents' ? -1 : uint(indices[i], each))
   }
   return at
 }

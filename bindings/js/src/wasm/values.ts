@@ -199,7 +199,7 @@ const MISTAKES = new Map([
   ['translation', 'position'], ['pos', 'position'], ['x', 'position'], ['0', 'position'],
   ['quaternion', 'rotation'], ['orientation', 'rotation'], ['rot', 'rotation'],
   ['elements', 'matrix'], ['matrixWorld', 'matrix'], ['transform', 'matrix'], ['layer', 'layers'],
-  ['teleport', 'teleports'], ['hitboxes', 'hitboxLayers']
+  ['teleport', 'teleports'], ['hitboxes', 'hitboxLayers'], ['hitboxLayer', 'hitboxLayers']
 ])
 
 const PLACES = ['position', 'rotation', 'matrix']

@@ -11,7 +11,9 @@ import { quantize } from '@gltf-transform/functions'
 import { Rig, World } from 'rayprobe'
 import { modelFromGltf } from 'rayprobe/gltf'
 import { modelFromThree } from 'rayprobe/three'
-import { AnimationMixer, LoopOnce, Raycaster, Vector3 } from 'three'
+import {
+  AnimationClip, AnimationMixer, Group, LoopOnce, Raycaster, Vector3, VectorKeyframeTrack
+} from 'three'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { owned } from '../support/checks.js'
 import { temporaryFolder } from '../support/folder.js'
@@ -153,4 +155,25 @@ test('the commands list clips, take one by number, and refuse one that is not th
     assert.equal(attempt('--time', '1').status, 2)
     assert.equal(attempt('--clip', 'STEP', '--time', 'nan').status, 2)
   }
+})
+
+test("a model from three.js has the file's names, and bones from outside its root", async (t) => {
+  const { bytes } = await writeFigures(t, seeded(5), false)
+  const document = await io.readBinary(bytes)
+  for (const [i, node] of document.getRoot().listNodes().entries()) node.setName(`rig:node ${i}`)
+  const scene = await poseInThree(await io.writeBinary(document), [])
+  const mesh = scene.getObjectByProperty('isSkinnedMesh', true)
+  const root = new Group().translateX(3).rotateY(1)
+  scene.add(root.add(mesh.clear())).updateMatrixWorld(true)
+
+  const [rig, world] = [owned(t, new Rig(modelFromThree(root))), owned(t, new World())]
+  rig.add(world, { id: 1, matrix: root.matrixWorld.elements })
+  for (const bone of mesh.skeleton.bones) {
+    const joint = world.getJoint(1, rig.findJoint(bone.userData.name))
+    const position = new Vector3().fromArray(joint, 12)
+    assert.ok(position.distanceTo(bone.getWorldPosition(new Vector3())) < TOLERANCE)
+  }
+  const track = new VectorKeyframeTrack('Hip.position', [0], [0, 0, 0])
+  const foreign = new AnimationClip('', 1, [track])
+  assert.throws(() => modelFromThree(root, [foreign]), /no track, such as "Hip.position"/)
 })
