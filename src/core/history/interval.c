@@ -104,6 +104,11 @@ RPB_INLINE bool is_blending(const rpb_record *old, const rpb_record *now)
     return is_sure || rpb_transforms_blend(&old->transform, &now->transform);
 }
 
+static bool has_changed(const comparison *c, const rpb_record *now)
+{
+    return now->changed_in >= c->earlier->generation;
+}
+
 // Writes what the interval holds for a record of the later tick; false if memory runs out.
 static bool write_change(comparison *c, rpb_ref ref, rpb_record *made)
 {
@@ -112,7 +117,8 @@ static bool write_change(comparison *c, rpb_ref ref, rpb_record *made)
     bool continues = old && old->jumped_in == now->jumped_in &&
                      (old->shape == now->shape || rpb_shapes_are_versions(old->shape, now->shape));
     bool only_moves = continues && old->shape == now->shape && old->layers == now->layers;
-    if (only_moves && rpb_same_transform(old, &now->transform)) {
+    if (only_moves && rpb_same_transform(old, &now->transform) &&
+        !(now->shape->is_attached && has_changed(c, now))) {
         write_like(made, now, RPB_COURSE_FIXED);
         return true;
     }
@@ -131,11 +137,6 @@ static bool copy_mover(void *context, rpb_ref original, rpb_ref copy)
 {
     comparison *c = context;
     return write_change(c, original, rpb_store_edit(&c->changes->store, copy));
-}
-
-static bool has_changed(const comparison *c, const rpb_record *now)
-{
-    return now->changed_in >= c->earlier->generation;
 }
 
 RPB_INLINE bool note_change(comparison *c, rpb_ref ref, const rpb_record *now)

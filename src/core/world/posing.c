@@ -13,11 +13,26 @@ typedef struct posing {
     rpb_world *world;
     rpb_move place; // Of the figure.
     const rpb_pose *pose;
-    uint64_t jumped_in; // Of its first skin. Parts that have not jumped since then do so now.
+    const rpb_pose *old_pose; // Of its first skin, until that is swapped;
+    uint64_t jumped_in;       // and when that jumped. Parts that have not since then do so now.
     rpb_move *moves;
     swap *swaps;
     size_t move_count, swap_count;
 } posing;
+
+// A planted foot is in the same place at two ticks, yet between them it follows its leg. So it is
+// marked as changed, for a history. That alters no answer, so it need not be undone.
+static rpb_status mark_if_planted(const posing *p, const rpb_record *record, const rpb_move *move)
+{
+    rpb_store *store = &p->world->store;
+    if (!store->is_shared || !rpb_same_transform(record, &move->transform) ||
+        !rpb_limbs_differ(p->old_pose, p->pose, rpb_attachment_of(record->shape)->joint))
+        return RPB_OK;
+    rpb_ref ref = rpb_id_map_find(&p->world->ids, rpb_record_key(record));
+    if (!rpb_tree_make_writable(store, ref)) return RPB_ERROR_OUT_OF_MEMORY;
+    rpb_world_stamp(p->world, rpb_store_edit(store, ref));
+    return RPB_OK;
+}
 
 static rpb_status plan_part(posing *p, const rpb_record *record)
 {
@@ -38,6 +53,7 @@ static rpb_status plan_part(posing *p, const rpb_record *record)
             return RPB_ERROR_INDEX;
         move.transform = rpb_attachment_place(attachment, &p->place.transform, &joint);
         p->moves[p->move_count++] = move;
+        return mark_if_planted(p, record, &move);
     }
     return RPB_OK;
 }
@@ -89,6 +105,7 @@ rpb_status rpb_world_pose(rpb_world *world, uint64_t id, const rpb_pose *pose,
     posing p = {world,
                 {id, 0, flags, transform ? *transform : first->transform},
                 pose,
+                rpb_skin_of(first->shape)->pose,
                 first->jumped_in,
                 .moves = rpb_allocate(&allocator, count, sizeof(rpb_move)),
                 .swaps = rpb_allocate(&allocator, count, sizeof(swap))};
