@@ -1,10 +1,11 @@
 // Races the package on one thread: rays against three-mesh-bvh, sweeps against Jolt and Rapier,
-// and walks against Rapier.
+// walks against Rapier, and frames of a three.js scene against Raycaster and three-mesh-bvh.
 //
 //   npm run bench -- [MESH.obj]      with no file, a generated knot of 100,000 triangles
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { TorusKnotGeometry } from 'three'
+import { raceFrames } from './frames.js'
 import { raceRays } from './rays.js'
 import { raceSweeps } from './sweeps.js'
 import { raceWalks } from './walks.js'
@@ -19,3 +20,4 @@ console.log(`${geometry.index.count / 3} triangles, Node ${process.version}`)
 console.table(raceRays(geometry))
 console.table(await raceSweeps(geometry))
 console.table(await raceWalks(geometry))
+console.table(raceFrames())

@@ -4,6 +4,7 @@ import { test } from 'node:test'
 import { memoryInUse, Shape, World } from 'rayprobe'
 import { ThreeWorld } from 'rayprobe/three'
 import * as THREE from 'three'
+import { seeded } from './support/random.js'
 import { rayFrom } from './support/three-compare.js'
 
 const { BoxGeometry, Group, Matrix4, Mesh } = THREE
@@ -28,6 +29,7 @@ function row(count) {
 function callsOfUpdate(t, scene) {
   const spies = EDITS.map((name) => [name, t.mock.method(World.prototype, name)])
   spies.push(['mesh', t.mock.method(Shape, 'mesh')])
+  spies.push(['skin', t.mock.method(Shape, 'skin')])
   spies.push(['refit', t.mock.method(Shape.prototype, 'refit')])
   scene.update()
   const calls = spies.flatMap(([name, { mock }]) =>
@@ -59,15 +61,115 @@ test('instances that have not changed are not read', (t) => {
   assert.equal(reads.mock.callCount(), 100)
 })
 
-test('the users of a geometry share a shape, which is built again after an edit', (t) => {
+test('the users of a geometry share a shape, which is refitted after an edit', (t) => {
   const [root, instances] = [new Group(), row(3)]
   const { geometry, material } = instances
   const scene = open(t, root)
   root.add(instances, new Mesh(geometry), new Mesh(geometry, Array(6).fill(material)))
   assert.deepEqual(callsOfUpdate(t, scene), ['addBatch 5', 'mesh 1'])
   geometry.translate(0, 0, 1)
-  assert.deepEqual(callsOfUpdate(t, scene), [...Array(5).fill('setShape 1'), 'mesh 1'])
+  assert.deepEqual(callsOfUpdate(t, scene), [...Array(5).fill('setShape 1'), 'refit 1'])
   assert.equal(scene.intersectFirst(down()).distance, 3.5)
+  geometry.index.needsUpdate = true
+  assert.deepEqual(callsOfUpdate(t, scene), [...Array(5).fill('setShape 1'), 'mesh 1'])
+})
+
+test('cloth is refitted, but vertices that are scattered afresh get a new tree', (t) => {
+  const geometry = new THREE.PlaneGeometry(9, 9, 40, 40)
+  const { position } = geometry.attributes
+  const scene = open(t, new Mesh(geometry))
+  for (let i = 0; i < position.count; i++) position.setZ(i, Math.sin(position.getX(i)))
+  position.needsUpdate = true
+  assert.deepEqual(callsOfUpdate(t, scene), ['setShape 1', 'refit 1'])
+  const random = seeded(1)
+  position.array.forEach((_, i) => (position.array[i] = random.real(-9, 9)))
+  position.needsUpdate = true
+  assert.deepEqual(callsOfUpdate(t, scene), ['setShape 1', 'mesh 1'])
+})
+
+function arm(geometry) {
+  const mesh = new THREE.SkinnedMesh(geometry)
+  const bones = [new THREE.Bone(), new THREE.Bone().translateX(2)]
+  mesh.add(bones[0].add(bones[1])).bind(new THREE.Skeleton(bones))
+  return mesh
+}
+
+test('skins that are bound alike share a shape, and are posed by their joints', (t) => {
+  const geometry = new BoxGeometry().translate(2, 0, 0)
+  const perVertex = (...values) =>
+    new THREE.Float32BufferAttribute(Array(24).fill(values).flat(), 4)
+  geometry.setAttribute('skinIndex', perVertex(1, 0, 0, 0))
+  geometry.setAttribute('skinWeight', perVertex(1, 0, 0, 0))
+  const [root, near] = [new Group(), arm(geometry)]
+  const scene = open(t, root)
+  root.add(near, arm(geometry).translateZ(-9))
+  assert.deepEqual(callsOfUpdate(t, scene), ['addBatch 2', 'skin 1'])
+  assert.deepEqual(callsOfUpdate(t, scene), [])
+
+  // A history swings the hand about the shoulder, and does not cut the corner.
+  const history = scene.createHistory()
+  t.after(() => history.dispose())
+  for (const tick of [0, 1]) {
+    near.skeleton.bones[0].rotation.z = tick ? 1.4 : -1.4
+    assert.deepEqual(callsOfUpdate(t, scene), ['setShape 1'])
+    history.record(tick)
+  }
+  const { distance, joint } = history.cast(0.5, down(2).ray)
+  assert.deepEqual([distance, joint], [4.5, 1])
+})
+
+test('what is static is not looked at until it is named, or something above it moves', (t) => {
+  const [crate, player] = [box('crate'), box('player').translateX(9)]
+  const level = new Group().add(crate)
+  const root = new Group().add(level, player)
+  const scene = open(t, root).setStatic(level)
+  scene.update()
+  const passes = t.mock.method(crate, 'updateMatrix')
+  crate.position.z = player.position.z = 1
+  const distances = () => [0, 9].map((x) => scene.intersectFirst(down(x)).distance)
+  scene.update()
+  assert.deepEqual([distances(), passes.mock.callCount()], [[4, 3], 0])
+  player.position.z = 2
+  scene.update(crate)
+  assert.deepEqual(distances(), [3, 3])
+  root.position.z = 1
+  scene.update()
+  assert.deepEqual(distances(), [2, 1])
+  crate.position.z = 0
+  scene.setStatic(level, false).update()
+  assert.deepEqual(distances(), [3, 1])
+  scene.update(crate.removeFromParent())
+  assert.equal(scene.getId(crate), null)
+})
+
+test('the pass over the matrices can be left to the renderer', (t) => {
+  const mesh = box()
+  const scene = open(t, mesh)
+  mesh.position.z = 1
+  scene.update({ matrices: false })
+  assert.equal(scene.intersectFirst(down()).distance, 4)
+  mesh.updateMatrixWorld()
+  scene.update({ matrices: false })
+  assert.equal(scene.intersectFirst(down()).distance, 3)
+})
+
+test('scenery that comes piece by piece is merged once enough rays have been cast', (t) => {
+  const root = new Group().add(box())
+  const scene = open(t, root)
+  const merges = t.mock.method(World.prototype, 'optimize')
+  const play = (frames) => {
+    for (let frame = 0; frame < frames; frame++) {
+      scene.intersectFirst(down())
+      scene.update()
+    }
+    return merges.mock.callCount()
+  }
+  const bullet = box()
+  scene.update(root.add(bullet))
+  bullet.position.x = 9
+  assert.equal(play(100), 0)
+  scene.update(root.add(box(), box()))
+  assert.deepEqual([play(10), play(100), play(100)], [0, 1, 1])
 })
 
 test('a pose is refitted only when it changes', (t) => {
@@ -214,4 +316,13 @@ test('bad arguments are refused by name', (t) => {
   assert.throws(() => new ThreeWorld(box(), { filer: () => true }), /no option "filer"/)
   assert.throws(() => new ThreeWorld(box(), { filter: true }), /filter must be/)
   assert.throws(() => open(t, box()).intersect(down().ray), /must be a three.js Raycaster/)
+  assert.throws(() => new ThreeWorld(box(), { origin: [0, 0] }), /origin must be/)
+  const scene = open(t, box())
+  assert.throws(() => scene.intersect(down(), { far: 1 }), /no option "far"/)
+  assert.throws(() => scene.intersectFirst(down(), true), /must be an object/)
+  assert.throws(() => scene.intersectObjects(down(), box()), /objects must be an array/)
+  assert.throws(() => scene.update({ matrix: false }), /no option "matrix"/)
+  const rays = { origins: [0, 0, 5, 1, 0, 5], directions: [0, 0, -1] }
+  assert.throws(() => scene.intersectBatch({ ...rays, mask: [1] }), /mask must be a number or 2/)
+  assert.throws(() => scene.intersectBatch({ ...rays, directions: [1] }), /directions must be/)
 })

@@ -24,14 +24,19 @@ function checked(root, raycaster = down()) {
 }
 const distances = (root, raycaster) => checked(root, raycaster).map((hit) => hit.distance)
 
-test('the program in the manual prints what it says', () => {
+test('the programs in the manual print what it says', () => {
   const page = readFileSync(new URL('../../../docs/three.md', import.meta.url), 'utf8')
-  const [, input] = page.match(/```js\n(.*?)```/s)
+  const programs = [...page.matchAll(/```js\n(import .*?)```/gs)].map((match) => match[1])
+  assert.equal(programs.length, 3)
+  programs.forEach(assertPrintsItsComments)
+})
+
+function assertPrintsItsComments(input) {
   const options = { input, cwd: new URL('..', import.meta.url), encoding: 'utf8' }
   const printed = execFileSync(process.execPath, ['--input-type=module'], options)
   const promised = [...input.matchAll(/^console\.log.* \/\/ (.*)$/gm)].map((match) => match[1])
   assert.deepEqual(printed.trim().split('\n'), promised)
-})
+}
 
 test('a material picks the side that is hit, in a mirror too', () => {
   for (const [side, expected] of [[FrontSide, [4]], [BackSide, [6]], [DoubleSide, [4, 6]]]) {
@@ -158,7 +163,7 @@ test('an instance of a batch is named by batchId', { skip: !hasBatches }, () => 
   assert.deepEqual(checked(mesh).map((hit) => [hit.batchId, hit.distance]), [[3, 4], [2, 5]])
 })
 
-test('points, lines and sprites are not hit, but meshes under them are', () => {
+test('the world holds no points, lines or sprites, but holds meshes under them', () => {
   const { geometry } = box()
   const wideLine = Object.assign(box(), { isLineSegments2: true })
   const others = [new THREE.Points(geometry), new THREE.Line(geometry), new THREE.Sprite()]

@@ -1,8 +1,8 @@
 // Gathers one update's edits, so that the world gets each kind in one batch.
 import type { Collider, Key, Shape, World } from '../index.js'
+import { MATRIX_SIZE } from './matrices.js'
 
-/** The numbers of a matrix, without its last row. */
-export const MATRIX_SIZE = 12
+const NONE = new Float32Array(0)
 
 export class Edits {
   readonly added: Collider[] = []
@@ -11,7 +11,12 @@ export class Edits {
   readonly newLayers: (Key & { layers: number })[] = []
   readonly #ids: number[] = []
   readonly #parts: number[] = []
-  #matrices = new Float32Array(0)
+  #matrices = NONE
+
+  /** How many colliders move or get another shape. */
+  get changeCount(): number {
+    return this.#ids.length + this.newShapes.length
+  }
 
   /** Copies the matrix. */
   move(id: number, part: number, matrix: Float32Array): void {
@@ -21,7 +26,7 @@ export class Edits {
       grown.set(this.#matrices)
       this.#matrices = grown
     }
-    this.#matrices.set(matrix, at)
+    for (let i = 0; i < MATRIX_SIZE; i++) this.#matrices[at + i] = matrix[i] as number
     this.#ids.push(id)
     this.#parts.push(part)
   }

@@ -55,7 +55,7 @@ function skinOf(mesh: SkinnedMesh, numbers: Map<Object3D, number>): ModelNode['s
   if (bindMode !== 'attached') refuse(`mesh "${name}" is detached from its skeleton`)
   const inverseBind = new Matrix4()
   return {
-    joints: skeleton.bones.map((bone) => numbers.get(bone) ?? refuse(`mesh "${name}" lacks a bone`)),
+    joints: skeleton.bones.map((bone) => numbers.get(bone) ?? refuse(`"${name}" lacks a bone`)),
     inverseBinds: skeleton.boneInverses.flatMap((inverse) =>
       Array.from(inverseBind.multiplyMatrices(inverse, bindMatrix).elements)
     )
@@ -75,7 +75,7 @@ function placeOf(object: Object3D): ModelNode {
   return matrixAutoUpdate ? { position, rotation, scale } : { matrix: matrix.elements }
 }
 
-/** Numbers the bones that are not under the root, and all above them, after a node for the world. */
+/** Numbers the bones that are not under the root, and those above, after a node for the world. */
 function listStrayBones(root: Object3D, numbers: Map<Object3D, number>): ModelNode[] {
   const strays = [...numbers.keys()]
     .flatMap((object) => (object as SkinnedMesh).skeleton?.bones ?? [])

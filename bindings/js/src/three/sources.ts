@@ -1,13 +1,15 @@
 // Reads each kind of mesh as a list of parts: one for each instance, or just one.
 import {
-  type BatchedMesh, type InstancedMesh, type Mesh, REVISION, type SkinnedMesh, type Texture
+  type BatchedMesh, FrontSide, type InstancedMesh, type Mesh, REVISION, type SkinnedMesh,
+  type Texture
 } from 'three'
 import { RayprobeError } from '../index.js'
+import { Posing } from './posing.js'
 import {
   type Coat, type Group, groupsOf, hasTriangleAt, merge, noteGroups, rangeOf
 } from './ranges.js'
 import { Stamp } from './stamp.js'
-import { select, type SurfaceCache } from './surface-cache.js'
+import { type Lease, select, type Selection } from './surface-cache.js'
 import type { Surface } from './surface.js'
 
 /** A mesh's parts, as of the last `read`. */
@@ -17,15 +19,22 @@ export interface Source {
   readonly count: number
   /** 16 numbers for each part, to apply before the mesh's own matrix. */
   readonly matrices: ArrayLike<number> | undefined
+  /** Whether any of its materials draws the backs of triangles. */
+  readonly drawsBacks: boolean
   /** Catches up with the mesh, and notes all that its parts depend on. */
-  read(cache: SurfaceCache, stamp: Stamp): void
+  read(lease: Lease, stamp: Stamp): void
   surfaceOf(part: number): Surface | undefined
   /** One for each time that the triangle which starts at a corner is drawn. */
   coatsAt(corner: number): readonly Coat[]
 }
 
+export function canPose(mesh: Mesh): boolean {
+  return (mesh as SkinnedMesh).isSkinnedMesh === true || mesh.morphTargetInfluences !== undefined
+}
+
 /** Parts that all have the triangles which the geometry's groups and draw range pick. */
 abstract class GroupedSource<M extends Mesh> {
+  drawsBacks = false
   protected readonly mesh: M
   protected surface: Surface | undefined
   readonly #stamp = new Stamp()
@@ -41,60 +50,35 @@ abstract class GroupedSource<M extends Mesh> {
   }
 
   coatsAt(corner: number): readonly Coat[] {
-    return this.#groups.filter((group) => hasTriangleAt(group, corner))
+    const groups = this.#groups
+    return groups.length === 1 ? groups : groups.filter((group) => hasTriangleAt(group, corner))
   }
 
-  protected readAtRest(cache: SurfaceCache): Surface {
+  protected select(): Selection {
     const { geometry, material } = this.mesh
     noteGroups(this.#stamp, geometry, material)
     if (this.#stamp.finish()) {
       this.#groups = groupsOf(geometry, material)
       this.#selection = select(merge(this.#groups))
+      this.drawsBacks = this.#groups.some(({ side }) => side !== FrontSide)
     }
-    return cache.get(geometry, this.#selection)
+    return this.#selection
   }
-}
-
-function isPosed(mesh: Mesh): boolean {
-  if ((mesh as SkinnedMesh).isSkinnedMesh) return true
-  const influences = mesh.geometry.morphAttributes.position && mesh.morphTargetInfluences
-  return influences?.some((influence) => influence !== 0) ?? false
-}
-
-function notePose(stamp: Stamp, mesh: Mesh): void {
-  const { attributes, morphAttributes, morphTargetsRelative } = mesh.geometry
-  stamp.note(morphTargetsRelative)
-  stamp.noteAll(mesh.morphTargetInfluences ?? [])
-  for (const target of morphAttributes.position ?? []) stamp.noteAttribute(target)
-
-  const { isSkinnedMesh, skeleton, bindMatrix, bindMatrixInverse } = mesh as SkinnedMesh
-  if (!isSkinnedMesh) return
-  if (!skeleton) throw new RayprobeError('argument', 'it is not bound to a skeleton')
-  stamp.noteAttribute(attributes.skinIndex)
-  stamp.noteAttribute(attributes.skinWeight)
-  stamp.noteAll(bindMatrix.elements)
-  stamp.noteAll(bindMatrixInverse.elements)
-  for (const bone of skeleton.bones) stamp.noteAll(bone?.matrixWorld.elements ?? [])
-  for (const inverse of skeleton.boneInverses) stamp.noteAll(inverse.elements)
 }
 
 class SingleSource extends GroupedSource<Mesh> implements Source {
   readonly partName = undefined
   readonly count = 1
   readonly matrices = undefined
-  #pose: Stamp | undefined
+  #posing: Posing | undefined
 
-  read(cache: SurfaceCache, stamp: Stamp): void {
-    const rest = this.readAtRest(cache)
-    if (rest.shape && isPosed(this.mesh)) {
-      const pose = (this.#pose ??= new Stamp())
-      pose.note(rest)
-      notePose(pose, this.mesh)
-      if (pose.finish()) this.surface = cache.pose(rest, this.mesh)
-      else cache.keep(this.surface as Surface)
+  read(lease: Lease, stamp: Stamp): void {
+    const { mesh } = this
+    if (canPose(mesh)) {
+      this.surface = (this.#posing ??= new Posing(mesh)).read(lease, this.select())
     } else {
-      this.#pose = undefined
-      this.surface = rest
+      this.#posing = undefined
+      this.surface = lease.get(mesh.geometry, this.select())
     }
     stamp.note(this.surface)
   }
@@ -106,9 +90,9 @@ class InstancedSource extends GroupedSource<InstancedMesh> implements Source {
   count = 0
   matrices: ArrayLike<number> | undefined
 
-  read(cache: SurfaceCache, stamp: Stamp): void {
-    const { count, instanceMatrix } = this.mesh
-    this.surface = this.readAtRest(cache)
+  read(lease: Lease, stamp: Stamp): void {
+    const { count, instanceMatrix, geometry } = this.mesh
+    this.surface = lease.get(geometry, this.select())
     this.matrices = instanceMatrix.array
     this.count = count > 0 ? Math.min(Math.ceil(count), instanceMatrix.count) : 0
     stamp.note(this.surface)
@@ -126,6 +110,7 @@ interface BatchInternals {
 class BatchedSource implements Source {
   readonly partName = 'batchId'
   count = 0
+  drawsBacks = false
   matrices: ArrayLike<number> | undefined
   readonly #mesh: BatchedMesh
   readonly #surfaces: (Surface | undefined)[] = []
@@ -135,7 +120,7 @@ class BatchedSource implements Source {
     this.#mesh = mesh
   }
 
-  read(cache: SurfaceCache, stamp: Stamp): void {
+  read(lease: Lease, stamp: Stamp): void {
     const { material } = this.#mesh
     const { _instanceInfo: instances, _matricesTexture: texture } = this.#mesh as BatchInternals
     if (!instances || !texture) {
@@ -145,6 +130,7 @@ class BatchedSource implements Source {
     // A batch has no groups, so that with an array of materials nothing is hit.
     const side = Array.isArray(material) ? undefined : material?.side
     this.#coats = side === undefined ? [] : [{ materialIndex: 0, side }]
+    this.drawsBacks = side !== FrontSide
     this.count = side === undefined ? 0 : instances.length
     this.matrices = texture.image.data
     stamp.note(texture)
@@ -155,7 +141,7 @@ class BatchedSource implements Source {
     for (let part = 0; part < this.count; part++) {
       const { active, visible, geometryIndex: id } = instances[part] as (typeof instances)[number]
       // A hidden instance keeps its surface alive, so that showing it again builds nothing.
-      const surface = active ? (byGeometry[id] ??= this.#readGeometry(cache, id)) : undefined
+      const surface = active ? (byGeometry[id] ??= this.#readGeometry(lease, id)) : undefined
       stamp.note((this.#surfaces[part] = visible ? surface : undefined))
     }
   }
@@ -168,10 +154,10 @@ class BatchedSource implements Source {
     return this.#coats
   }
 
-  #readGeometry(cache: SurfaceCache, id: number): Surface {
+  #readGeometry(lease: Lease, id: number): Surface {
     const { geometry } = this.#mesh
     const { start = 0, count = 0 } = this.#mesh.getGeometryRangeAt(id) ?? {}
-    return cache.get(geometry, select(merge([rangeOf(geometry, start, start + count)])))
+    return lease.get(geometry, select(merge([rangeOf(geometry, start, start + count)])))
   }
 }
 

@@ -1,58 +1,72 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // A world that is kept in step with a three.js object tree.
-import type { Intersection, Mesh, Object3D, Raycaster } from 'three'
+import {
+  type Intersection, type Line, type Mesh, type Object3D, type Points, Raycaster, type Sprite,
+  Vector3
+} from 'three'
 import {
   History, type HistoryOptions, type Hit, type KeyLike, RayprobeError, type ReadonlyWorld,
-  type Vec3, World
+  type TriangleList, type Vec3, type Vec3Like
 } from '../index.js'
-import { Edits } from './edits.js'
-import { type Contact, contactsOf, isOnDrawnSide, makeIntersection } from './intersection.js'
-import { findHits, type MaskedRay, rayOf } from './rays.js'
+import { object as checkObject, options as checkOptions, refuse } from '../wasm/values.js'
+import { BatchQuery, type IntersectionBatch, type Rays } from './batch.js'
+import { Colliders } from './colliders.js'
+import { contactsOf, isOnDrawnSide, makeIntersection } from './intersection.js'
+import { Query } from './query.js'
+import { checkRaycaster, emptyRay, readRay, type UnitRay } from './rays.js'
+import { type IntersectOptions, Scope } from './scope.js'
 import { SurfaceCache } from './surface-cache.js'
-import { TrackedMesh } from './tracked-mesh.js'
+import { Tree } from './tree.js'
 
 export interface ThreeWorldOptions {
-  /** Whether a mesh takes part. Each update asks it of every mesh. */
-  filter?: (mesh: Mesh) => boolean
+  /** Whether a mesh, points, a line or a sprite takes part. Each update asks it again. */
+  filter?(object: Mesh | Points | Line | Sprite): boolean
+  /** The point of the scene that is 0, 0, 0 in `world`. It is kept in doubles. */
+  origin?: Vec3Like
 }
 
-function checkArguments(root: Object3D, options: ThreeWorldOptions): void {
-  const refuse = (message: string): never => {
-    throw new RayprobeError('argument', message)
-  }
-  if (!root?.isObject3D) refuse('root must be a three.js Object3D')
-  if (typeof options !== 'object' || options === null) refuse('the options must be an object')
-  for (const key in options) {
-    if (key !== 'filter') refuse(`there is no option "${key}"; there is filter`)
-  }
-  if (options.filter !== undefined && typeof options.filter !== 'function') {
-    refuse('filter must be a function')
-  }
+export interface UpdateOptions {
+  /** False leaves the world matrices as they are, as when a renderer has just updated them. */
+  matrices?: boolean
 }
 
-/** A wide line passes for a mesh, but a shader puts its triangles in place. */
-function isMesh(object: Object3D): object is Mesh {
-  return (object as Mesh).isMesh === true && !('isLineSegments2' in object)
+export interface BatchOptions extends IntersectOptions {
+  /** For all but its ray: the layers, the range, and what points, lines and sprites need. */
+  raycaster?: Raycaster
 }
 
-/** The meshes of a tree, as they were at the last `update`. Points, lines and sprites are not. */
+/** Some triangles of a mesh, or of one of its instances. */
+export interface MeshFaces {
+  object: Mesh
+  instanceId?: number
+  batchId?: number
+  faceIndices: number[]
+}
+
+function checkObject3D(object: Object3D, name: string): void {
+  if (!object?.isObject3D) refuse(name, 'a three.js Object3D', object)
+}
+
+function readOrigin(given: Vec3Like = [0, 0, 0]): Vector3 {
+  const isArray = 0 in checkObject(given, 'origin')
+  const origin = isArray
+    ? new Vector3().fromArray(given as ArrayLike<number>)
+    : new Vector3().copy(given as Vec3)
+  return [...origin].every(Number.isFinite) ? origin : refuse('origin', 'a finite point', given)
+}
+
+/** A tree as it was at the last `update`. */
 export class ThreeWorld {
-  readonly #root: Object3D
-  readonly #filter: ThreeWorldOptions['filter']
-  readonly #world: World
-  readonly #cache = new SurfaceCache()
-  readonly #byMesh = new Map<Object3D, TrackedMesh>()
-  readonly #byId = new Map<number, TrackedMesh>()
-  #lastId = 0
-  #updates = 0
-  #isTorn = false
+  readonly #colliders: Colliders
+  readonly #tree: Tree
 
   /** Takes in `root` and all that is under it, with a first update. */
   constructor(root: Object3D, options: ThreeWorldOptions = {}) {
-    checkArguments(root, options)
-    this.#root = root
-    this.#filter = options.filter
-    this.#world = new World()
+    checkObject3D(root, 'root')
+    const { filter, origin } = checkOptions(options, ['filter', 'origin'])
+    if (filter !== undefined && typeof filter !== 'function') refuse('filter', 'a function', filter)
+    this.#colliders = new Colliders(readOrigin(origin), new SurfaceCache())
+    this.#tree = new Tree(root, this.#colliders, filter as (object: Object3D) => boolean)
     try {
       this.update()
     } catch (error) {
@@ -66,65 +80,104 @@ export class ThreeWorld {
    * layers are the meshes' own, and it knows nothing of materials: both sides are hit.
    */
   get world(): ReadonlyWorld {
-    this.#checkAlive()
-    return this.#world
+    return this.#alive.world
+  }
+
+  /** What the places in `world` are measured from. */
+  get origin(): Vector3 {
+    return this.#alive.origin.clone()
   }
 
   /** The meshes that the last update left out, wholly or some instances, and why. */
   get errors(): Map<Mesh, RayprobeError> {
-    this.#checkAlive()
     const errors = new Map<Mesh, RayprobeError>()
-    for (const { mesh, error } of this.#byId.values()) if (error) errors.set(mesh, error)
+    for (const { mesh, error } of this.#alive.byId.values()) if (error) errors.set(mesh, error)
     return errors
   }
 
   get isDisposed(): boolean {
-    return this.#world.isDisposed
+    return this.#colliders.world.isDisposed
   }
 
   /** Updates the tree's world matrices, and catches up with it. A bad mesh goes to `errors`. */
-  update(): void {
-    this.#checkAlive()
-    // Whatever can refuse does so before anything has changed: the filter, or a busy world.
-    const meshes = this.#findMeshes()
-    this.#world.removeBatch(this.#isTorn ? this.#world.keys() : [])
-    if (this.#isTorn) this.#startAfresh()
-
-    // Only a lack of memory stops the rest, and the next update then starts from nothing.
-    this.#isTorn = true
-    this.#gatherEdits(meshes).applyTo(this.#world)
-    this.#cache.sweep()
-    this.#isTorn = false
+  update(options?: UpdateOptions): void
+  /** The same for one object and what is under it, even if it is static, or has come or gone. */
+  update(object: Object3D, options?: UpdateOptions): void
+  update(first?: Object3D | UpdateOptions, second?: UpdateOptions): void {
+    const colliders = this.#alive
+    const object = (first as Object3D)?.isObject3D ? (first as Object3D) : undefined
+    // A frame's callback is given a time, and an event's listener the event.
+    const given = object ? second : first?.constructor === Object ? first : undefined
+    const { matrices = true } = checkOptions((given ?? {}) as UpdateOptions, ['matrices'])
+    this.#tree.update(object, matrices)
+    colliders.mergeIfWorthIt()
   }
 
-  /** What `raycaster.intersectObject(root)` gives for meshes: every crossing, nearest first. */
-  intersect(raycaster: Raycaster): Intersection<Mesh>[] {
-    this.#checkAlive()
-    const ray = rayOf(raycaster)
-    if (!ray) return []
-    return this.#findContacts(ray).map((contact) => makeIntersection(contact, ray.direction))
+  /** Lets `update()` skip an object and what is under it, unless something above it has moved. */
+  setStatic(object: Object3D, isStatic = true): this {
+    checkObject3D(object, 'object')
+    void this.#alive
+    this.#tree.setStatic(object, Boolean(isStatic))
+    return this
   }
 
-  /** The nearest of those, much sooner. */
-  intersectFirst(raycaster: Raycaster): Intersection<Mesh> | null {
-    this.#checkAlive()
-    const ray = rayOf(raycaster)
-    const nearest = ray && this.#world.cast(ray)
-    if (!ray || !nearest) return null
-    const contact = this.#contactsOf(nearest).find(isOnDrawnSide) ?? this.#findPastUndrawn(ray)
-    return contact ? makeIntersection(contact, ray.direction) : null
+  /** Lets scenery that came piece by piece share one tree, without waiting for many rays. */
+  optimize(): void {
+    this.#alive.merge()
+  }
+
+  /** What `raycaster.intersectObject(root)` gives: every intersection, nearest first. */
+  intersect<T extends Object3D = Mesh>(
+    raycaster: Raycaster,
+    options?: IntersectOptions
+  ): Intersection<T>[] {
+    const [query, ray] = this.#start(raycaster, options)
+    return query && ray ? (query.all(this.#colliders, ray) as Intersection<T>[]) : []
+  }
+
+  /** What `raycaster.intersectObjects(objects, recursive)` gives, with none twice. */
+  intersectObjects<T extends Object3D = Mesh>(
+    raycaster: Raycaster,
+    objects: readonly Object3D[],
+    recursive = true
+  ): Intersection<T>[] {
+    if (objects === undefined) refuse('objects', 'an array', objects)
+    return this.intersect(raycaster, { objects, recursive })
+  }
+
+  /** The first of what `intersect` gives, much sooner. */
+  intersectFirst<T extends Object3D = Mesh>(
+    raycaster: Raycaster,
+    options?: IntersectOptions
+  ): Intersection<T> | null {
+    const [query, ray] = this.#start(raycaster, options)
+    return query && ray ? (query.first(this.#colliders, ray) as Intersection<T> | null) : null
+  }
+
+  /** `intersectFirst` for each ray, several times as fast. */
+  intersectBatch<T extends Object3D = Mesh>(
+    rays: Rays,
+    options: BatchOptions = {}
+  ): IntersectionBatch<T> {
+    const colliders = this.#alive
+    const { raycaster = new Raycaster(), ...others } =
+      checkOptions(options, ['raycaster', 'objects', 'recursive', 'filter'])
+    checkRaycaster(raycaster)
+    const scope = new Scope(this.#tree, others)
+    const result = new BatchQuery(this.#tree, colliders, scope, rays, raycaster).run()
+    colliders.countRays(result.length)
+    return result as IntersectionBatch<T>
   }
 
   /** A mesh's id in `world`, which it keeps while it stays. No id is used twice. */
   getId(mesh: Object3D): number | null {
-    this.#checkAlive()
-    return this.#byMesh.get(mesh)?.id ?? null
+    void this.#alive
+    return this.#tree.nodes.get(mesh)?.tracked?.id ?? null
   }
 
   /** The mesh of an id, key or hit, unless it has left. A `part` is an instanceId or batchId. */
   getMesh(key: KeyLike): Mesh | null {
-    this.#checkAlive()
-    return this.#byId.get(typeof key === 'object' ? key?.id : key)?.mesh ?? null
+    return this.#alive.byId.get(typeof key === 'object' ? key?.id : key)?.mesh ?? null
   }
 
   /**
@@ -132,88 +185,55 @@ export class ThreeWorld {
    * @param direction The ray's, to turn `normal` against. Without it, it is on the side hit.
    */
   toIntersection(hit: Hit | null, direction?: Vec3): Intersection<Mesh> | null {
-    this.#checkAlive()
-    const contacts = hit ? this.#contactsOf(hit) : []
+    const { byId } = this.#alive
+    const contacts = hit ? contactsOf(hit, byId.get(hit.id)) : []
     const contact = contacts.find(isOnDrawnSide) ?? contacts[0]
     return contact ? makeIntersection(contact, direction) : null
   }
 
+  /** What a brush or a lasso found in `world`, for each mesh or instance in turn. */
+  toFaces({ ids, parts, triangles }: TriangleList): MeshFaces[] {
+    const { byId } = this.#alive
+    const found: MeshFaces[] = []
+    for (let start = 0, end = 0; start < ids.length; start = end) {
+      const [id, part] = [ids[start] as number, parts[start] as number]
+      while (ids[end] === id && parts[end] === part) end++
+      const tracked = byId.get(id)
+      const faces = tracked?.surfaceOf(part)?.faces
+      if (!tracked || !faces) continue
+      const corners = Array.from(triangles.subarray(start, end), (one) => faces.findCorner(one))
+      const faceIndices = corners.filter((at) => at !== null).map((at) => Math.floor(at / 3))
+      const { partName } = tracked.source
+      found.push({ object: tracked.mesh, ...(partName && { [partName]: part }), faceIndices })
+    }
+    return found
+  }
+
   /** An empty history of `world`, for the caller to record after updates, and to dispose. */
   createHistory(options?: HistoryOptions): History {
-    this.#checkAlive()
-    return new History(this.#world, options)
+    return new History(this.#alive.world, options)
   }
 
   /** Gives back its memory and leaves the tree alone. Any later use throws, but for this. */
   dispose(): void {
-    this.#world.dispose()
-    this.#cache.clear()
-    this.#byMesh.clear()
-    this.#byId.clear()
+    this.#colliders.dispose()
   }
 
   [Symbol.dispose](): void {
     this.dispose()
   }
 
-  #checkAlive(): void {
+  get #alive(): Colliders {
     if (this.isDisposed) throw new RayprobeError('disposed', 'the ThreeWorld has been disposed')
+    return this.#colliders
   }
 
-  #findMeshes(): Mesh[] {
-    const { parent } = this.#root
-    parent?.updateWorldMatrix(true, false)
-    this.#root.updateMatrixWorld(parent !== null)
-    const meshes: Mesh[] = []
-    this.#root.traverse((object) => {
-      if (isMesh(object)) meshes.push(object)
-    })
-    const filter = this.#filter
-    return filter ? meshes.filter((mesh) => filter(mesh)) : meshes
-  }
-
-  #track(id: number, mesh: Mesh): TrackedMesh {
-    const tracked = new TrackedMesh(id, mesh)
-    this.#byMesh.set(mesh, tracked)
-    this.#byId.set(id, tracked)
-    return tracked
-  }
-
-  #startAfresh(): void {
-    this.#cache.clear()
-    for (const { id, mesh } of this.#byId.values()) this.#track(id, mesh)
-  }
-
-  #gatherEdits(meshes: Mesh[]): Edits {
-    const edits = new Edits()
-    const now = ++this.#updates
-    for (const mesh of meshes) {
-      const tracked = this.#byMesh.get(mesh) ?? this.#track(++this.#lastId, mesh)
-      if (tracked.lastSeen !== now) tracked.update(this.#cache, edits)
-      tracked.lastSeen = now
-    }
-    for (const tracked of this.#byId.values()) {
-      if (tracked.lastSeen === now) continue
-      tracked.removeFrom(0, edits)
-      this.#byMesh.delete(tracked.mesh)
-      this.#byId.delete(tracked.id)
-    }
-    return edits
-  }
-
-  #contactsOf(hit: Hit): Contact[] {
-    return contactsOf(hit, this.#byId.get(hit.id))
-  }
-
-  #findContacts(ray: MaskedRay): Contact[] {
-    return findHits(this.#world, ray).flatMap((hit) => this.#contactsOf(hit).filter(isOnDrawnSide))
-  }
-
-  // Most materials draw the front, so the nearest front nearly always cuts the search short.
-  #findPastUndrawn(ray: MaskedRay): Contact | undefined {
-    const hit = this.#world.cast(ray, { cullBackFaces: true })
-    const front = hit ? this.#contactsOf(hit).find(isOnDrawnSide) : undefined
-    const maxDistance = front?.hit.distance ?? ray.maxDistance
-    return this.#findContacts({ ...ray, maxDistance })[0] ?? front
+  #start(raycaster: Raycaster, options?: IntersectOptions): [Query, UnitRay] | [] {
+    const colliders = this.#alive
+    checkRaycaster(raycaster)
+    const scope = new Scope(this.#tree, options)
+    const ray = readRay(raycaster, colliders.origin, emptyRay())
+    colliders.countRays(1)
+    return ray ? [new Query(this.#tree, scope, raycaster), ray] : []
   }
 }

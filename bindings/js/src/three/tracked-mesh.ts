@@ -1,89 +1,102 @@
 // What the world holds of one mesh, and the edits that bring it up to date.
-import { Matrix3, Matrix4, type Mesh } from 'three'
+import { Matrix3, Matrix4, type Mesh, type Vector3 } from 'three'
 import { RayprobeError } from '../index.js'
-import { type Edits, MATRIX_SIZE } from './edits.js'
+import type { Edits } from './edits.js'
+import { MATRIX_SIZE, writeAffine } from './matrices.js'
 import { type Source, sourceOf } from './sources.js'
 import { Stamp } from './stamp.js'
-import type { SurfaceCache } from './surface-cache.js'
+import { Lease, type SurfaceCache } from './surface-cache.js'
 import type { Surface } from './surface.js'
 
 const NOT_FINITE = new RayprobeError('not-finite', 'its matrix is not finite as 32-bit floats')
 const NOT_AFFINE = new RayprobeError('argument', 'the last row of its matrix is not 0, 0, 0, 1')
 const AFFINE_TOLERANCE = 1e-5
 
-const product = new Matrix4()
+const place = new Matrix4()
 const linear = new Matrix3()
 const rounded = new Float32Array(MATRIX_SIZE)
 
-/** Writes a matrix to `rounded`, and says whether a collider can have it, or else why not. */
-function round({ elements }: Matrix4): true | 'flat' | RayprobeError {
-  let offAffine = 0
-  for (let column = 0; column < 4; column++) {
-    for (let row = 0; row < 3; row++) {
-      const value = Math.fround(elements[4 * column + row] as number)
-      if (!Number.isFinite(value)) return NOT_FINITE
-      rounded[3 * column + row] = value
-    }
-    offAffine += Math.abs((elements[4 * column + 3] as number) - (column === 3 ? 1 : 0))
-  }
+/** Whether a collider can have a matrix, or else why not. It is left in `rounded`. */
+function round(matrix: Matrix4): true | 'flat' | RayprobeError {
+  writeAffine(matrix, rounded, 0)
+  let poison = 0
+  for (let i = 0; i < MATRIX_SIZE; i++) poison += 0 * (rounded[i] as number)
+  if (poison !== 0) return NOT_FINITE
   if (linear.fromArray(rounded).determinant() === 0) return 'flat'
-  return offAffine <= AFFINE_TOLERANCE || NOT_AFFINE
+  const last = matrix.elements
+  const offAffine = Math.abs(last[3]) + Math.abs(last[7]) + Math.abs(last[11])
+  return offAffine + Math.abs(last[15] - 1) <= AFFINE_TOLERANCE || NOT_AFFINE
 }
 
 export class TrackedMesh {
   readonly id: number
   readonly mesh: Mesh
+  /** What its places, and those of the world, are measured from. */
+  readonly origin: Vector3
   source: Source
   /** Why the mesh, or the first of its instances to be so, is left out. */
   error: RayprobeError | undefined
-  /** The last update that found the mesh in the tree. */
-  lastSeen = 0
+  /** Each part's matrix, before it was rounded. */
+  places = new Float64Array(MATRIX_SIZE)
+  /** The greatest coordinate of any part's position. */
+  reach = 0
+  readonly #lease: Lease
   readonly #stamp = new Stamp()
   /** For each part that is in the world. */
   readonly #surfaces: (Surface | undefined)[] = []
-  #matrices = new Float32Array(MATRIX_SIZE)
   #layers = 0
 
-  constructor(id: number, mesh: Mesh) {
+  constructor(id: number, mesh: Mesh, origin: Vector3, cache: SurfaceCache) {
     this.id = id
     this.mesh = mesh
+    this.origin = origin
     this.source = sourceOf(mesh)
+    this.#lease = new Lease(cache)
+  }
+
+  get triangleCount(): number {
+    return this.#surfaces.reduce((sum, surface) => sum + (surface?.faces?.count ?? 0), 0)
   }
 
   surfaceOf(part: number): Surface | undefined {
     return this.#surfaces[part]
   }
 
-  /** A part's matrix, without its translation. */
-  getLinear(part: number, target: Matrix3): Matrix3 {
-    return target.fromArray(this.#matrices, part * MATRIX_SIZE)
-  }
-
   /** Whatever is wrong with the mesh ends up in `error`, and is not thrown. */
-  update(cache: SurfaceCache, edits: Edits): void {
+  update(edits: Edits): void {
+    this.#lease.clear()
     try {
-      this.source.read(cache, this.#stamp)
+      this.source.read(this.#lease, this.#stamp)
     } catch (error) {
-      this.source = sourceOf(this.mesh)
-      this.#stamp.reset()
+      this.remove(edits)
       this.error = this.#describe(error)
-      return this.removeFrom(0, edits)
+      return
     }
     const layers = this.mesh.layers.mask >>> 0
     this.#stamp.note(layers)
     this.#stamp.noteAll(this.mesh.matrixWorld.elements)
     if (!this.#stamp.finish()) return
-
-    const { count } = this.source
-    this.error = undefined
-    this.removeFrom(count, edits)
-    this.#makeRoom(count)
-    for (let part = 0; part < count; part++) this.#place(part, layers, edits)
-    this.#layers = layers
+    this.#removeFrom(this.source.count, edits)
+    this.#makeRoom(this.source.count)
+    this.#placeAll(layers, edits)
   }
 
-  /** Removes the parts from `first` on. */
-  removeFrom(first: number, edits: Edits): void {
+  /** An update, for a mesh of which only the matrix has changed. */
+  move(edits: Edits): void {
+    this.#stamp.reset()
+    this.#placeAll(this.#layers, edits)
+  }
+
+  /** Takes out every part, and lets go of its surfaces. An update puts it back. */
+  remove(edits: Edits): void {
+    this.#removeFrom(0, edits)
+    this.#lease.clear()
+    this.#stamp.reset()
+    this.source = sourceOf(this.mesh)
+    this.reach = 0
+  }
+
+  #removeFrom(first: number, edits: Edits): void {
     for (let part = first; part < this.#surfaces.length; part++) {
       if (this.#surfaces[part]) edits.removed.push({ id: this.id, part })
     }
@@ -91,10 +104,17 @@ export class TrackedMesh {
   }
 
   #makeRoom(count: number): void {
-    if (count * MATRIX_SIZE <= this.#matrices.length) return
-    const grown = new Float32Array(Math.max(count * MATRIX_SIZE, 2 * this.#matrices.length))
-    grown.set(this.#matrices)
-    this.#matrices = grown
+    if (count * MATRIX_SIZE <= this.places.length) return
+    const grown = new Float64Array(Math.max(count * MATRIX_SIZE, 2 * this.places.length))
+    grown.set(this.places)
+    this.places = grown
+  }
+
+  #placeAll(layers: number, edits: Edits): void {
+    this.error = undefined
+    this.reach = 0
+    for (let part = 0; part < this.source.count; part++) this.#place(part, layers, edits)
+    this.#layers = layers
   }
 
   #place(part: number, layers: number, edits: Edits): void {
@@ -106,7 +126,10 @@ export class TrackedMesh {
       return
     }
     const { shape } = surface
-    const hasMoved = this.#storeMatrix(part)
+    const { elements } = place
+    const hasMoved = writeAffine(place, this.places, MATRIX_SIZE * part)
+    const reach = Math.max(Math.abs(elements[12]), Math.abs(elements[13]), Math.abs(elements[14]))
+    if (reach > this.reach) this.reach = reach
     if (!before) {
       edits.added.push({ id, part, shape, layers, matrix: rounded.slice() })
       return
@@ -116,7 +139,7 @@ export class TrackedMesh {
     if (hasMoved) edits.move(id, part, rounded)
   }
 
-  /** The surface of a part that belongs in the world, whose matrix is then in `rounded`. */
+  /** The surface of a part that belongs in the world, whose matrix is then in `place`. */
   #prepare(part: number): Surface | undefined {
     const surface = this.source.surfaceOf(part)
     if (!surface?.shape) {
@@ -125,23 +148,15 @@ export class TrackedMesh {
       return undefined
     }
     const { matrices } = this.source
-    const { matrixWorld } = this.mesh
-    const verdict = round(
-      matrices ? product.fromArray(matrices, 16 * part).premultiply(matrixWorld) : matrixWorld
-    )
+    if (matrices) place.fromArray(matrices, 16 * part).premultiply(this.mesh.matrixWorld)
+    else place.copy(this.mesh.matrixWorld)
+    place.elements[12] -= this.origin.x
+    place.elements[13] -= this.origin.y
+    place.elements[14] -= this.origin.z
+    const verdict = round(place)
     if (verdict === true) return surface
     if (verdict !== 'flat') this.error ??= this.#describe(verdict, matrices && part)
     return undefined
-  }
-
-  /** Keeps `rounded` as a part's matrix, and says whether that changed it. */
-  #storeMatrix(part: number): boolean {
-    let hasChanged = false
-    for (let i = 0, at = part * MATRIX_SIZE; i < MATRIX_SIZE; i++, at++) {
-      hasChanged ||= this.#matrices[at] !== rounded[i]
-      this.#matrices[at] = rounded[i] as number
-    }
-    return hasChanged
   }
 
   #describe(cause: unknown, part?: number): RayprobeError {

@@ -98,3 +98,25 @@ export function compare(scene, root, raycaster) {
   assert.deepEqual(flat(first), flat(hits[0] ?? null))
   return { hits, grazes: unmatched.length + expected.length }
 }
+
+/** Checks that a batch of the raycasters' rays gives what `intersectFirst` does for each. */
+export function compareBatch(scene, raycasters, options = {}) {
+  const batch = scene.intersectBatch({
+    origins: raycasters.flatMap(({ ray }) => [...ray.origin]),
+    directions: raycasters.flatMap(({ ray }) => [...ray.direction]),
+    minDistance: raycasters.map(({ near }) => near),
+    maxDistance: raycasters.map(({ far }) => far),
+    mask: raycasters.map(({ layers }) => layers.mask)
+  }, { ...options, raycaster: raycasters[0] })
+  const firsts = raycasters.map((raycaster) => scene.intersectFirst(raycaster, options))
+  const flat = (hit) => hit && { ...hit, object: hit.object.id }
+  firsts.forEach((first, i) => {
+    assert.ok(batch.objects[i] === (first?.object ?? null))
+    assert.deepEqual(flat(batch.get(i)), flat(first))
+    assert.equal(batch.distances[i], first?.distance ?? Infinity)
+    assert.equal(batch.faceIndices[i], first?.faceIndex ?? -1)
+    assert.equal(batch.instanceIds[i], first?.instanceId ?? first?.batchId ?? -1)
+    assert.deepEqual([...batch.points.subarray(3 * i, 3 * i + 3)], [...(first?.point ?? [0, 0, 0])])
+  })
+  assert.equal(batch.hitCount, firsts.filter(Boolean).length)
+}

@@ -35,6 +35,7 @@ function plainGeometry(random) {
       () => new THREE.BoxGeometry(1.5, 1, 2),
       () => new THREE.SphereGeometry(1, 6, 4),
       () => new THREE.TorusGeometry(0.7, 0.3, 4, 6),
+      () => new THREE.TorusGeometry(0.7, 0.3, 5, 8),
       () => new THREE.PlaneGeometry(2, 2, 2, 2)
     ])()
   )
@@ -70,7 +71,11 @@ function randomGeometry(random) {
   }
   const bones = Uint8Array.from({ length: 4 * count }, () => random.below(2))
   geometry.setAttribute('skinIndex', new BufferAttribute(bones, 4))
-  geometry.setAttribute('skinWeight', attribute(4, 0.22, 0.28))
+  const weights = attribute(4, 0.22, 0.28)
+  if (random.below(4)) {
+    times(count, (i) => weights.setW(i, 1 - weights.getX(i) - weights.getY(i) - weights.getZ(i)))
+  }
+  geometry.setAttribute('skinWeight', weights)
   return geometry
 }
 
@@ -106,14 +111,15 @@ const MAKERS = {
   skinned(random, geometry) {
     const mesh = new THREE.SkinnedMesh(geometry, randomMaterial(random))
     const bones = times(2, () => new THREE.Bone())
-    mesh.add(...bones).bind(new THREE.Skeleton(bones))
+    mesh.add(bones[0].add(bones[1].translateY(0.3))).bind(new THREE.Skeleton(bones))
+    if (!random.below(4)) mesh.bindMode = 'detached'
     return neverCulled(mesh)
   },
   batched(random) {
     if (!hasBatches) return new THREE.Group()
     const material = new THREE.MeshBasicMaterial({ side: random.pick(SIDES) })
-    const mesh = new THREE.BatchedMesh(CAPACITY, 200, 600, material)
-    times(3, () => mesh.addGeometry(plainGeometry(random), 50, 151))
+    const mesh = new THREE.BatchedMesh(CAPACITY, 200, 800, material)
+    times(3, () => mesh.addGeometry(plainGeometry(random), 60, 241))
     mesh.userData.ids = times(4, () => mesh.addInstance(random.below(3)))
     for (const id of mesh.userData.ids) mesh.setMatrixAt(id, instanceMatrix(random))
     return neverCulled(mesh)

@@ -1,0 +1,115 @@
+// Speeds up Raycaster itself, by giving three.js's meshes another `raycast`. Each call first
+// catches up with its own mesh, so there is nothing to update.
+import {
+  BatchedMesh, InstancedMesh, type Intersection, Mesh, type Ray, type Raycaster, SkinnedMesh,
+  type Sphere, Vector3
+} from 'three'
+import { Colliders } from './colliders.js'
+import { Edits } from './edits.js'
+import { Bench } from './far.js'
+import { type Contact, contactsOf, isOnDrawnSide, makeIntersection } from './intersection.js'
+import { emptyRay, readRay, type UnitRay } from './rays.js'
+import { findAll } from './search.js'
+import { SurfaceCache } from './surface-cache.js'
+import { TrackedMesh } from './tracked-mesh.js'
+import { isStock } from './tree-node.js'
+
+const FEWEST_CORNERS = 3 * 64 // three.js is as quick with fewer.
+const ORIGIN = new Vector3()
+const centre = new Vector3()
+
+/** The sphere that three.js culls by. */
+function sphereOf(mesh: Mesh): Sphere {
+  const owner = 'boundingSphere' in mesh ? (mesh as SkinnedMesh) : mesh.geometry
+  if (owner.boundingSphere === null) owner.computeBoundingSphere()
+  return owner.boundingSphere as Sphere
+}
+
+function passesBy(mesh: Mesh, ray: Ray): boolean {
+  const { center, radius } = sphereOf(mesh)
+  const m = mesh.matrixWorld.elements
+  const squaredScale = Math.max(
+    m[0] * m[0] + m[1] * m[1] + m[2] * m[2],
+    m[4] * m[4] + m[5] * m[5] + m[6] * m[6],
+    m[8] * m[8] + m[9] * m[9] + m[10] * m[10]
+  )
+  centre.copy(center).applyMatrix4(mesh.matrixWorld)
+  return ray.distanceSqToPoint(centre) > radius * radius * squaredScale
+}
+
+function isSmall({ geometry: { index, attributes } }: Mesh): boolean {
+  return ((index ?? attributes.position)?.count ?? 0) < FEWEST_CORNERS
+}
+
+/** What it keeps of a mesh or a geometry is freed once that has been collected. */
+class Accelerator {
+  readonly #cache = new SurfaceCache(true)
+  readonly #bench = new Bench()
+  readonly #singles = new WeakMap<Mesh, TrackedMesh>()
+  readonly #crowds = new WeakMap<Mesh, [Colliders, TrackedMesh]>()
+
+  /** Returns false to leave the mesh to three.js. */
+  raycast(mesh: Mesh, raycaster: Raycaster, intersects: Intersection[]): boolean {
+    const isBatch = (mesh as BatchedMesh).isBatchedMesh
+    if (mesh.material === undefined) return false
+    if (!isBatch && passesBy(mesh, raycaster.ray)) return true
+    const isCrowd = isBatch || (mesh as InstancedMesh).isInstancedMesh
+    if ((!isCrowd && isSmall(mesh)) || !isStock(mesh)) return false
+    const ray = readRay(raycaster, ORIGIN, emptyRay())
+    if (!ray) return true
+    const contacts = isCrowd ? this.#castAtCrowd(mesh, ray) : this.#castAtSingle(mesh, ray)
+    for (const contact of contacts ?? []) intersects.push(makeIntersection(contact, ray.direction))
+    return contacts !== undefined
+  }
+
+  #castAtSingle(mesh: Mesh, ray: UnitRay): Contact[] | undefined {
+    const tracked = this.#singles.get(mesh) ?? new TrackedMesh(0, mesh, ORIGIN, this.#cache)
+    this.#singles.set(mesh, tracked)
+    tracked.update(new Edits())
+    this.#cache.sweep()
+    if (tracked.error) return undefined
+    const hits = this.#bench.findHits(tracked, 0, ray)
+    return hits.flatMap((hit) => contactsOf(hit, tracked).filter(isOnDrawnSide))
+  }
+
+  #castAtCrowd(mesh: Mesh, ray: UnitRay): Contact[] | undefined {
+    const [colliders, known] = this.#crowds.get(mesh) ?? [new Colliders(ORIGIN, this.#cache)]
+    colliders.begin()
+    if (known) colliders.update(known)
+    const tracked = known ?? colliders.add(mesh)
+    this.#crowds.set(mesh, [colliders, tracked])
+    colliders.commit()
+    return tracked.error ? undefined : findAll(colliders, { ...ray, mask: 0xffffffff })
+  }
+}
+
+let undo: (() => void) | undefined
+
+/**
+ * Makes every Raycaster faster, at meshes of all kinds. Calling it again changes nothing.
+ * @returns A function that puts three.js back as it was.
+ */
+export function accelerateRaycaster(): () => void {
+  if (undo) return undo
+  const accelerator = new Accelerator()
+  let isLeftToThree = false // It casts at instances through a mesh of its own.
+  const restorers = [Mesh, SkinnedMesh, InstancedMesh, BatchedMesh].map((kind) => {
+    const prototype = kind.prototype as Mesh
+    const original = prototype.raycast
+    prototype.raycast = function (this: Mesh, raycaster, intersects): void {
+      if (isLeftToThree) return original.call(this, raycaster, intersects)
+      if (accelerator.raycast(this, raycaster, intersects)) return
+      isLeftToThree = true
+      try {
+        return original.call(this, raycaster, intersects)
+      } finally {
+        isLeftToThree = false
+      }
+    }
+    return () => void (prototype.raycast = original)
+  })
+  return (undo = () => {
+    for (const restore of restorers.splice(0)) restore()
+    undo = undefined
+  })
+}
