@@ -83,7 +83,7 @@ RPB_INLINE lane_mask screen_leaves(flight *f, lane_mask set, bool any)
 }
 
 // These three return the walkers that have found a hit which ends their walk.
-RPB_LONG_INLINE lane_mask run_nodes(flight *f, lane_mask set, bool in_world, bool any)
+RPB_INLINE lane_mask run_nodes(flight *f, lane_mask set, bool in_world, bool any)
 {
     lane_mask full = 0, ahead = set & (set - 1);
     FOR_EACH_WALKER (i, set) {
@@ -239,8 +239,8 @@ RPB_LONG_INLINE lane_mask launch(flight *f, lane_mask set, bool any)
 }
 
 // Casts the rays from `first` up to `end`. `placed` may be NULL if they can meet no passage.
-RPB_LONG_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
-                           rpb_record (*placed)[2], bool any)
+RPB_INLINE size_t fly(flight *f, rpb_ray_batch *batch, size_t first, size_t end,
+                      rpb_record (*placed)[2], bool any)
 {
     f->batch = *batch;
     for (size_t i = 0; i < IN_FLIGHT; i++) {

@@ -128,7 +128,7 @@ RPB_INLINE uint32_t enter_field_with_beam(field_walk *f, const rpb_field *field,
     return enter_field(f, field, rpb_f4_bit(rpb_f4_load(b->middle), 31), 0, max);
 }
 
-RPB_LONG_INLINE uint32_t advance_in_field(field_walk *f)
+RPB_INLINE uint32_t advance_in_field(field_walk *f)
 {
     uint32_t level = rpb_lowest_bit(f->open);
     uint64_t waiting = f->waiting[level];
@@ -186,8 +186,8 @@ typedef struct field_strips {
 } field_strips;
 
 // Opening a node or a patch takes three steps, so that a batch can run each in a short loop.
-RPB_LONG_INLINE void start_opening(field_walk *f, uint32_t level, bool is_patch,
-                                   field_strips *strips, bool is_beam)
+RPB_INLINE void start_opening(field_walk *f, uint32_t level, bool is_patch, field_strips *strips,
+                              bool is_beam)
 {
     if (is_patch) {
         f->patch = &f->tile->patches[rpb_patch_index(f->tile, f->at)];
@@ -202,8 +202,8 @@ RPB_LONG_INLINE void start_opening(field_walk *f, uint32_t level, bool is_patch,
 }
 
 // A patch's heights are kept so low that neither product with its `base` or `step` can overflow.
-RPB_LONG_INLINE uint64_t cross_children(const field_walk *f, const field_strips *strips,
-                                        bool is_patch, bool is_beam)
+RPB_INLINE uint64_t cross_children(const field_walk *f, const field_strips *strips, bool is_patch,
+                                   bool is_beam)
 {
     const field_aim *aim = &f->aim;
     box_spans columns = strips->columns;
@@ -235,7 +235,7 @@ RPB_LONG_INLINE uint64_t cross_children(const field_walk *f, const field_strips 
     return children & (is_patch ? f->patch->present : f->node->present);
 }
 
-RPB_LONG_INLINE uint32_t finish_opening(field_walk *f, uint32_t level, uint64_t children)
+RPB_INLINE uint32_t finish_opening(field_walk *f, uint32_t level, uint64_t children)
 {
     f->waiting[level] = mirror_children(f, children);
     f->open |= (uint32_t)(children != 0) << level;
@@ -250,7 +250,7 @@ RPB_INLINE uint32_t open_parent(field_walk *f, uint32_t level, bool is_patch, bo
 }
 
 // Goes on from a stop until it comes to a leaf; false if it comes to the end.
-RPB_LONG_INLINE bool descend_field(field_walk *f, uint32_t stop, bool is_beam)
+RPB_INLINE bool descend_field(field_walk *f, uint32_t stop, bool is_beam)
 {
     for (; stop != AT_LEAF; stop = open_parent(f, RPB_PATCH_LEVEL, true, is_beam))
         for (; stop != AT_PATCH; stop = open_parent(f, stop - 1, false, is_beam))
@@ -258,7 +258,7 @@ RPB_LONG_INLINE bool descend_field(field_walk *f, uint32_t stop, bool is_beam)
     return true;
 }
 
-RPB_LONG_INLINE void make_field_leaf(const field_walk *f, rpb_leaf *leaf)
+RPB_INLINE void make_field_leaf(const field_walk *f, rpb_leaf *leaf)
 {
     rpb_field_make_leaf(f->field, f->tile, f->patch, f->at, leaf);
 }

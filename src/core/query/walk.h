@@ -173,14 +173,14 @@ RPB_INLINE rpb_ref start_next_world(walker *w, group *stack)
 }
 
 // Whether a solid is worth crossing.
-RPB_LONG_INLINE bool screen_solid(const walker *w, const rpb_record *record)
+RPB_INLINE bool screen_solid(const walker *w, const rpb_record *record)
 {
     rpb_axes axes = rpb_axes_of(&record->transform);
     return may_touch_solid(rough_ray_at_solid(record, &axes, w->origin, w->direction), w->min,
                            w->max);
 }
 
-RPB_LONG_INLINE void screen_leaf(walker *w, const rpb_leaf *leaf, bool any)
+RPB_INLINE void screen_leaf(walker *w, const rpb_leaf *leaf, bool any)
 {
     leaf_verdict verdict = judge_leaf(leaf, &w->leaves, w->min, w->max);
     w->candidates = (uint8_t)verdict.possible;
