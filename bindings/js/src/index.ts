@@ -1,7 +1,5 @@
 // rayprobe: what a ray hits. The C library as WebAssembly, with the same answers to the bit.
-import { getString } from './wasm/memory.js'
-import { wasm } from './wasm/module.js'
-
+// This file only exports, so that a bundler leaves out the module if nothing imported needs it.
 export { type AllHits, HitBatch, type PerRay, type RayBatch } from './batch.js'
 export { Camera, type LookAtDesc, type MatricesDesc, type Viewport } from './camera.js'
 export { Character, type CharacterSettings, type MoveOptions, type Touch } from './character.js'
@@ -34,7 +32,5 @@ export {
   type MoveBatch, type QuatLike, type QueryOptions, type Ray, type Transform, type Vec2,
   type Vec2Like, type Vec3, type Vec3Like
 } from './types.js'
+export { version } from './version.js'
 export { type Collider, type Posing, World } from './world.js'
-
-/** The C library's version, as "major.minor.patch". */
-export const version: string = getString(wasm.rpb_version())
