@@ -2,18 +2,24 @@
 // string needs no file access, no fetch and no setting in a bundler.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { buildWasm, inRepository } from './cmake.js'
+import { compress } from './compress.js'
 
 const folder = inRepository('bindings/js/dist/embedded')
 
-function writeModule(name, strings) {
-  const line = ([key, text]) => `export const ${key} = ${JSON.stringify(text)}\n`
-  writeFileSync(`${folder}/${name}.js`, Object.entries(strings).map(line).join(''))
+function writeModule(name, values) {
+  const line = ([key, value]) => `export const ${key} = ${JSON.stringify(value)}\n`
+  writeFileSync(`${folder}/${name}.js`, Object.entries(values).map(line).join(''))
 }
 
 const shader = (name) => readFileSync(inRepository(`shaders/${name}`), 'utf8')
 
 mkdirSync(folder, { recursive: true })
-writeModule('binary', { base64: readFileSync(buildWasm('module'), 'base64') })
+const module = readFileSync(buildWasm('module'))
+writeModule('binary', {
+  unpacker: readFileSync(buildWasm('unpack'), 'base64'),
+  packed: compress(module).toString('base64'),
+  size: module.length
+})
 writeModule('shaders', {
   queryGlsl: shader('query.glsl'),
   traceGlsl: shader('trace.glsl'),

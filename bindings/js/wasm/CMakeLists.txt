@@ -3,7 +3,16 @@ cmake_minimum_required(VERSION 3.21)
 project(rayprobe-wasm LANGUAGES C)
 
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+
+# The module is a download. -O3 adds 7 KB to it, and gains only in GJK; -Os slows sweeps by 5%.
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_subdirectory(${root} rayprobe EXCLUDE_FROM_ALL)
+set_property(SOURCE ${root}/src/core/shape/gjk.c ${root}/src/core/shape/simplex.c
+  TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -O3)
+
+# Linking at another level than 0, Clang runs any wasm-opt on the PATH, which fails on a stripped
+# module with SIMD.
+set(compact -O0 LINKER:--strip-all LINKER:--compress-relocations)
 
 # The module exports just the functions that the TypeScript declares.
 set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/../src/wasm/exports.ts)
@@ -18,9 +27,13 @@ add_executable(module glue.c)
 rayprobe_configure(module)
 target_link_libraries(module PRIVATE rayprobe)
 # Under 2 GiB, every address is a positive 32-bit integer in JavaScript.
-target_link_options(module PRIVATE -mexec-model=reactor ${exports} ${stack}
-  LINKER:--import-undefined LINKER:--max-memory=2147418112 LINKER:--strip-debug
+target_link_options(module PRIVATE -mexec-model=reactor ${exports} ${stack} ${compact}
+  LINKER:--import-undefined LINKER:--max-memory=2147418112
   LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free)
+
+add_executable(unpack unpack.c)
+rayprobe_configure(unpack)
+target_link_options(unpack PRIVATE -nostdlib LINKER:--no-entry LINKER:--export=unpack ${compact})
 
 # The native builds' checks of one answer, as WASI programs over the same library.
 include(${root}/tests/portable/sources.cmake)
@@ -30,6 +43,6 @@ target_include_directories(simd PRIVATE ${root}/src ${root}/tests)
 foreach(check hash simd)
   rayprobe_configure(${check})
   target_link_libraries(${check} PRIVATE rayprobe)
-  target_link_options(${check} PRIVATE ${stack})
+  target_link_options(${check} PRIVATE ${stack} ${compact})
 endforeach()
-set_target_properties(module hash simd PROPERTIES SUFFIX .wasm)
+set_target_properties(module unpack hash simd PROPERTIES SUFFIX .wasm)

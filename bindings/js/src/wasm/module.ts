@@ -1,6 +1,7 @@
 // Starts the WebAssembly module when the package is imported, so that users wait for nothing.
-import { base64 } from '../embedded/binary.js'
+import { packed, size } from '../embedded/binary.js'
 import type { Address, Exports } from './exports.js'
+import { unpack } from './unpack.js'
 
 /** The functions that wasm/glue.c imports. An id comes as a signed 64-bit integer. */
 export interface Callbacks {
@@ -19,15 +20,8 @@ export interface Callbacks {
 /** Each is set by the file that makes the C library call it. */
 export const callbacks: Partial<Callbacks> = {}
 
-function decode(text: string): Uint8Array<ArrayBuffer> {
-  const characters = atob(text)
-  const bytes = new Uint8Array(characters.length)
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i)
-  return bytes
-}
-
 function start(): Exports {
-  const module = new WebAssembly.Module(decode(base64))
+  const module = new WebAssembly.Module(unpack(packed, size))
   const env: WebAssembly.ModuleImports = {}
   const handlers = callbacks as Record<string, (...values: unknown[]) => unknown>
   for (const { name } of WebAssembly.Module.imports(module)) {
