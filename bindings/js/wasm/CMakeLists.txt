@@ -4,11 +4,16 @@ project(rayprobe-wasm LANGUAGES C)
 
 set(root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 
-# The module is a download. -O3 adds 7 KB to it, and gains only in GJK; -Os slows sweeps by 5%.
+# The module is a download, so it has -O3 only where that is faster: in sweeps, refits and ticks.
+# -Os would slow sweeps and walks by 5%.
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_subdirectory(${root} rayprobe EXCLUDE_FROM_ALL)
-set_property(SOURCE ${root}/src/core/shape/gjk.c ${root}/src/core/shape/simplex.c
-  TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -O3)
+get_target_property(hot rayprobe SOURCES)
+set(shapes "convex|depth|faces|gjk|impact|leaf|mesh_refit|mover|round_triangle|simplex")
+list(FILTER hot INCLUDE REGEX "^core/(base/|history/|query/|shape/(${shapes})\\.c)")
+list(FILTER hot EXCLUDE REGEX "/kernel_")
+list(TRANSFORM hot PREPEND ${root}/src/)
+set_property(SOURCE ${hot} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -O3)
 
 # Linking at another level than 0, Clang runs any wasm-opt on the PATH, which fails on a stripped
 # module with SIMD.

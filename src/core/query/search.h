@@ -93,7 +93,7 @@ RPB_INLINE void rpb_search_consider(rpb_search *search, const rpb_record *record
 }
 
 // Mirroring reverses the winding, and must not swap the sides.
-RPB_LONG_INLINE bool rpb_cross_facet(rpb_facet facet, const rpb_line *line, rpb_crossing *crossing)
+RPB_INLINE bool rpb_cross_facet(rpb_facet facet, const rpb_line *line, rpb_crossing *crossing)
 {
     if (!rpb_cross_triangle(facet.leaf, facet.lane, rpb_record_transform(facet.record), line,
                             crossing))
