@@ -87,7 +87,7 @@ function setSettings(at: Address, given: Partial<CharacterSettings<Id>>): void {
  * It is plain data, with nothing to dispose.
  */
 export class Character<I extends Id = number> {
-  readonly #words = new Uint32Array(C.character.sizeof / 4)
+  readonly #words = new Uint32Array(C.character.sizeof >> 2)
   readonly #floats = new Float32Array(this.#words.buffer)
   readonly #bytes = new Uint8Array(this.#words.buffer)
   #shape: Shape

@@ -1,11 +1,13 @@
 // The package as users get it: installed from its tarball, with nothing else around.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { version } from 'rayprobe'
+import ts from 'typescript'
 import { inRepository } from '../tools/cmake.js'
+import { jsBlocks, promisedOutput } from './support/examples.js'
 import { temporaryFolder } from './support/folder.js'
 
 const PACKAGE = inRepository('bindings/js')
@@ -22,10 +24,6 @@ world.add({ id: 1n, shape: Shape.sphere({ radius: 1 }) })
 world.address
 `
 
-function jsBlocks(page) {
-  return [...readFileSync(page, 'utf8').matchAll(/^```js\n(.*?)^```/gms)].map((match) => match[1])
-}
-
 test('the tarball installs with no network or compiler, and its examples run', (t) => {
   const cwd = temporaryFolder(t)
   function run(program, ...args) {
@@ -41,16 +39,31 @@ test('the tarball installs with no network or compiler, and its examples run', (
   assert.ok(existsSync(join(installed, 'LICENSE')))
   assert.equal(JSON.parse(readFileSync(join(installed, 'package.json'))).version, version)
 
-  // Each example says what it prints, in a comment after the call.
   const blocks = jsBlocks(join(installed, 'README.md'))
   for (const program of [blocks[0], blocks.join('')]) {
     writeFileSync(join(cwd, 'example.js'), program)
-    const expected = [...program.matchAll(/console\.log\(.*\) \/\/ (.*\n)/g)].map((line) => line[1])
-    assert.ok(expected.length > 0)
-    assert.equal(run(process.execPath, 'example.js'), expected.join(''))
+    assert.equal(run(process.execPath, 'example.js'), promisedOutput(program))
   }
 
   writeFileSync(join(cwd, 'typed.ts'), TYPED_USE)
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022']
   run(process.execPath, join(PACKAGE, 'node_modules/typescript/bin/tsc'), ...flags, 'typed.ts')
+})
+
+// Vite 5 to 7 find imports with a lexer that, in a `for` header, takes a name's last letters "of"
+// for the keyword, and so a slash after them for the start of a regular expression. A minifier may
+// move any expression into such a header.
+test('no name that ends in "of" is divided', () => {
+  const dist = join(PACKAGE, 'dist')
+  const found = []
+  for (const name of readdirSync(dist, { recursive: true }).filter((name) => /\.js$/.test(name))) {
+    const text = readFileSync(join(dist, name), 'utf8')
+    const visit = (node) => {
+      const isDivision = ts.isBinaryExpression(node) && node.operatorToken.getText()[0] === '/'
+      if (isDivision && node.left.getText().endsWith('of')) found.push(`${name}: ${node.getText()}`)
+      ts.forEachChild(node, visit)
+    }
+    visit(ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true))
+  }
+  assert.deepEqual(found, [])
 })

@@ -111,7 +111,7 @@ export class RaySource<I extends Id> {
     const { floats } = heap()
     const step = values.length === 3 ? 0 : 3
     let to = at >> 2
-    for (let i = 0, from = first * step; i < count; i++, from += step, to += C.ray.sizeof / 4) {
+    for (let i = 0, from = first * step; i < count; i++, from += step, to += C.ray.sizeof >> 2) {
       floats[to] = values[from] as number
       floats[to + 1] = values[from + 1] as number
       floats[to + 2] = values[from + 2] as number
