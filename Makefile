@@ -10,6 +10,7 @@
 #
 #   make playground      serves a page to try it on, at localhost
 #   make test-playground drives that page in headless Chromium
+#   make test-bundlers   loads the npm package's tarball through Vite, webpack and esbuild
 #   make test-install    builds an outside project against the library, in every way offered
 #
 # On x86-64 Linux, these check that other builds give the same answers:
@@ -28,7 +29,8 @@ configure = cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
 .PHONY: all demo test bench fuzz lint format clean
-.PHONY: install deb playground test-install test-playground test-portable test-windows
+.PHONY: install deb playground
+.PHONY: test-bundlers test-install test-playground test-portable test-windows
 .NOTPARALLEL:
 
 all:
@@ -74,6 +76,11 @@ test-playground:
 	@$(need) node wasm shaders
 	@scripts/npm-run build
 	scripts/npm-run test playground || test $$? = 77
+
+test-bundlers:
+	@$(need) node wasm shaders
+	@scripts/npm-run build
+	scripts/npm-run test tests/bundlers
 
 test-portable:
 	@$(need) build cross

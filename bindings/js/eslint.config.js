@@ -9,7 +9,7 @@ export default [
   ...typescript.configs.strict,
   { rules: { eqeqeq: 'error', 'max-len': ['error', 100], 'prefer-const': 'error' } },
   {
-    files: ['bindings/js/**', 'scripts/**', 'tests/gpu/{chromium,webgpu}.js'],
+    files: ['bindings/js/**', 'scripts/**', 'tests/bundlers/**', 'tests/gpu/{chromium,webgpu}.js'],
     languageOptions: { globals: globals.node }
   },
   { files: ['tests/gpu/page.js'], languageOptions: { globals: globals.browser } },
