@@ -45,14 +45,6 @@ bool rpb_poses_equal(const rpb_pose *a, const rpb_pose *b)
                       memcmp(a->links, b->links, arrays_size(a->count)) == 0);
 }
 
-bool rpb_limbs_differ(const rpb_pose *a, const rpb_pose *b, uint32_t joint)
-{
-    for (; a && a->count == b->count && joint != RPB_ROOT; joint = b->parents[joint])
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only the same bits are no change.
-        if (memcmp(&a->links[joint], &b->links[joint], sizeof *a->links) != 0) return true;
-    return false;
-}
-
 bool rpb_pose_place(rpb_pose *pose)
 {
     rpb_f4 zero = rpb_f4_splat(0), poison = zero; // NaN unless all is finite.

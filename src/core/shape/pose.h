@@ -38,10 +38,6 @@ rpb_pose *rpb_pose_allocate(const rpb_allocator *allocator, uint32_t count);
 // Whether two poses have the same bits. NULL is equal only to itself.
 bool rpb_poses_equal(const rpb_pose *a, const rpb_pose *b);
 
-// Whether a joint of `b`, or any above it, lies otherwise under its parent in `a`, which may be
-// NULL.
-bool rpb_limbs_differ(const rpb_pose *a, const rpb_pose *b, uint32_t joint);
-
 static inline rpb_rows rpb_rows_of(const rpb_transform *t)
 {
     return (rpb_rows){{{t->x.x, t->y.x, t->z.x, t->position.x},

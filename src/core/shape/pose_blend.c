@@ -5,7 +5,7 @@
 
 bool rpb_poses_blend(const rpb_pose *from, const rpb_pose *to)
 {
-    return from && to && from != to && from->count == to->count &&
+    return from && to && !rpb_poses_equal(from, to) && from->count == to->count &&
            memcmp(from->parents, to->parents, from->count * sizeof *from->parents) == 0;
 }
 

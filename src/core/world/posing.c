@@ -13,8 +13,8 @@ typedef struct posing {
     rpb_world *world;
     rpb_move place; // Of the figure.
     const rpb_pose *pose;
-    const rpb_pose *old_pose; // Of its first skin, until that is swapped;
-    uint64_t jumped_in;       // and when that jumped. Parts that have not since then do so now.
+    bool is_new;        // Whether its first skin has another pose.
+    uint64_t jumped_in; // Of that skin. Parts that have not jumped since then do so now.
     rpb_move *moves;
     swap *swaps;
     size_t move_count, swap_count;
@@ -25,8 +25,7 @@ typedef struct posing {
 static rpb_status mark_if_planted(const posing *p, const rpb_record *record, const rpb_move *move)
 {
     rpb_store *store = &p->world->store;
-    if (!store->is_shared || !rpb_same_transform(record, &move->transform) ||
-        !rpb_limbs_differ(p->old_pose, p->pose, rpb_attachment_of(record->shape)->joint))
+    if (!store->is_shared || !p->is_new || !rpb_same_transform(record, &move->transform))
         return RPB_OK;
     rpb_ref ref = rpb_id_map_find(&p->world->ids, rpb_record_key(record));
     if (!rpb_tree_make_writable(store, ref)) return RPB_ERROR_OUT_OF_MEMORY;
@@ -105,7 +104,7 @@ rpb_status rpb_world_pose(rpb_world *world, uint64_t id, const rpb_pose *pose,
     posing p = {world,
                 {id, 0, flags, transform ? *transform : first->transform},
                 pose,
-                rpb_skin_of(first->shape)->pose,
+                !rpb_poses_equal(rpb_skin_of(first->shape)->pose, pose),
                 first->jumped_in,
                 .moves = rpb_allocate(&allocator, count, sizeof(rpb_move)),
                 .swaps = rpb_allocate(&allocator, count, sizeof(swap))};
