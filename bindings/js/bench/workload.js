@@ -1,5 +1,6 @@
 // The benchmark's mesh and rays.
-import { BufferGeometry, Float32BufferAttribute, Triangle, Vector3 } from 'three'
+import { BoxGeometry, BufferGeometry, Float32BufferAttribute, PlaneGeometry, Triangle, Vector3 } from 'three'
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { seeded } from '../test/support/random.js'
 
 /** One indexed geometry of all of an OBJ file's faces. three's own loader would drop the index. */
@@ -66,4 +67,14 @@ export function standingSweeps(geometry, count, { height, isFree }, { length, ri
     rays.push({ origin, direction, maxDistance: length })
   }
   return rays
+}
+
+/** A floor with steps and crates on it, for walks when there is no level. */
+export function makeYard() {
+  const random = seeded(3)
+  const crates = Array.from({ length: 400 }, () => {
+    const { x, z } = random.vector(-45, 45)
+    return new BoxGeometry(3, random.pick([0.4, 3]), 3).rotateY(x).translate(x, 0, z)
+  })
+  return mergeGeometries([new PlaneGeometry(100, 100, 50, 50).rotateX(-Math.PI / 2), ...crates])
 }

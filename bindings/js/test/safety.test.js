@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { Grab, memoryInUse, RayprobeError, Shape, World } from 'rayprobe'
+import { heap } from '../dist/wasm/memory.js'
 import { listCalls, makeObjects, perform } from './support/calls.js'
 import { ALONG_Z, assertRefused, owned, threeBalls } from './support/checks.js'
 
@@ -143,4 +144,16 @@ test('what is forgotten is freed when it is collected', async () => {
     await setTimeout(1)
   }
   assert.equal(memoryInUse(), 0)
+})
+
+// Each growth can cost a full garbage collection.
+test('memory grows in a few large steps, however small the shapes', () => {
+  const sizes = new Set()
+  const vertices = Float32Array.from({ length: 900 }, (_, i) => Math.sin(i))
+  const shapes = Array.from({ length: 5000 }, () => {
+    sizes.add(heap().bytes.length)
+    return Shape.mesh({ vertices })
+  })
+  for (const shape of shapes) shape.dispose()
+  assert.ok(sizes.size <= 12, `it grew ${sizes.size} times`)
 })

@@ -34,7 +34,7 @@ target_link_libraries(module PRIVATE rayprobe)
 # Under 2 GiB, every address is a positive 32-bit integer in JavaScript.
 target_link_options(module PRIVATE -mexec-model=reactor ${exports} ${stack} ${compact}
   LINKER:--import-undefined LINKER:--max-memory=2147418112
-  LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free)
+  LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free LINKER:--wrap=sbrk)
 
 add_executable(unpack unpack.c)
 rayprobe_configure(unpack)

@@ -16,25 +16,33 @@ import { isStock } from './tree-node.js'
 
 const FEWEST_CORNERS = 3 * 64 // three.js is as quick with fewer.
 const ORIGIN = new Vector3()
-const centre = new Vector3()
 
-/** The sphere that three.js culls by. */
+/** The sphere that three.js culls by. Skins and instanced meshes have their own. */
 function sphereOf(mesh: Mesh): Sphere {
-  const owner = 'boundingSphere' in mesh ? (mesh as SkinnedMesh) : mesh.geometry
-  if (owner.boundingSphere === null) owner.computeBoundingSphere()
-  return owner.boundingSphere as Sphere
+  const owner = (mesh as SkinnedMesh).boundingSphere === undefined ? mesh.geometry : mesh
+  const bounded = owner as SkinnedMesh
+  if (bounded.boundingSphere === null) bounded.computeBoundingSphere()
+  return bounded.boundingSphere as Sphere
 }
 
-function passesBy(mesh: Mesh, ray: Ray): boolean {
+// This is all that most meshes cost, so it is written out.
+function passesBy(mesh: Mesh, { origin, direction }: Ray): boolean {
   const { center, radius } = sphereOf(mesh)
   const m = mesh.matrixWorld.elements
-  const squaredScale = Math.max(
-    m[0] * m[0] + m[1] * m[1] + m[2] * m[2],
-    m[4] * m[4] + m[5] * m[5] + m[6] * m[6],
-    m[8] * m[8] + m[9] * m[9] + m[10] * m[10]
+  const x = m[0] * center.x + m[4] * center.y + m[8] * center.z + m[12] - origin.x
+  const y = m[1] * center.x + m[5] * center.y + m[9] * center.z + m[13] - origin.y
+  const z = m[2] * center.x + m[6] * center.y + m[10] * center.z + m[14] - origin.z
+  const along = x * direction.x + y * direction.y + z * direction.z
+  const t = along > 0 ? along / direction.lengthSq() : 0
+  const dx = x - t * direction.x
+  const dy = y - t * direction.y
+  const dz = z - t * direction.z
+  const limit = (dx * dx + dy * dy + dz * dz) / (radius * radius)
+  return (
+    m[0] * m[0] + m[1] * m[1] + m[2] * m[2] < limit &&
+    m[4] * m[4] + m[5] * m[5] + m[6] * m[6] < limit &&
+    m[8] * m[8] + m[9] * m[9] + m[10] * m[10] < limit
   )
-  centre.copy(center).applyMatrix4(mesh.matrixWorld)
-  return ray.distanceSqToPoint(centre) > radius * radius * squaredScale
 }
 
 function isSmall({ geometry: { index, attributes } }: Mesh): boolean {
