@@ -15,9 +15,10 @@ const path = process.argv[2] && resolve(process.env.INIT_CWD ?? '.', process.arg
 const geometry = path
   ? parseObj(readFileSync(path, 'utf8'))
   : new TorusKnotGeometry(1, 0.4, 1000, 50)
+const level = path ? geometry : makeYard()
 
 console.log(`${geometry.index.count / 3} triangles, Node ${process.version}`)
 console.table(raceRays(geometry))
-console.table(await raceSweeps(geometry))
-console.table(await raceWalks(path ? geometry : makeYard()))
+console.table(await raceSweeps(level))
+console.table(await raceWalks(level))
 console.table(raceFrames())

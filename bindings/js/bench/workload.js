@@ -1,5 +1,7 @@
 // The benchmark's mesh and rays.
-import { BoxGeometry, BufferGeometry, Float32BufferAttribute, PlaneGeometry, Triangle, Vector3 } from 'three'
+import {
+  BoxGeometry, BufferGeometry, Float32BufferAttribute, PlaneGeometry, Triangle, Vector3
+} from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { seeded } from '../test/support/random.js'
 
@@ -69,7 +71,7 @@ export function standingSweeps(geometry, count, { height, isFree }, { length, ri
   return rays
 }
 
-/** A floor with steps and crates on it, for walks when there is no level. */
+/** A floor with steps and crates on it, for sweeps and walks when there is no level. */
 export function makeYard() {
   const random = seeded(3)
   const crates = Array.from({ length: 400 }, () => {

@@ -42,7 +42,13 @@ test('random scenes give what Raycaster gives, through random edits', () => {
 })
 
 test('so they do when the origin of the world is far away', () => {
-  playScenes((root, random) => new ThreeWorld(root, { origin: random.vector(-6e6, 6e6) }))
+  for (const isPinned of [false, true]) {
+    playScenes((root, random) => {
+      const scene = new ThreeWorld(root, { origin: random.vector(-6e6, 6e6) })
+      if (isPinned) assert.ok(scene.world)
+      return scene
+    })
+  }
 })
 
 test('so they do when objects are static, and are updated one by one', () => {

@@ -1,7 +1,7 @@
 // The adapter beside Raycaster, where a scene has more than plain meshes near the origin.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { Shape } from 'rayprobe'
+import { Shape, World } from 'rayprobe'
 import { accelerateRaycaster, ThreeWorld } from 'rayprobe/three'
 import * as THREE from 'three'
 import { MeshBVH } from 'three-mesh-bvh'
@@ -194,19 +194,36 @@ function intersectUnculled(raycaster, root) {
 
 test('objects at globe coordinates are hit as Raycaster hits them', (t) => {
   const { root, places } = globe()
-  const scene = owned(t, new ThreeWorld(root))
-  checkGlobe(root, places, (raycaster) => {
-    const hits = scene.intersect(raycaster)
-    assert.equal(scene.intersectFirst(raycaster)?.distance, hits[0]?.distance)
-    compareBatch(scene, [raycaster])
-    return hits
-  })
+  const [floating, pinned] = [0, 1].map(() => owned(t, new ThreeWorld(root)))
+  assert.equal(pinned.world.size, 7)
+  for (const scene of [floating, pinned]) {
+    checkGlobe(root, places, (raycaster) => {
+      const hits = scene.intersect(raycaster)
+      assert.equal(scene.intersectFirst(raycaster)?.distance, hits[0]?.distance)
+      compareBatch(scene, [raycaster])
+      return hits
+    })
+  }
   checkGlobe(root, places, (raycaster) => {
     const undo = accelerateRaycaster()
     const hits = intersectUnculled(raycaster, root)
     undo()
     return hits
   })
+})
+
+test('the origin follows the rays, until the world is asked for', (t) => {
+  const { root, places: [place, other] } = globe()
+  const scene = owned(t, new ThreeWorld(root))
+  const aimAt = ({ x, y, z }) => rayFrom([x - 1, y, z + 0.01], [1, 0, 0])
+  const sweeps = t.mock.method(World.prototype, 'sweepAll')
+  const origins = [...aimAt(place).ray.origin]
+  const batch = scene.intersectBatch({ origins, directions: [1, 0, 0] })
+  assert.ok(Math.abs(scene.intersectFirst(aimAt(other)).distance - 0.95) < 1e-6)
+  assert.equal(sweeps.mock.callCount(), 0)
+  assert.ok(batch.get(0).point.distanceTo(aimAt(place).ray.at(0.95, new Vector3())) < 1e-6)
+  const { matrix } = scene.world.get(scene.getId(root.children[0].children[0]))
+  assert.deepEqual([...matrix.subarray(12, 15)], [...place].map(Math.fround))
 })
 
 test('about an origin, the world itself is as exact out there', (t) => {

@@ -1,6 +1,6 @@
 // Many rays at once. The world casts them as one batch, and the few whose nearest hit may not be
 // Raycaster's first are then taken singly.
-import { type Intersection, Layers, type Object3D, Ray, type Raycaster } from 'three'
+import { type Intersection, Layers, type Object3D, Ray, type Raycaster, Vector3 } from 'three'
 import { type HitBatch, HitFlag, type RayBatch } from '../index.js'
 import { numbers, options, refuse } from '../wasm/values.js'
 import type { Colliders } from './colliders.js'
@@ -73,6 +73,7 @@ function valueFor(index: number, given: number | ArrayLike<number>): number {
 }
 
 export class BatchQuery {
+  readonly length: number
   readonly #tree: Tree
   readonly #colliders: Colliders
   readonly #scope: Scope
@@ -82,10 +83,12 @@ export class BatchQuery {
   readonly #ray = emptyRay()
   /** As the world takes them. One that it is not to cast has no layers. */
   readonly #rounded: Record<Exclude<keyof Rays, 'mask'>, Float32Array> & { mask: Uint32Array }
+  /** That of the world when it ran. */
+  readonly #origin = new Vector3()
   readonly #singles = new Map<number, Intersection>()
 
   constructor(tree: Tree, colliders: Colliders, scope: Scope, rays: Rays, raycaster: Raycaster) {
-    const count = countRays(rays)
+    const count = (this.length = countRays(rays))
     const { near, far, layers } = raycaster
     const { origins, directions, minDistance = near, maxDistance = far, mask = layers.mask } = rays
     this.#tree = tree
@@ -106,6 +109,7 @@ export class BatchQuery {
   run(): IntersectionBatch {
     const { world, drawingBacks, far } = this.#colliders
     const { mask } = this.#rounded
+    this.#origin.copy(this.#colliders.origin)
     for (let i = 0; i < mask.length; i++) this.#round(i)
     const hits = world.castBatch(this.#rounded, { cullBackFaces: drawingBacks.size === 0 })
     const ties = this.#findTies(hits)
@@ -163,7 +167,8 @@ export class BatchQuery {
   #takeHit(hits: HitBatch, i: number, result: IntersectionBatch): boolean {
     const flags = hits.flags[i] as number
     if (flags & HitFlag.miss) return true
-    const { mesh, source, origin } = this.#colliders.byId.get(hits.ids[i] as number) as TrackedMesh
+    const origin = this.#origin
+    const { mesh, source } = this.#colliders.byId.get(hits.ids[i] as number) as TrackedMesh
     const part = hits.parts[i] as number
     const corner = source.surfaceOf(part)?.faces?.findCorner(hits.triangles[i] as number) as number
     const isBackFace = (flags & HitFlag.backFace) !== 0
@@ -199,6 +204,8 @@ export class BatchQuery {
     if (single || !hit) return single ?? null
     const contact = contactsOf(hit, this.#colliders.byId.get(hit.id)).find(isOnDrawnSide)
     const direction = this.#ray.direction.fromArray(this.#rounded.directions, 3 * index)
-    return contact ? makeIntersection(contact, direction) : null
+    if (!contact) return null
+    const point = this.#origin.clone().add(hit.position)
+    return Object.assign(makeIntersection(contact, direction), { point })
   }
 }

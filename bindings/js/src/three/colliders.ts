@@ -94,6 +94,19 @@ export class Colliders {
     this.#isLoaded ||= this.byId.size > 0
   }
 
+  moveOrigin(to: Vector3): void {
+    this.begin()
+    const offset = this.origin.clone().sub(to)
+    this.origin.copy(to)
+    this.far.clear()
+    for (const tracked of this.byId.values()) {
+      tracked.shift(offset, this.#edits)
+      this.#noteReach(tracked)
+      this.#newcomers.add(tracked)
+    }
+    this.commit()
+  }
+
   /** Lets the meshes share one tree. The first ones do from the start, as one batch. */
   merge(): void {
     this.world.optimize()

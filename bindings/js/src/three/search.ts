@@ -23,18 +23,15 @@ export function mayBeFar({ far }: Colliders, ray: UnitRay, distance: number): bo
 
 function isFar(colliders: Colliders, ray: UnitRay): boolean {
   if (!mayBeFar(colliders, ray, ray.maxDistance)) return false
-  const { world, byId, far, farReach } = colliders
   return (
     reachOf(ray.origin) > FAR ||
-    findCandidates(world, ray, FAR / 2, farReach).some(({ id }) =>
-      far.has(byId.get(id) as TrackedMesh)
-    )
+    findCandidates(colliders, ray, FAR / 2).some(({ tracked }) => colliders.far.has(tracked))
   )
 }
 
-function findFarHits({ world, byId, farReach, bench }: Colliders, ray: UnitRay): Hit[] {
-  return findCandidates(world, ray, 0, Math.max(farReach, FAR))
-    .flatMap(({ id, part }) => bench.findHits(byId.get(id) as TrackedMesh, part, ray))
+function findFarHits(colliders: Colliders, ray: UnitRay): Hit[] {
+  return findCandidates(colliders, ray, 0)
+    .flatMap(({ tracked, part }) => colliders.bench.findHits(tracked, part, ray))
     .sort((a, b) => a.distance - b.distance || a.id - b.id || a.part - b.part)
 }
 

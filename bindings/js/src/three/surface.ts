@@ -1,4 +1,5 @@
 // Some triangles of a geometry as a Shape, at rest or in one mesh's pose.
+import { Sphere, Vector3 } from 'three'
 import type { Pose, Shape } from '../index.js'
 import type { Faces, VertexReader } from './faces.js'
 import type { Attribute } from './stamp.js'
@@ -14,6 +15,7 @@ export class Surface {
   users = 0
   /** Takes it out of its cache. */
   forget: (() => void) | undefined
+  #sphere: Sphere | undefined
 
   constructor(make: () => { faces: Faces; shape: Shape } | undefined) {
     try {
@@ -24,6 +26,14 @@ export class Surface {
     } catch (error) {
       this.error = error
     }
+  }
+
+  /** One that holds its shape. */
+  get sphere(): Sphere {
+    if (this.#sphere || !this.shape) return this.#sphere ?? new Sphere()
+    const { min, max } = this.shape.info.bounds
+    const centre = new Vector3().addVectors(min, max).divideScalar(2)
+    return (this.#sphere = new Sphere(centre, centre.distanceTo(max)))
   }
 
   /** The same triangles, with their vertices elsewhere. */

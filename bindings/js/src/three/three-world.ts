@@ -6,14 +6,15 @@ import {
 } from 'three'
 import {
   History, type HistoryOptions, type Hit, type KeyLike, RayprobeError, type ReadonlyWorld,
-  type TriangleList, type Vec3, type Vec3Like
+  type TriangleList, type Vec3, type Vec3Like, type World
 } from '../index.js'
 import { object as checkObject, options as checkOptions, refuse } from '../wasm/values.js'
 import { BatchQuery, type IntersectionBatch, type Rays } from './batch.js'
 import { Colliders } from './colliders.js'
+import { FloatingOrigin } from './floating-origin.js'
 import { contactsOf, isOnDrawnSide, makeIntersection } from './intersection.js'
 import { Query } from './query.js'
-import { checkRaycaster, emptyRay, readRay, type UnitRay } from './rays.js'
+import { checkRaycaster, emptyRay, readRay } from './rays.js'
 import { type IntersectOptions, Scope } from './scope.js'
 import { SurfaceCache } from './surface-cache.js'
 import { Tree } from './tree.js'
@@ -43,6 +44,8 @@ export interface MeshFaces {
   faceIndices: number[]
 }
 
+type Answer = Intersection[] | Intersection | null
+
 function checkObject3D(object: Object3D, name: string): void {
   if (!object?.isObject3D) refuse(name, 'a three.js Object3D', object)
 }
@@ -59,6 +62,7 @@ function readOrigin(given: Vec3Like = [0, 0, 0]): Vector3 {
 export class ThreeWorld {
   readonly #colliders: Colliders
   readonly #tree: Tree
+  readonly #origin: FloatingOrigin
 
   /** Takes in `root` and all that is under it, with a first update. */
   constructor(root: Object3D, options: ThreeWorldOptions = {}) {
@@ -66,6 +70,7 @@ export class ThreeWorld {
     const { filter, origin } = checkOptions(options, ['filter', 'origin'])
     if (filter !== undefined && typeof filter !== 'function') refuse('filter', 'a function', filter)
     this.#colliders = new Colliders(readOrigin(origin), new SurfaceCache())
+    this.#origin = new FloatingOrigin(this.#colliders)
     this.#tree = new Tree(root, this.#colliders, filter as (object: Object3D) => boolean)
     try {
       this.update()
@@ -80,12 +85,12 @@ export class ThreeWorld {
    * layers are the meshes' own, and it knows nothing of materials: both sides are hit.
    */
   get world(): ReadonlyWorld {
-    return this.#alive.world
+    return this.#pinnedWorld
   }
 
   /** What the places in `world` are measured from. */
   get origin(): Vector3 {
-    return this.#alive.origin.clone()
+    return this.#origin.home.clone()
   }
 
   /** The meshes that the last update left out, wholly or some instances, and why. */
@@ -131,8 +136,7 @@ export class ThreeWorld {
     raycaster: Raycaster,
     options?: IntersectOptions
   ): Intersection<T>[] {
-    const [query, ray] = this.#start(raycaster, options)
-    return query && ray ? (query.all(this.#colliders, ray) as Intersection<T>[]) : []
+    return (this.#ask(raycaster, options, 'all') ?? []) as Intersection<T>[]
   }
 
   /** What `raycaster.intersectObjects(objects, recursive)` gives, with none twice. */
@@ -150,8 +154,7 @@ export class ThreeWorld {
     raycaster: Raycaster,
     options?: IntersectOptions
   ): Intersection<T> | null {
-    const [query, ray] = this.#start(raycaster, options)
-    return query && ray ? (query.first(this.#colliders, ray) as Intersection<T> | null) : null
+    return this.#ask(raycaster, options, 'first') as Intersection<T> | null
   }
 
   /** `intersectFirst` for each ray, several times as fast. */
@@ -164,9 +167,10 @@ export class ThreeWorld {
       checkOptions(options, ['raycaster', 'objects', 'recursive', 'filter'])
     checkRaycaster(raycaster)
     const scope = new Scope(this.#tree, others)
-    const result = new BatchQuery(this.#tree, colliders, scope, rays, raycaster).run()
-    colliders.countRays(result.length)
-    return result as IntersectionBatch<T>
+    const query = new BatchQuery(this.#tree, colliders, scope, rays, raycaster)
+    const start = new Vector3().fromArray(rays.origins)
+    colliders.countRays(query.length)
+    return this.#origin.follow(start, query.length, () => query.run() as IntersectionBatch<T>)
   }
 
   /** A mesh's id in `world`, which it keeps while it stays. No id is used twice. */
@@ -211,7 +215,7 @@ export class ThreeWorld {
 
   /** An empty history of `world`, for the caller to record after updates, and to dispose. */
   createHistory(options?: HistoryOptions): History {
-    return new History(this.#alive.world, options)
+    return new History(this.#pinnedWorld, options)
   }
 
   /** Gives back its memory and leaves the tree alone. Any later use throws, but for this. */
@@ -228,12 +232,20 @@ export class ThreeWorld {
     return this.#colliders
   }
 
-  #start(raycaster: Raycaster, options?: IntersectOptions): [Query, UnitRay] | [] {
+  get #pinnedWorld(): World {
+    const { world } = this.#alive
+    this.#origin.pin()
+    return world
+  }
+
+  #ask(raycaster: Raycaster, options: IntersectOptions | undefined, what: 'all' | 'first'): Answer {
     const colliders = this.#alive
     checkRaycaster(raycaster)
     const scope = new Scope(this.#tree, options)
-    const ray = readRay(raycaster, colliders.origin, emptyRay())
     colliders.countRays(1)
-    return ray ? [new Query(this.#tree, scope, raycaster), ray] : []
+    return this.#origin.follow(raycaster.ray.origin, 1, () => {
+      const ray = readRay(raycaster, colliders.origin, emptyRay())
+      return ray && new Query(this.#tree, scope, raycaster)[what](colliders, ray)
+    })
   }
 }

@@ -1,8 +1,9 @@
 // What the world holds of one mesh, and the edits that bring it up to date.
-import { Matrix3, Matrix4, type Mesh, type Vector3 } from 'three'
+import { Matrix3, Matrix4, type Mesh, Vector3 } from 'three'
 import { RayprobeError } from '../index.js'
 import type { Edits } from './edits.js'
 import { MATRIX_SIZE, writeAffine } from './matrices.js'
+import { reachOf } from './rays.js'
 import { type Source, sourceOf } from './sources.js'
 import { Stamp } from './stamp.js'
 import { Lease, type SurfaceCache } from './surface-cache.js'
@@ -13,6 +14,7 @@ const NOT_AFFINE = new RayprobeError('argument', 'the last row of its matrix is 
 const AFFINE_TOLERANCE = 1e-5
 
 const place = new Matrix4()
+const position = new Vector3()
 const linear = new Matrix3()
 const rounded = new Float32Array(MATRIX_SIZE)
 
@@ -85,6 +87,25 @@ export class TrackedMesh {
   move(edits: Edits): void {
     this.#stamp.reset()
     this.#placeAll(this.#layers, edits)
+  }
+
+  /** Moves each part from where it was last placed, as when the origin moves the other way. */
+  shift(offset: Vector3, edits: Edits): void {
+    this.reach = 0
+    this.#surfaces.forEach((surface, part) => {
+      if (!surface) return
+      const own = this.places.subarray(MATRIX_SIZE * part, MATRIX_SIZE * (part + 1))
+      position.fromArray(own, 9).add(offset).toArray(own, 9)
+      this.reach = Math.max(this.reach, reachOf(position))
+      rounded.set(own)
+      edits.move(this.id, part, rounded)
+    })
+  }
+
+  hasPartNear(point: Vector3, distance: number): boolean {
+    const isNear = (part: number): boolean =>
+      position.fromArray(this.places, MATRIX_SIZE * part + 9).distanceTo(point) < distance
+    return this.#surfaces.some((surface, part) => surface && isNear(part))
   }
 
   /** Takes out every part, and lets go of its surfaces. An update puts it back. */
