@@ -109,14 +109,20 @@ function withObjectTree(scene) {
   return [update, (raycaster) => tree.raycast(raycaster)[0]]
 }
 
-/** The drop-in is in place only while this side runs. */
-function droppedIn(work) {
-  return () => {
-    const undo = accelerateRaycaster()
-    const distances = work()
-    undo()
-    return distances
-  }
+/** The two sides take turns to have their `raycast` in place. */
+function raceDropIn(make, { prototype }) {
+  const original = prototype.raycast
+  const undo = accelerateRaycaster()
+  const [own, peer] = [prototype.raycast, original].map((raycast) => {
+    const work = play(make, 1, plain)
+    return () => {
+      prototype.raycast = raycast
+      return work()
+    }
+  })
+  const row = race(own, { Raycaster: peer }, tolerance)
+  undo()
+  return row
 }
 
 export function raceFrames() {
@@ -125,15 +131,13 @@ export function raceFrames() {
     return race(play(make, rayCount, own), Object.fromEntries(sides), tolerance)
   }
   const [still, moving] = [() => makeField(0, 10), () => makeField(0.1, 10)]
-  const dropIn = (make) =>
-    race(droppedIn(play(make, 1, plain)), { Raycaster: play(make, 1, plain) }, tolerance)
   return {
     'still, 1 ray': row(still, 1, ours, { Raycaster: plain }),
     'still, unshared': row(() => makeField(0, MESHES), 1, ours, { Raycaster: plain }),
     'static, 1 ray': row(still, 1, (scene) => ours(scene, true), { Raycaster: plainAndStill }),
     'moving, 100 rays': row(moving, 100, ours, { ObjectBVH: withObjectTree }),
     'skinned, 1 ray': row(makeCrowd, 1, ours, { Raycaster: plain }),
-    'still, drop-in': dropIn(still),
-    'skinned, drop-in': dropIn(makeCrowd)
+    'still, drop-in': raceDropIn(still, THREE.Mesh),
+    'skinned, drop-in': raceDropIn(makeCrowd, THREE.SkinnedMesh)
   }
 }

@@ -54,20 +54,22 @@ export class TreeNode {
     this.isDrawn = 'geometry' in object
   }
 
-  /** Whether all but its matrix is surely as `takeIn` found it. */
-  looksSame(round: number): boolean {
+  /** Whether it is surely as `takeIn` found it, but for its matrix and what is in its geometry. */
+  looksSame(): boolean {
     const mesh = this.object as Mesh
     if (mesh.raycast !== this.#raycast || this.isWanted !== this.#wasWanted) return false
-    const watch = this.#watch
-    if (!watch) return this.#isKnown
+    if (!this.#watch) return this.#isKnown
     return (
       mesh.geometry === this.#geometry &&
       mesh.material === this.#material &&
       mesh.material.side === this.#side &&
       mesh.layers.mask === this.#layers &&
-      mesh.morphTargetInfluences === undefined &&
-      watch.refresh(round) === this.#revision
+      mesh.morphTargetInfluences === undefined
     )
+  }
+
+  isEdited(round: number): boolean {
+    return this.#watch !== undefined && this.#watch.refresh(round) !== this.#revision
   }
 
   takeIn(colliders: Colliders): void {

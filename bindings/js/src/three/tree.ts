@@ -18,6 +18,8 @@ export class Tree {
   #changed: TreeNode[] = []
   #moved: TreeNode[] = []
   #settling: TreeNode[] = []
+  readonly #still: TreeNode[] = []
+  #stillCount = 0
   #isInIdOrder: boolean | undefined
 
   constructor(root: Object3D, colliders: Colliders, filter?: (object: Object3D) => boolean) {
@@ -52,11 +54,13 @@ export class Tree {
     this.#changed = []
     this.#moved = []
     this.#settling = []
+    this.#stillCount = 0
     const top = object ? this.#locate(object) : this.root
     if (top && updatesMatrices) top.object.parent?.updateWorldMatrix(true, false)
     if (top && (object || !top.isSettled || this.#rootHasMoved(updatesMatrices))) {
       if (updatesMatrices) this.#updateMatrices(top.object, top)
       this.#visit(top)
+      this.#findEdited()
       const holdsStatic = top.isStatic || top.holdsStatic
       for (let above = top.parent; above; above = above.parent) above.holdsStatic ||= holdsStatic
     }
@@ -138,8 +142,13 @@ export class Tree {
     const { object } = node
     const hasMoved = !this.#matrices.equals(node.slot, object.matrixWorld)
     if (this.#filter && node.isDrawn) node.isWanted = Boolean(this.#filter(object))
-    if (!node.looksSame(this.#colliders.cache.round)) this.#changed.push(node)
-    else if (hasMoved) this.#moved.push(node)
+    if (!node.looksSame() || (hasMoved && node.isEdited(this.#colliders.cache.round))) {
+      this.#changed.push(node)
+    } else if (hasMoved) {
+      this.#moved.push(node)
+    } else {
+      this.#still[this.#stillCount++] = node
+    }
     if (node.isStatic) this.#settling.push(node)
     if (object.children.length > 0 || node.children.length > 0) this.#visitChildren(node, hasMoved)
   }
@@ -160,6 +169,15 @@ export class Tree {
     node.holdsStatic = holdsStatic
   }
 
+  // In a short loop of their own, the cache misses of many geometries overlap.
+  #findEdited(): void {
+    const { round } = this.#colliders.cache
+    for (let i = 0; i < this.#stillCount; i++) {
+      const node = this.#still[i] as TreeNode
+      if (node.isEdited(round)) this.#changed.push(node)
+    }
+  }
+
   #matchChildren(node: TreeNode): void {
     for (const child of node.children) {
       if (child.parent === node && child.object.parent !== node.object) this.#orphan(child)
@@ -170,6 +188,7 @@ export class Tree {
   #drop(node: TreeNode): void {
     if (this.nodes.get(node.object) !== node) return
     this.nodes.delete(node.object)
+    this.#still.length = 0
     this.castingThemselves.delete(node)
     this.#matrices.release(node.slot)
     node.leave(this.#colliders)
