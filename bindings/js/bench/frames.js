@@ -137,7 +137,6 @@ export function raceFrames() {
     'static, 1 ray': row(still, 1, (scene) => ours(scene, true), { Raycaster: plainAndStill }),
     'moving, 100 rays': row(moving, 100, ours, { ObjectBVH: withObjectTree }),
     'skinned, 1 ray': row(makeCrowd, 1, ours, { Raycaster: plain }),
-    'still, drop-in': raceDropIn(still, THREE.Mesh),
     'skinned, drop-in': raceDropIn(makeCrowd, THREE.SkinnedMesh)
   }
 }

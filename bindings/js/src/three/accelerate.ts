@@ -1,8 +1,8 @@
 // Speeds up Raycaster itself, by giving three.js's meshes another `raycast`. Each call first
 // catches up with its own mesh, so there is nothing to update.
 import {
-  BatchedMesh, InstancedMesh, type Intersection, Mesh, type Ray, type Raycaster, SkinnedMesh,
-  type Sphere, Vector3
+  BatchedMesh, InstancedMesh, type Intersection, type Matrix4, Mesh, type Ray, type Raycaster,
+  SkinnedMesh, type Sphere, Vector3
 } from 'three'
 import { Colliders } from './colliders.js'
 import { Edits } from './edits.js'
@@ -26,9 +26,8 @@ function sphereOf(mesh: Mesh): Sphere {
 }
 
 // This is all that most meshes cost, so it is written out.
-function passesBy(mesh: Mesh, { origin, direction }: Ray): boolean {
-  const { center, radius } = sphereOf(mesh)
-  const m = mesh.matrixWorld.elements
+function passesBy(sphere: Sphere, { elements: m }: Matrix4, { origin, direction }: Ray): boolean {
+  const { center, radius } = sphere
   const x = m[0] * center.x + m[4] * center.y + m[8] * center.z + m[12] - origin.x
   const y = m[1] * center.x + m[5] * center.y + m[9] * center.z + m[13] - origin.y
   const z = m[2] * center.x + m[6] * center.y + m[10] * center.z + m[14] - origin.z
@@ -60,7 +59,7 @@ class Accelerator {
   raycast(mesh: Mesh, raycaster: Raycaster, intersects: Intersection[]): boolean {
     const isBatch = (mesh as BatchedMesh).isBatchedMesh
     if (mesh.material === undefined) return false
-    if (!isBatch && passesBy(mesh, raycaster.ray)) return true
+    if (!isBatch && passesBy(sphereOf(mesh), mesh.matrixWorld, raycaster.ray)) return true
     const isCrowd = isBatch || (mesh as InstancedMesh).isInstancedMesh
     if ((!isCrowd && isSmall(mesh)) || !isStock(mesh)) return false
     const ray = readRay(raycaster, ORIGIN, emptyRay())
@@ -116,6 +115,13 @@ export function accelerateRaycaster(): () => void {
     }
     return () => void (prototype.raycast = original)
   })
+  // Plain meshes are the many, so they are turned away by code that sees no other kind.
+  const general = Mesh.prototype.raycast
+  Mesh.prototype.raycast = function (raycaster, intersects): void {
+    const sphere = this.geometry.boundingSphere
+    if (sphere && passesBy(sphere, this.matrixWorld, raycaster.ray)) return
+    general.call(this, raycaster, intersects)
+  }
   return (undo = () => {
     for (const restore of restorers.splice(0)) restore()
     undo = undefined
