@@ -58,9 +58,10 @@ static void a_character_rides_a_skin(void **state)
 static size_t count_selected(const rpb_world *world, float left, float right, bool wholly_inside)
 {
     rpb_camera camera;
-    assert_ok(rpb_camera_look_at(
-        &(rpb_camera_desc){.viewport = {0, 0, 800, 600}, .eye = {0, 9, 0}, .view_height = 6},
-        &camera));
+    assert_ok(rpb_camera_look_at(&(rpb_camera_desc){.viewport = {.width = 800, .height = 600},
+                                                    .eye = {0, 9, 0},
+                                                    .view_height = 6},
+                                 &camera));
     rpb_marquee marquee = {{400 + 100 * left, 100}, {400 + 100 * right, 500}, wholly_inside};
     size_t count;
     assert_ok(rpb_pick_marquee(world, &camera, &marquee, RPB_ALL_LAYERS, NULL, NULL, 0, &count));
