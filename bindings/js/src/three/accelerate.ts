@@ -98,14 +98,14 @@ let undo: (() => void) | undefined
  */
 export function accelerateRaycaster(): () => void {
   if (undo) return undo
-  const accelerator = new Accelerator()
+  let accelerator: Accelerator | undefined = new Accelerator()
   let isLeftToThree = false // It casts at instances through a mesh of its own.
   const restorers = [Mesh, SkinnedMesh, InstancedMesh, BatchedMesh].map((kind) => {
     const prototype = kind.prototype as Mesh
     const original = prototype.raycast
     prototype.raycast = function (this: Mesh, raycaster, intersects): void {
       if (isLeftToThree) return original.call(this, raycaster, intersects)
-      if (accelerator.raycast(this, raycaster, intersects)) return
+      if (accelerator?.raycast(this, raycaster, intersects)) return
       isLeftToThree = true
       try {
         return original.call(this, raycaster, intersects)
@@ -124,6 +124,6 @@ export function accelerateRaycaster(): () => void {
   }
   return (undo = () => {
     for (const restore of restorers.splice(0)) restore()
-    undo = undefined
+    if (accelerator) accelerator = undo = undefined
   })
 }
