@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { PARCEL_SIZE = 16, ID_SIZE = 128, MOST_AVATARS = 4096, ANY_BUTTON = 3 };
+enum { PARCEL_SIZE = 16, ID_SIZE = 128, TEXT_SIZE = 4096, MOST_AVATARS = 4096, ANY_BUTTON = 3 };
 
 // Poses are kept in the scene's coordinates, as frames give them.
 typedef struct avatar {
@@ -29,6 +29,12 @@ typedef struct pointer {
     bool is_down;
 } pointer;
 
+typedef struct realm {
+    char base_url[TEXT_SIZE], realm_name[TEXT_SIZE], comms_adapter[TEXT_SIZE], room[TEXT_SIZE];
+    int32_t network_id;
+    bool is_preview, is_connected_scene_room;
+} realm;
+
 struct dcl_inputs {
     rpb_dcl_host *host;
     rpb_dcl_parcel base;
@@ -37,6 +43,7 @@ struct dcl_inputs {
     rpb_dcl_camera camera;
     rpb_dcl_canvas canvas;
     pointer pointer;
+    realm realm;
 };
 
 static rpb_dcl_pose in_world(const dcl_inputs *inputs, rpb_dcl_pose pose)
@@ -57,13 +64,23 @@ static bool is_given(const json_t *object, const char *key)
     return value && !json_is_null(value);
 }
 
-static bool member_id(const char *key, json_t *value, void *field, ray_fault *fault)
+static bool read_string(const char *key, json_t *value, char *to, size_t size, ray_fault *fault)
 {
     size_t length = json_string_length(value);
-    if (!json_is_string(value) || length >= ID_SIZE)
-        return refuse(fault, "%s must be a string of up to %d bytes", key, ID_SIZE - 1);
-    memcpy(field, json_string_value(value), length + 1);
+    if (!json_is_string(value) || length >= size)
+        return refuse(fault, "%s must be a string of up to %d bytes", key, (int)size - 1);
+    memcpy(to, json_string_value(value), length + 1);
     return true;
+}
+
+static bool member_id(const char *key, json_t *value, void *field, ray_fault *fault)
+{
+    return read_string(key, value, field, ID_SIZE, fault);
+}
+
+static bool member_text(const char *key, json_t *value, void *field, ray_fault *fault)
+{
+    return read_string(key, value, field, TEXT_SIZE, fault);
 }
 
 // Its field is the whole avatar, since a new anchor starts from the avatar's pose.
@@ -257,12 +274,38 @@ static bool apply_pointer(dcl_inputs *inputs, json_t *frame, ray_fault *fault)
     return is_accepted(status, fault);
 }
 
+static bool apply_realm(dcl_inputs *inputs, json_t *frame, ray_fault *fault)
+{
+    static const member members[] = {
+        {"base_url", member_text, offsetof(realm, base_url)},
+        {"realm_name", member_text, offsetof(realm, realm_name)},
+        {"comms_adapter", member_text, offsetof(realm, comms_adapter)},
+        {"room", member_text, offsetof(realm, room)},
+        {"network_id", member_whole, offsetof(realm, network_id)},
+        {"is_preview", member_flag, offsetof(realm, is_preview)},
+        {"is_connected_scene_room", member_flag, offsetof(realm, is_connected_scene_room)},
+        {0},
+    };
+    realm next = inputs->realm;
+    if (!read_members("the realm", frame, members, &next, fault)) return false;
+    rpb_dcl_realm described = {.base_url = next.base_url,
+                               .realm_name = next.realm_name,
+                               .comms_adapter = next.comms_adapter,
+                               .room = next.room[0] ? next.room : NULL,
+                               .network_id = next.network_id,
+                               .is_preview = next.is_preview,
+                               .is_connected_scene_room = next.is_connected_scene_room};
+    if (!is_accepted(rpb_dcl_host_set_realm(inputs->host, &described), fault)) return false;
+    inputs->realm = next;
+    return true;
+}
+
 bool dcl_inputs_apply(dcl_inputs *inputs, frame_kind kind, const text *payload, ray_fault *fault)
 {
     static bool (*const appliers[FRAME_KIND_COUNT])(dcl_inputs *, json_t *, ray_fault *) = {
         [FRAME_PLAYER] = apply_player,   [FRAME_CAMERA] = apply_camera,
         [FRAME_CANVAS] = apply_canvas,   [FRAME_POINTER] = apply_pointer,
-        [FRAME_AVATARS] = apply_avatars,
+        [FRAME_AVATARS] = apply_avatars, [FRAME_REALM] = apply_realm,
     };
     if (payload->length == 0) return refuse(fault, "it is empty, and must hold a JSON object");
     json_error_t error;

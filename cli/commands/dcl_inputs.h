@@ -1,4 +1,5 @@
-// The frames that set what a renderer knows: the player, camera, canvas, pointer and avatars.
+// The frames that set what a renderer knows: the player, camera, canvas, pointer, avatars and
+// realm.
 #pragma once
 
 #include "commands/dcl_scene.h"
@@ -11,6 +12,7 @@ typedef enum frame_kind {
     FRAME_CANVAS = 3,
     FRAME_POINTER = 4,
     FRAME_AVATARS = 5,
+    FRAME_REALM = 6,
     FRAME_KIND_COUNT
 } frame_kind;
 

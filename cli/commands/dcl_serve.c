@@ -159,8 +159,8 @@ const command dcl_serve_command = {
     .usage = "  rayprobe dcl serve DIR [OPTIONS]\n",
     .description = "A frame is a little-endian u32 payload length, a u32 kind and the payload.\n"
                    "Kind 0 is a CRDT batch. The host first writes one, with main.crdt and tick 0,\n"
-                   "then one for each that it receives. Kinds 1 to 5 hold JSON and get no reply:\n"
-                   "they set the player, the camera, the canvas, the pointer and other avatars.\n",
+                   "then one for each that it receives. Kinds 1 to 6 hold JSON and get no reply:\n"
+                   "they set the player, camera, canvas, pointer, other avatars and realm.\n",
     .examples = "  rayprobe dcl serve my-scene < frames.bin > replies.bin\n",
     .options = options,
     .option_count = COUNT_OF(options),

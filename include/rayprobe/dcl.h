@@ -164,6 +164,17 @@ RPB_API rpb_status rpb_dcl_host_set_camera(rpb_dcl_host *host, const rpb_dcl_cam
 RPB_API rpb_status rpb_dcl_host_set_canvas(rpb_dcl_host *host, const rpb_dcl_canvas *canvas);
 RPB_API rpb_status rpb_dcl_host_set_pointer(rpb_dcl_host *host, const rpb_dcl_pointer *pointer);
 
+/// What RealmInfo says. Each string is UTF-8, of up to 4,095 bytes. NULL is an empty one, except
+/// that a NULL `room` is left out.
+typedef struct rpb_dcl_realm {
+    const char *base_url, *realm_name, *comms_adapter, *room;
+    int32_t network_id;
+    bool is_preview, is_connected_scene_room;
+} rpb_dcl_realm;
+
+/// Copies a realm, which scenes see in their next tick. Until it is set, they have no RealmInfo.
+RPB_API rpb_status rpb_dcl_host_set_realm(rpb_dcl_host *host, const rpb_dcl_realm *realm);
+
 /// Replaces the list of other people's avatars.
 RPB_API rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *avatars,
                                             size_t count);

@@ -8,6 +8,7 @@
 
 enum { CANVAS = 1054, POINTER_EVENTS = 1062, POINTER_RESULT = 1063, RAYCAST = 1067 };
 enum { RAYCAST_RESULT = 1068, CAMERA_MODE = 1072, AVATAR_ATTACH = 1073, POINTER_LOCK = 1074 };
+enum { REALM_INFO = 1106 };
 enum { CASTER = 600, HITS = 4, HIT_LENGTH = 5, HIT_ENTITY = 7 };
 
 // A continuous Raycast along +Z for 16 m, with no mask.
@@ -139,7 +140,7 @@ static void a_bad_frame_is_a_warning_and_changes_nothing(void **state)
         uint32_t kind;
         const char *payload, *cause;
     } cases[] = {
-        {6, "{}", "no such kind"},
+        {7, "{}", "no such kind"},
         {1, "", "it is empty"},
         {1, "{'position'", "not valid JSON"},
         {1, "[]", "the player must be an object"},
@@ -238,6 +239,21 @@ static void a_button_is_pressed_where_its_frame_points(void **state)
     assert_null(find_component(ended.replies[3], 512, POINTER_RESULT).data);
 }
 
+static void the_realm_keeps_what_a_frame_leaves_out(void **state)
+{
+    (void)state;
+    packet frames = {0};
+    add_json_frame(&frames, 6, "{'realm_name': 'main', 'network_id': 137}");
+    add_json_frame(&frames, 6, "{'is_preview': true}");
+    add_tick(&frames);
+    session ended = serve_quietly("dcl serve empty", &frames, 2);
+    assert_null(find_component(ended.replies[0], 0, REALM_INFO).data);
+    view realm = find_component(ended.replies[1], 0, REALM_INFO);
+    static const char wanted[] = "\x12\4main\x18\x89\1\x28\1\x38\0";
+    assert_int_equal(realm.size, sizeof wanted - 1);
+    assert_memory_equal(realm.data, wanted, realm.size);
+}
+
 static void bad_usage_and_a_missing_folder_write_no_frame(void **state)
 {
     (void)state;
@@ -267,6 +283,7 @@ int main(void)
         cmocka_unit_test(an_anchor_carries_what_is_attached_until_it_is_null),
         cmocka_unit_test(other_avatars_stop_rays_that_see_their_layer),
         cmocka_unit_test(a_button_is_pressed_where_its_frame_points),
+        cmocka_unit_test(the_realm_keeps_what_a_frame_leaves_out),
         cmocka_unit_test(bad_usage_and_a_missing_folder_write_no_frame),
     };
     return cmocka_run_group_tests(tests, make_scenes, leave_scratch);

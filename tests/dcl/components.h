@@ -22,6 +22,7 @@ enum {
     BILLBOARD = 1090,
     TWEEN = 1102,
     TWEEN_STATE = 1103,
+    REALM_INFO = 1106,
 };
 
 // Raycast's fields.

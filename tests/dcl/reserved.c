@@ -1,6 +1,8 @@
 // The reserved entities of ADR-219, and the avatars' capsules.
 #include "client.h"
 
+#include <string.h>
+
 static void assert_transform_at(client *c, uint32_t entity, double x, double y, double z)
 {
     view t = value_of(c, entity, TRANSFORM);
@@ -49,6 +51,34 @@ static void engine_info_outlasts_the_scenes_own_writes(void **state)
         put(c, ROOT, ENGINE_INFO, number(3, 999));
     tick(c);
     assert_int_equal(tick_number(c), 1);
+}
+
+static void realm_is_sent_once_it_is_set_and_when_it_changes(void **state)
+{
+    client *c = *state;
+    assert_false(has(c, ROOT, REALM_INFO));
+    reopen(c, DEFAULT_HOST, DEFAULT_SCENE);
+    rpb_dcl_realm realm = {.base_url = "base", .realm_name = "main", .network_id = 137};
+    assert_ok(rpb_dcl_host_set_realm(c->host, &realm));
+    settle(c);
+    blob wanted = JOIN(text(1, "base"), text(2, "main"), number(3, 137), number(7, 0));
+    assert_int_equal(value_of(c, ROOT, REALM_INFO).size, wanted.size);
+    assert_memory_equal(value_of(c, ROOT, REALM_INFO).data, wanted.data, wanted.size);
+
+    static char too_long[4097];
+    memset(too_long, 'a', sizeof too_long - 1);
+    assert_int_equal(rpb_dcl_host_set_realm(c->host, &(rpb_dcl_realm){.room = too_long}),
+                     RPB_ERROR_LIMIT);
+    assert_int_equal(rpb_dcl_host_set_realm(c->host, NULL), RPB_ERROR_NULL);
+    tick(c);
+    assert_int_equal(replied(c, ROOT, REALM_INFO).type, 0);
+
+    realm.room = too_long + 1;
+    realm.is_preview = true;
+    assert_ok(rpb_dcl_host_set_realm(c->host, &realm));
+    tick(c);
+    assert_int_equal(field_of(value_of(c, ROOT, REALM_INFO), 6).bytes.size, 4095);
+    assert_int_equal(number_of(value_of(c, ROOT, REALM_INFO), 5), 1);
 }
 
 static void player_and_camera_are_given_relative_to_a_far_base(void **state)
@@ -175,6 +205,7 @@ int main(void)
         scene_test(tick_zero_tells_the_scene_its_surroundings),
         scene_test(quiet_tick_brings_engine_info_alone),
         scene_test(engine_info_outlasts_the_scenes_own_writes),
+        scene_test(realm_is_sent_once_it_is_set_and_when_it_changes),
         scene_test(player_and_camera_are_given_relative_to_a_far_base),
         scene_test(scene_cannot_move_or_delete_reserved_entities),
         scene_test(players_moves_reach_a_scene_that_wrote_its_transform),

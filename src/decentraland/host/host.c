@@ -51,6 +51,7 @@ void rpb_dcl_host_destroy(rpb_dcl_host *host)
         rpb_shape_release(host->primitives[i]);
     rpb_host_drop_avatars(host);
     rpb_allocator allocator = host->allocator;
+    rpb_release(&allocator, host->realm, host->realm_capacity, 1);
     rpb_release(&allocator, host->scenes, host->scene_capacity, sizeof(rpb_dcl_scene *));
     rpb_release(&allocator, host, 1, sizeof *host);
 }

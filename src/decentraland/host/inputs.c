@@ -1,4 +1,4 @@
-// Checks and copies what the embedder supplies: avatars, the camera, the canvas and the pointer.
+// Checks and copies what the embedder supplies: avatars, the camera, canvas, pointer and realm.
 #include "decentraland/host/inputs.h"
 
 #include "core/base/letter_case.h"
@@ -145,5 +145,36 @@ rpb_status rpb_dcl_host_press(rpb_dcl_host *host, uint32_t action, bool is_down)
     if (action == RPB_ANY_BUTTON || action >= 32) return RPB_ERROR_ARGUMENT;
     host->presses[host->press_count++ % RPB_KEPT_PRESSES] =
         (rpb_press){host->pointer, action, is_down};
+    return RPB_OK;
+}
+
+static rpb_slice slice_of(const char *text)
+{
+    return (rpb_slice){(const uint8_t *)text, text ? strlen(text) : 0};
+}
+
+rpb_status rpb_dcl_host_set_realm(rpb_dcl_host *host, const rpb_dcl_realm *realm)
+{
+    enum { LONGEST_TEXT = 4095, FIELD_COUNT = 7 };
+    if (!host || !realm) return RPB_ERROR_NULL;
+    rpb_slice url = slice_of(realm->base_url), name = slice_of(realm->realm_name),
+              adapter = slice_of(realm->comms_adapter), room = slice_of(realm->room);
+    if (url.size > LONGEST_TEXT || name.size > LONGEST_TEXT || adapter.size > LONGEST_TEXT ||
+        room.size > LONGEST_TEXT)
+        return RPB_ERROR_LIMIT;
+    size_t most = url.size + name.size + adapter.size + room.size +
+                  (size_t)FIELD_COUNT * RPB_MOST_SCALAR_BYTES;
+    uint8_t *to = rpb_grow(&host->allocator, host->realm, &host->realm_capacity, most, 1);
+    if (!to) return RPB_ERROR_OUT_OF_MEMORY;
+
+    host->realm = to;
+    if (url.size > 0) to = rpb_put_bytes(to, 1, url);
+    if (name.size > 0) to = rpb_put_bytes(to, 2, name);
+    to = rpb_put_integer(to, 3, (uint64_t)(int64_t)realm->network_id);
+    if (adapter.size > 0) to = rpb_put_bytes(to, 4, adapter);
+    to = rpb_put_integer(to, 5, realm->is_preview);
+    if (realm->room) to = rpb_put_bytes(to, 6, room);
+    to = rpb_put_optional(to, 7, realm->is_connected_scene_room);
+    host->realm_size = (size_t)(to - host->realm);
     return RPB_OK;
 }

@@ -24,6 +24,7 @@ static const struct {
     [RPB_CAMERA_MODE] = {1072, "CameraMode"},
     [RPB_POINTER_LOCK] = {1074, "PointerLock"},
     [RPB_POINTER_INFO] = {1209, "PrimaryPointerInfo"},
+    [RPB_REALM_INFO] = {1106, "RealmInfo"},
     [RPB_WINDOW_IDLE] = {0, "WindowIdle"},
 };
 

@@ -23,6 +23,7 @@ typedef enum rpb_component {
     RPB_CAMERA_MODE,
     RPB_POINTER_LOCK,
     RPB_POINTER_INFO,
+    RPB_REALM_INFO,
     RPB_WINDOW_IDLE, // Its id is the embedder's choice.
     RPB_COMPONENT_COUNT,
 } rpb_component;

@@ -33,6 +33,8 @@ struct rpb_dcl_host {
     rpb_dcl_camera camera;
     rpb_dcl_canvas canvas;
     rpb_dcl_pointer pointer;
+    uint8_t *realm; // As RealmInfo's bytes; NULL until it is set.
+    size_t realm_size, realm_capacity;
     rpb_press presses[RPB_KEPT_PRESSES]; // The latest ones, in a ring.
     uint64_t press_count;
 };

@@ -113,6 +113,9 @@ rpb_status rpb_update_reserved(rpb_dcl_scene *scene)
         status = write_pose(scene, camera, host->has_camera ? &host->camera.pose : NULL);
     if (status == RPB_OK) status = write_camera_state(scene, camera);
     if (status == RPB_OK) status = write_screen(scene, root);
+    if (status == RPB_OK && host->realm)
+        status = rpb_state_update(scene, root, RPB_REALM_INFO, host->realm,
+                                  host->realm + host->realm_size);
     if (status == RPB_OK) status = write_engine_info(scene, root);
     if (status != RPB_OK) return status;
     scene->tick_seconds = host->time - scene->last_time;
