@@ -25,6 +25,7 @@ static int start_scene(const dcl_settings *settings, rpb_isa isa, dcl_scene *ope
 
     rpb_status status = rpb_dcl_host_create(&host, &opened->host);
     if (status == RPB_OK) status = rpb_dcl_scene_create(opened->host, &scene, &opened->scene);
+    if (status == RPB_OK && settings->waits) return EXIT_DONE;
     if (status == RPB_OK) return dcl_scene_tick(opened, 0) ? EXIT_DONE : EXIT_BAD_INPUT;
     report_error("%s: cannot start the scene: %s", settings->path, rpb_status_text(status));
     return EXIT_BAD_INPUT;

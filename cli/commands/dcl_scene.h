@@ -12,6 +12,7 @@ typedef struct dcl_settings {
     output_guard guard;
     rpb_dcl_host_options host;
     rpb_dcl_scene_options scene;
+    bool waits; // Tick 0 is left to the caller.
 } dcl_settings;
 
 // Rows for the options of a command whose `settings` have a dcl_settings named `dcl`.
@@ -44,8 +45,8 @@ typedef struct dcl_scene {
     rpb_dcl_parcel base;
 } dcl_scene;
 
-// Opens a scene and runs its tick 0, at time 0. Reports what goes wrong and returns an exit status;
-// on failure there is nothing to close.
+// Opens a scene and, unless it waits, runs its tick 0, at time 0. Reports what goes wrong and
+// returns an exit status; on failure there is nothing to close.
 int dcl_scene_open(const dcl_settings *settings, dcl_scene *opened);
 
 // Lets `seconds` pass and runs the tick that is waiting. Reports a failure.

@@ -17,6 +17,8 @@ typedef struct serve_settings {
 static const option options[] = {
     DCL_ARGUMENT(serve_settings),
     {"--dt", "SECONDS", option_seconds, FIELD(seconds), "the time between ticks (1/30)", false},
+    {"--wait", NULL, option_flag, FIELD(dcl.waits),
+     "run tick 0 at the first frame of kind 0, after the inputs before it", false},
     {"--default-mask-all", NULL, option_flag, FIELD(dcl.host.default_mask_is_all),
      "a Raycast with no mask sees every layer, not just 1 and 2", false},
     {"--window-idle", "ID", option_limit, FIELD(dcl.host.window_idle_component),
@@ -32,6 +34,7 @@ typedef struct server {
     text payload;
     text replies;
     bool reply_is_too_long;
+    bool has_started; // Tick 0 has run.
 } server;
 
 static void add_u32(text *out, uint32_t value)
@@ -81,9 +84,21 @@ static bool read_payload(server *self, size_t size, bool keep)
     return true;
 }
 
+// Tick 0's batch is main.crdt, so the frame that starts it has no room for another.
+static bool serve_first_tick(server *self, uint32_t size)
+{
+    if (!read_payload(self, size, false)) return false;
+    if (size > 0)
+        report_warning("frame %" PRIu64 ": skipped its batch, which must be empty for tick 0",
+                       self->frame_number);
+    self->has_started = true;
+    return dcl_scene_tick(&self->opened, 0) && send_reply(self);
+}
+
 // The sender waits for a reply, so a batch that is refused still gets its tick.
 static bool serve_batch(server *self, uint32_t size)
 {
+    if (!self->has_started) return serve_first_tick(self, size);
     uint64_t limit = self->settings.dcl.scene.max_batch_bytes;
     if (!read_payload(self, size, size <= limit)) return false;
     if (size > limit)
@@ -144,7 +159,9 @@ static int run(char **arguments)
     int status = dcl_scene_open(&self.settings.dcl, &self.opened);
     if (status == EXIT_DONE) {
         self.inputs = dcl_inputs_create(&self.opened);
-        if (!send_reply(&self) || !serve_frames(&self)) status = EXIT_BAD_INPUT;
+        self.has_started = !self.settings.dcl.waits;
+        if ((self.has_started && !send_reply(&self)) || !serve_frames(&self))
+            status = EXIT_BAD_INPUT;
         dcl_inputs_destroy(self.inputs);
         dcl_scene_close(&self.opened);
     }

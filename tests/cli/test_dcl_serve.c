@@ -254,6 +254,42 @@ static void the_realm_keeps_what_a_frame_leaves_out(void **state)
     assert_memory_equal(realm.data, wanted, realm.size);
 }
 
+static void a_tick_zero_that_waits_sees_the_inputs_before_it(void **state)
+{
+    (void)state;
+    packet frames = {0};
+    add_json_frame(&frames, 1, "{'position': [8, 1, 2]}");
+    add_json_frame(&frames, 2, "{'position': [8, 3, -1]}");
+    add_json_frame(&frames, 6, "{'network_id': 137}");
+    serve_quietly("dcl serve far --wait", &frames, 0);
+    add_tick(&frames);
+    add_tick(&frames);
+    session ended = serve_quietly("dcl serve far --wait --dt 0.5", &frames, 2);
+    view first = ended.replies[0];
+    assert_vec3_near(position_of(find_component(first, 1, TRANSFORM)), 8, 1, 2, 0);
+    assert_vec3_near(position_of(find_component(first, 2, TRANSFORM)), 8, 3, -1, 0);
+    assert_vec3_near(position_of(find_component(first, 512, TRANSFORM)), 0, 0, 4, 0);
+    assert_int_equal(number_of(find_component(first, 0, REALM_INFO), 3), 137);
+    for (uint32_t tick = 0; tick < 2; tick++) {
+        view info = find_component(ended.replies[tick], 0, ENGINE_INFO);
+        assert_int_equal(number_of(info, 3), tick);
+        assert_near(real_of(info, 2), tick * 0.5, 0);
+    }
+}
+
+static void a_batch_in_the_frame_that_starts_tick_zero_is_skipped(void **state)
+{
+    (void)state;
+    packet batch = {0}, frames = {0};
+    add_put(&batch, CASTER, RAYCAST, LITERAL(RAY));
+    add_batch(&frames, &batch);
+    add_tick(&frames);
+    session ended = serve("dcl serve far --wait", &frames);
+    assert_true(ended.status == 0 && ended.reply_count == 2);
+    assert_contains(ended.err, "frame 1: skipped its batch, which must be empty");
+    assert_null(find_component(ended.replies[1], CASTER, RAYCAST_RESULT).data);
+}
+
 static void bad_usage_and_a_missing_folder_write_no_frame(void **state)
 {
     (void)state;
@@ -284,6 +320,8 @@ int main(void)
         cmocka_unit_test(other_avatars_stop_rays_that_see_their_layer),
         cmocka_unit_test(a_button_is_pressed_where_its_frame_points),
         cmocka_unit_test(the_realm_keeps_what_a_frame_leaves_out),
+        cmocka_unit_test(a_tick_zero_that_waits_sees_the_inputs_before_it),
+        cmocka_unit_test(a_batch_in_the_frame_that_starts_tick_zero_is_skipped),
         cmocka_unit_test(bad_usage_and_a_missing_folder_write_no_frame),
     };
     return cmocka_run_group_tests(tests, make_scenes, leave_scratch);
