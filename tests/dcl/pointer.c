@@ -173,6 +173,69 @@ static void hit_on_a_model_names_its_mesh(void **state)
     assert_string_equal(c->events[0].hit.name, "door_collider");
 }
 
+// The target's near face is at z = 3.5.
+static void stand_back(client *c, double player_distance, double camera_distance)
+{
+    const rpb_dcl_avatar player = {.pose = {.z = 3.5 - player_distance}};
+    const rpb_dcl_camera camera = {.pose = {.z = 3.5 - camera_distance}};
+    assert_ok(rpb_dcl_host_set_player(c->host, &player));
+    assert_ok(rpb_dcl_host_set_camera(c->host, &camera));
+}
+
+static void reach_is_from_the_player_or_the_camera_as_the_entry_says(void **state)
+{
+    enum { DISTANCE = 3, PLAYER_DISTANCE = 6, CAMERA_DISTANCE = 8 };
+    const blob both = JOIN(real(DISTANCE, 4), real(CAMERA_DISTANCE, 7));
+    const struct {
+        blob info;
+        double player, camera;
+        bool lands;
+    } cases[] = {
+        {real(DISTANCE, 4), 2, 6, true},
+        {real(DISTANCE, 4), 20, 2, false},
+        {real(DISTANCE, 4), 4, 6, true},
+        {real(DISTANCE, 4), 4.001, 2, false},
+        {real(DISTANCE, 0), 1, 1, false},
+        {EMPTY, 10, 50, true},
+        {EMPTY, 10.001, 1, false},
+        {real(PLAYER_DISTANCE, 4), 4, 50, true},
+        {real(PLAYER_DISTANCE, 4), 5, 1, false},
+        {JOIN(real(DISTANCE, 4), real(PLAYER_DISTANCE, 6)), 6, 50, true},
+        {JOIN(real(DISTANCE, 6), real(PLAYER_DISTANCE, 4)), 6, 50, true},
+        {JOIN(real(DISTANCE, 6), real(PLAYER_DISTANCE, 4)), 7, 1, false},
+        {real(CAMERA_DISTANCE, 7), 50, 7, true},
+        {real(CAMERA_DISTANCE, 7), 1, 7.001, false},
+        {both, 4, 50, true},
+        {both, 50, 7, true},
+        {both, 5, 8, false},
+    };
+    client *c = *state;
+    point_from(c, 0);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stand_back(c, cases[i].player, cases[i].camera);
+        add_target(c, 512, 0, pointer_entry(POINTER_DOWN, cases[i].info));
+        if (taker_of(c, 0) != (cases[i].lands ? 512 : ROOT)) fail_msg("case %zu", i);
+    }
+}
+
+static void hover_starts_and_ends_as_the_player_comes_into_reach_and_leaves(void **state)
+{
+    client *c = *state;
+    add_target(
+        c, 512, 0,
+        JOIN(pointer_entry(HOVER_ENTER, real(3, 4)), pointer_entry(HOVER_LEAVE, real(3, 4))));
+    point_from(c, 0);
+    stand_back(c, 5, 1);
+    tick(c);
+    assert_int_equal(c->event_count, 0);
+    stand_back(c, 4, 9);
+    tick(c);
+    assert_event(c, 0, 512, HOVER_ENTER);
+    stand_back(c, 5, 1);
+    tick(c);
+    assert_event(c, 0, 512, HOVER_LEAVE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +248,8 @@ int main(void)
         scene_test(another_scenes_collider_blocks_the_pointer),
         scene_test(press_with_no_pointer_goes_to_the_root),
         scene_test(hit_on_a_model_names_its_mesh),
+        scene_test(reach_is_from_the_player_or_the_camera_as_the_entry_says),
+        scene_test(hover_starts_and_ends_as_the_player_comes_into_reach_and_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

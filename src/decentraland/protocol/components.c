@@ -189,11 +189,14 @@ static const char *check_animator(rpb_slice component)
 
 static void read_pointer_info(rpb_proto_fields info, rpb_pointer_entry *entry)
 {
+    float distance = -1, alias = -1; // max_distance and max_player_distance.
     while (rpb_proto_next(&info)) {
         if (info.number == 1) entry->button = rpb_proto_u32(&info);
-        if (info.number == 3) entry->max_distance = fmaxf(rpb_proto_distance(&info), 0);
-        if (info.number == 6) entry->max_player_distance = fmaxf(rpb_proto_distance(&info), 0);
+        if (info.number == 3) distance = fmaxf(rpb_proto_distance(&info), 0);
+        if (info.number == 6) alias = fmaxf(rpb_proto_distance(&info), 0);
+        if (info.number == 8) entry->camera_reach = fmaxf(rpb_proto_distance(&info), 0);
     }
+    entry->player_reach = fmaxf(distance, alias);
 }
 
 bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry)
@@ -208,7 +211,7 @@ bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry)
         if (f.number == 2) read_pointer_info(rpb_proto_message(&f), entry);
         if (f.number == 3) entry->is_for_cursor = rpb_proto_u32(&f) == 0;
     }
-    if (entry->max_distance < 0 && entry->max_player_distance < 0) entry->max_distance = 10;
+    if (entry->player_reach < 0 && entry->camera_reach < 0) entry->player_reach = 10;
     return true;
 }
 

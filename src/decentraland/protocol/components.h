@@ -139,7 +139,7 @@ enum { RPB_ANY_BUTTON = 3 };
 typedef struct rpb_pointer_entry {
     uint32_t event, button;
     bool is_for_cursor;
-    float max_distance, max_player_distance;
+    float player_reach, camera_reach;
 } rpb_pointer_entry;
 
 // Moves on to the next entry of a component; false after the last.

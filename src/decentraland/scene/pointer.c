@@ -9,7 +9,7 @@ typedef struct pointing {
     rpb_ray ray;
     rpb_hit hit;
     const rpb_entity *entity; // NULL unless it is on one of this scene's that has PointerEvents.
-    double player_distance;
+    double player_distance, camera_distance; // To the hit, from the feet and from the camera.
 } pointing;
 
 static rpb_ray ray_in(const rpb_dcl_scene *scene, const rpb_dcl_pointer *pointer, float reach)
@@ -33,6 +33,11 @@ static bool is_hidden_by_a_neighbour(const rpb_dcl_scene *scene, const rpb_dcl_p
     return false;
 }
 
+static double distance_from(const rpb_dcl_scene *scene, uint32_t entity, rpb_vec3 point)
+{
+    return rpb_length(rpb_sub(rpb_widen(point), rpb_entity_find(scene, entity)->world.position));
+}
+
 static pointing point(const rpb_dcl_scene *scene, const rpb_dcl_pointer *pointer)
 {
     const rpb_cast_options options = rpb_dcl_cast_options(scene);
@@ -43,8 +48,8 @@ static pointing point(const rpb_dcl_scene *scene, const rpb_dcl_pointer *pointer
         is_hidden_by_a_neighbour(scene, pointer, at.hit.distance))
         return at;
     at.entity = entity;
-    at.player_distance = rpb_length(
-        rpb_sub(rpb_widen(at.hit.position), rpb_entity_find(scene, RPB_PLAYER)->world.position));
+    at.player_distance = distance_from(scene, RPB_PLAYER, at.hit.position);
+    at.camera_distance = distance_from(scene, RPB_CAMERA, at.hit.position);
     return at;
 }
 
@@ -61,8 +66,8 @@ static listening listen(const rpb_entity *entity, const pointing *at)
     rpb_proto_fields entries =
         rpb_proto_fields_of(rpb_bytes_of(entity, RPB_POINTER_EVENTS), RPB_CHECKED);
     for (rpb_pointer_entry entry; rpb_next_pointer_entry(&entries, &entry);) {
-        bool in_reach = !at || at->hit.distance <= entry.max_distance ||
-                        at->player_distance <= entry.max_player_distance;
+        bool in_reach = !at || at->player_distance <= entry.player_reach ||
+                        at->camera_distance <= entry.camera_reach;
         if (in_reach && entry.is_for_cursor && entry.event <= RPB_HOVER_LEAVE && entry.button < 32)
             heard.buttons[entry.event] |= 1u << entry.button;
     }
