@@ -23,6 +23,7 @@ typedef enum rpb_component {
     RPB_CAMERA_MODE,
     RPB_POINTER_LOCK,
     RPB_POINTER_INFO,
+    RPB_REALM_INFO,
     RPB_WINDOW_IDLE, // Its id is the embedder's choice.
     RPB_COMPONENT_COUNT,
 } rpb_component;
@@ -138,7 +139,7 @@ enum { RPB_ANY_BUTTON = 3 };
 typedef struct rpb_pointer_entry {
     uint32_t event, button;
     bool is_for_cursor;
-    float max_distance, max_player_distance;
+    float player_reach, camera_reach;
 } rpb_pointer_entry;
 
 // Moves on to the next entry of a component; false after the last.
