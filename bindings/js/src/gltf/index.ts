@@ -1,42 +1,10 @@
 // rayprobe/gltf: a glTF-Transform document as a model, for a server that has no renderer.
-import type {
-  Accessor, Animation, AnimationChannel, Document, Node, Primitive
-} from '@gltf-transform/core'
+import type { Animation, AnimationChannel, Document, Node, Primitive } from '@gltf-transform/core'
 import { RayprobeError } from '../errors.js'
 import type { Model, ModelChannel, ModelClip, ModelMesh, ModelNode } from '../model.js'
-
-const [TRIANGLES, STRIP, FAN] = [4, 5, 6]
-const PROPERTIES = {
-  translation: 'position', rotation: 'rotation', scale: 'scale', weights: 'weights'
-} as const
-const INTERPOLATIONS = { LINEAR: 'linear', STEP: 'step', CUBICSPLINE: 'cubicSpline' } as const
-
-/** Copies each element to its own row of `stride` numbers, from `first` on. */
-function copy(accessor: Accessor | null, into: Float32Array, first: number, stride: number): void {
-  const element: number[] = []
-  for (let i = 0; accessor && i < accessor.getCount(); i++) {
-    into.set(accessor.getElement(i, element), first + i * stride)
-  }
-}
-
-function numbersOf(accessor: Accessor): Float32Array {
-  const values = new Float32Array(accessor.getCount() * accessor.getElementSize())
-  copy(accessor, values, 0, accessor.getElementSize())
-  return values
-}
-
-const vertexCountOf = (primitive: Primitive): number =>
-  primitive.getAttribute('POSITION')?.getCount() ?? 0
-
-function addCorners(primitive: Primitive, firstVertex: number, corners: number[]): void {
-  const [mode, indices] = [primitive.getMode(), primitive.getIndices()]
-  const count = indices?.getCount() ?? vertexCountOf(primitive)
-  for (let i = 0; i + 2 < count; i += mode === TRIANGLES ? 3 : 1) {
-    const isOdd = mode === STRIP && i % 2 === 1
-    const places = mode === FAN ? [i + 1, i + 2, 0] : isOdd ? [i, i + 2, i + 1] : [i, i + 1, i + 2]
-    for (const place of places) corners.push(firstVertex + (indices?.getScalar(place) ?? place))
-  }
-}
+import {
+  copy, cornersOf, INTERPOLATIONS, numbersOf, PROPERTIES, TRIANGLES, vertexCountOf
+} from './values.js'
 
 function countSets(primitive: Primitive): number {
   let sets = 0
@@ -67,7 +35,7 @@ function meshOf(node: Node, isMorphed: boolean): ModelMesh {
   let first = 0
   for (const primitive of primitives) {
     copy(primitive.getAttribute('POSITION'), mesh.vertices, 3 * first, 3)
-    addCorners(primitive, first, mesh.indices)
+    for (const corner of cornersOf(primitive)) mesh.indices.push(first + corner)
     for (let set = 0; 4 * set < width; set++) {
       const at = width * first + 4 * set
       copy(primitive.getAttribute(`JOINTS_${set}`), mesh.jointIndices, at, width)
