@@ -13,13 +13,17 @@ function writeModule(name, values) {
 
 const shader = (name) => readFileSync(inRepository(`shaders/${name}`), 'utf8')
 
+function packedBuild(target) {
+  const module = readFileSync(buildWasm(target))
+  return { packed: compress(module).toString('base64'), size: module.length }
+}
+
 mkdirSync(folder, { recursive: true })
-const module = readFileSync(buildWasm('module'))
 writeModule('binary', {
   unpacker: readFileSync(buildWasm('unpack'), 'base64'),
-  packed: compress(module).toString('base64'),
-  size: module.length
+  ...packedBuild('module')
 })
+writeModule('host', packedBuild('host'))
 writeModule('shaders', {
   queryGlsl: shader('query.glsl'),
   traceGlsl: shader('trace.glsl'),

@@ -1,4 +1,4 @@
-# The core as a WebAssembly module, for tools/cmake.js. It needs cmake/WasmToolchain.cmake.
+# The library as WebAssembly modules, for tools/cmake.js. It needs cmake/WasmToolchain.cmake.
 cmake_minimum_required(VERSION 3.21)
 project(rayprobe-wasm LANGUAGES C)
 
@@ -19,22 +19,33 @@ set_property(SOURCE ${hot} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPT
 # module with SIMD.
 set(compact -O0 LINKER:--strip-all LINKER:--compress-relocations)
 
-# The module exports just the functions that the TypeScript declares.
-set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/../src/wasm/exports.ts)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${declarations})
-file(STRINGS ${declarations} exports REGEX "^  [a-z0-9_]+\\(")
-list(TRANSFORM exports REPLACE "^  ([a-z0-9_]+)\\(.*" "LINKER:--export=\\1")
-
 # With the stack first, running out of it traps, where it would otherwise overwrite data.
 set(stack LINKER:--stack-first LINKER:-z,stack-size=1048576)
 
-add_executable(module glue.c)
-rayprobe_configure(module)
-target_link_libraries(module PRIVATE rayprobe)
-# Under 2 GiB, every address is a positive 32-bit integer in JavaScript.
-target_link_options(module PRIVATE -mexec-model=reactor ${exports} ${stack} ${compact}
-  LINKER:--import-undefined LINKER:--max-memory=2147418112
-  LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free LINKER:--wrap=sbrk)
+# A module that exports just the functions that a file of TypeScript declares.
+function(add_module name declarations)
+  set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/../${declarations})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${declarations})
+  file(STRINGS ${declarations} exports REGEX "^  [a-z0-9_]+\\(")
+  list(TRANSFORM exports REPLACE "^  ([a-z0-9_]+)\\(.*" "LINKER:--export=\\1")
+
+  add_executable(${name} growth.c ${ARGN})
+  rayprobe_configure(${name})
+  target_link_libraries(${name} PRIVATE rayprobe)
+  # Under 2 GiB, every address is a positive 32-bit integer in JavaScript.
+  target_link_options(${name} PRIVATE -mexec-model=reactor ${exports} ${stack} ${compact}
+    LINKER:--import-undefined LINKER:--max-memory=2147418112 LINKER:--wrap=sbrk)
+endfunction()
+
+add_module(module src/wasm/exports.ts glue.c)
+target_link_options(module PRIVATE
+  LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free)
+
+# The Decentraland host, which reads its inputs with the code of `dcl serve`.
+add_module(host src/dcl/wasm/exports.ts host/inspect.c host/program.c host/scene.c
+  ${root}/cli/commands/dcl_inputs.c ${root}/cli/commands/dcl_json.c)
+target_include_directories(host PRIVATE host ${root}/src ${root}/cli)
+target_link_options(host PRIVATE LINKER:--wrap=rpb_asset_poll)
 
 add_executable(unpack unpack.c)
 rayprobe_configure(unpack)
@@ -50,4 +61,4 @@ foreach(check hash simd)
   target_link_libraries(${check} PRIVATE rayprobe)
   target_link_options(${check} PRIVATE ${stack} ${compact})
 endforeach()
-set_target_properties(module unpack hash simd PROPERTIES SUFFIX .wasm)
+set_target_properties(module host unpack hash simd PROPERTIES SUFFIX .wasm)

@@ -1,5 +1,5 @@
-// What JavaScript cannot do from outside the module: take the address of a function, and count and
-// grow the memory. src/wasm/exports.ts declares these, and src/wasm/module.ts the js_ ones.
+// What JavaScript cannot do from outside the module: take the address of a function, and count the
+// memory. src/wasm/exports.ts declares these, and src/wasm/module.ts the js_ ones.
 #include "rayprobe/grab.h"
 
 #include <malloc.h>
@@ -60,7 +60,6 @@ void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_aligned_alloc(size_t alignment, size_t size);
 void __real_free(void *block), __wrap_free(void *block);
-void *__real_sbrk(intptr_t increment), *__wrap_sbrk(intptr_t increment);
 
 void *__wrap_malloc(size_t size)
 {
@@ -76,23 +75,4 @@ void __wrap_free(void *block)
 {
     in_use -= malloc_usable_size(block);
     __real_free(block);
-}
-
-// Each growth of a large memory can cost JavaScript a full garbage collection, so it grows by half
-// at a time. Pages that are never touched cost nothing.
-void *__wrap_sbrk(intptr_t increment)
-{
-    enum { PAGE = 1 << 16 };
-    static intptr_t spare;
-    char *end = __real_sbrk(0), *start = end - spare;
-    if (increment > spare) {
-        intptr_t needed = increment - spare, more = (intptr_t)end / 2 / PAGE * PAGE;
-        while (more > needed && (intptr_t)__real_sbrk(more) == -1)
-            more = more / 2 / PAGE * PAGE;
-        void *exact = more > needed ? NULL : __real_sbrk(needed);
-        if ((intptr_t)exact == -1) return exact;
-        spare += more > needed ? more : needed;
-    }
-    spare -= increment;
-    return start;
 }

@@ -6,7 +6,8 @@ export enum Kind {
   Camera = 2,
   Canvas = 3,
   Pointer = 4,
-  Avatars = 5
+  Avatars = 5,
+  Realm = 6
 }
 
 export interface Frame {

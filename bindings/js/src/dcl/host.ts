@@ -1,74 +1,61 @@
-// One running `rayprobe dcl serve`: a scene's batches in, and the replies out.
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+// The renderer's side of one scene: its batches in, and the replies out.
 import { resolve } from 'node:path'
-import { createInterface } from 'node:readline'
-import { encodeFrame, FrameReader, Kind } from './frames.js'
-import type { Avatar, Camera, Canvas, Pointer } from './inputs.js'
-import { avatarJson, cameraJson, canvasJson, encodeJson, pointerJson } from './inputs.js'
-import { findProgram, HostError } from './program.js'
+import { Kind } from './frames.js'
+import type { Avatar, Camera, Canvas, Pointer, Realm } from './inputs.js'
+import { avatarJson, cameraJson, canvasJson, encodeJson, pointerJson, realmJson } from './inputs.js'
+import type { Inspector } from './inspector.js'
+import { NativeProgram } from './native.js'
+import { HostError, type Program } from './program.js'
+import { WasmProgram } from './wasm/program.js'
 
 export interface HostOptions {
-  /** The rayprobe program. By default RAYPROBE_BIN, the checkout's build/rayprobe, or PATH's. */
+  /**
+   * A native rayprobe program, to use in place of the package's WebAssembly. By default
+   * RAYPROBE_BIN; '' is the WebAssembly, whatever that says.
+   */
   program?: string
   /** The seconds from one tick to the next; default 1/30. */
   dt?: number
   /** Gets each line that the host complains with. By default they go to standard error. */
   onWarning?: (line: string) => void
-}
-
-interface Waiter {
-  resolve: (batch: Uint8Array) => void
-  reject: (error: HostError) => void
+  /** As `setPlayer`, but from tick 0. */
+  player?: Avatar
+  /** As `setCamera`, but from tick 0. */
+  camera?: Camera
+  /** As `setRealm`, but from tick 0. */
+  realm?: Realm
+  /** @internal Gives the host an `inspector`. */
+  isInspected?: boolean
 }
 
 export const DEFAULT_DT = 1 / 30
 
 /** The renderer's side of one scene. Setters keep the fields left out, and show next tick. */
 export class Host {
-  readonly #child: ChildProcessWithoutNullStreams
-  readonly #waiters: Waiter[] = []
-  readonly #ended: Promise<void>
+  /** The first gives the replies. A second only follows it, for the inspector to read. */
+  readonly #programs: Program[] = []
+  #inspector?: Inspector
   #initialState: Uint8Array = new Uint8Array()
-  #lastWarning = ''
-  #failure?: HostError
   #isClosing = false
 
   /** Starts a host on a scene's folder, which may be empty, and waits for its tick 0. */
   static async start(folder: string, options: HostOptions = {}): Promise<Host> {
-    const host = new Host(folder, options)
-    host.#initialState = await host.#nextReply()
-    return host
+    const host = new Host()
+    try {
+      await host.#open(resolve(folder), options)
+      if (options.player) host.setPlayer(options.player)
+      if (options.camera) host.setCamera(options.camera)
+      if (options.realm) host.setRealm(options.realm)
+      host.#initialState = await host.tick()
+      return host
+    } catch (error) {
+      await host.close()
+      throw error
+    }
   }
 
-  private constructor(folder: string, options: HostOptions) {
-    const program = findProgram(options.program)
-    const dt = options.dt === undefined ? [] : ['--dt', String(options.dt)]
-    const child = spawn(program, ['dcl', 'serve', resolve(folder), ...dt])
-    this.#child = child
-
-    const reader = new FrameReader()
-    child.stdout.on('data', (chunk: Uint8Array) => {
-      for (const { kind, payload } of reader.push(chunk)) {
-        if (kind === Kind.Batch) this.#waiters.shift()?.resolve(payload)
-      }
-    })
-    createInterface({ input: child.stderr }).on('line', (line) => {
-      this.#lastWarning = line
-      const warn = options.onWarning ?? console.error
-      warn(line)
-    })
-    // A broken pipe means that the program has ended, and 'close' can say why.
-    child.stdin.on('error', () => undefined)
-    child.on('error', (error) => this.#fail(`cannot run ${program}: ${error.message}`))
-    this.#ended = new Promise((ended) => {
-      child.on('close', (status, signal) => {
-        if (status !== 0 || !this.#isClosing || this.#waiters.length > 0) {
-          const how = signal ? `was killed by ${signal}` : `ended with status ${status}`
-          this.#fail(`${program} ${how}${this.#lastWarning && `: ${this.#lastWarning}`}`)
-        }
-        ended()
-      })
-    })
+  private constructor() {
+    // Only `start` makes one, since tick 0 has to be waited for.
   }
 
   /** Tick 0's batch: main.crdt, then the host's own components. */
@@ -76,62 +63,89 @@ export class Host {
     return this.#initialState
   }
 
+  /** @internal Only with `isInspected`. */
+  get inspector(): Inspector {
+    if (!this.#inspector) throw new HostError('the host was started without an inspector')
+    return this.#inspector
+  }
+
   /** Runs one tick on a CRDT batch, and returns the reply. Calls are answered in order. */
   async tick(batch: Uint8Array = new Uint8Array()): Promise<Uint8Array> {
-    this.#send(Kind.Batch, batch)
-    return this.#nextReply()
+    this.#checkOpen()
+    const [reply] = await Promise.all(this.#programs.map((program) => program.tick(batch)))
+    return reply as Uint8Array
   }
 
   setPlayer(player: Avatar): void {
-    this.#send(Kind.Player, encodeJson(avatarJson(player)))
+    this.#send(Kind.Player, avatarJson(player))
   }
 
   setCamera(camera: Camera): void {
-    this.#send(Kind.Camera, encodeJson(cameraJson(camera)))
+    this.#send(Kind.Camera, cameraJson(camera))
   }
 
   setCanvas(canvas: Canvas): void {
-    this.#send(Kind.Canvas, encodeJson(canvasJson(canvas)))
+    this.#send(Kind.Canvas, canvasJson(canvas))
   }
 
   setPointer(pointer: Pointer): void {
-    this.#send(Kind.Pointer, encodeJson(pointerJson(pointer)))
+    this.#send(Kind.Pointer, pointerJson(pointer))
   }
 
   /** Presses an InputAction where the pointer is: 0 the pointer, 1 primary, 2 secondary. */
   press(button = 0): void {
-    this.#send(Kind.Pointer, encodeJson({ button, down: true }))
+    this.#send(Kind.Pointer, { button, down: true })
   }
 
   release(button = 0): void {
-    this.#send(Kind.Pointer, encodeJson({ button, down: false }))
+    this.#send(Kind.Pointer, { button, down: false })
   }
 
   /** Replaces the list of other people's avatars. */
   setAvatars(avatars: readonly Avatar[]): void {
-    this.#send(Kind.Avatars, encodeJson({ avatars: avatars.map(avatarJson) }))
+    this.#send(Kind.Avatars, { avatars: avatars.map(avatarJson) })
   }
 
-  /** Lets the program answer what it was sent, and end. Rejects if it ever failed. */
+  /** Until this is first called, the scene has no RealmInfo. */
+  setRealm(realm: Realm): void {
+    this.#send(Kind.Realm, realmJson(realm))
+  }
+
+  /** Lets the host answer what it was sent, and frees it. Rejects if it ever failed. */
   async close(): Promise<void> {
     this.#isClosing = true
-    this.#child.stdin.end()
-    await this.#ended
-    if (this.#failure) throw this.#failure
+    await Promise.all(this.#programs.map((program) => program.close()))
+    this.#inspector?.dispose()
+    this.#checkSound()
   }
 
-  #send(kind: Kind, payload: Uint8Array): void {
-    if (this.#failure) throw this.#failure
+  async #open(folder: string, options: HostOptions): Promise<void> {
+    const { dt = DEFAULT_DT, onWarning = console.error, isInspected } = options
+    if (!Number.isFinite(dt) || dt < 0) throw new RangeError(`dt must be 0 or more, not ${dt}`)
+    const native = options.program ?? process.env.RAYPROBE_BIN
+    if (native) {
+      const source = options.program ? 'the program option' : 'RAYPROBE_BIN'
+      this.#programs.push(new NativeProgram(native, source, folder, { dt, onWarning }))
+      if (!isInspected) return
+    }
+    const own = await WasmProgram.open(folder, { dt, onWarning: native ? () => {} : onWarning })
+    this.#programs.push(own)
+    // The inspector starts the library's main module, which a plain host does without.
+    if (isInspected) this.#inspector = new (await import('./inspector.js')).Inspector(own)
+  }
+
+  #send(kind: Kind, json: object): void {
+    const payload = encodeJson(json)
+    this.#checkOpen()
+    for (const program of this.#programs) program.send(kind, payload)
+  }
+
+  #checkOpen(): void {
+    this.#checkSound()
     if (this.#isClosing) throw new HostError('the host is closed')
-    this.#child.stdin.write(encodeFrame(kind, payload))
   }
 
-  #nextReply(): Promise<Uint8Array> {
-    return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }))
-  }
-
-  #fail(message: string): void {
-    this.#failure ??= new HostError(message)
-    for (const waiter of this.#waiters.splice(0)) waiter.reject(this.#failure)
+  #checkSound(): void {
+    for (const { failure } of this.#programs) if (failure) throw failure
   }
 }

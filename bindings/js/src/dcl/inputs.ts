@@ -56,6 +56,18 @@ export interface Pointer {
   direction?: Vector3
 }
 
+/** What RealmInfo says. Each string may have 4,095 bytes. */
+export interface Realm {
+  baseUrl?: string
+  realmName?: string
+  commsAdapter?: string
+  /** An empty one is left out of RealmInfo. */
+  room?: string
+  networkId?: number
+  isPreview?: boolean
+  isConnectedSceneRoom?: boolean
+}
+
 function vectorJson(v?: Vector3): number[] | undefined {
   return v && [v.x, v.y, v.z]
 }
@@ -91,6 +103,18 @@ export function canvasJson(canvas: Canvas): object {
 
 export function pointerJson(pointer: Pointer): object {
   return { origin: vectorJson(pointer.origin), direction: vectorJson(pointer.direction) }
+}
+
+export function realmJson(realm: Realm): object {
+  return {
+    base_url: realm.baseUrl,
+    realm_name: realm.realmName,
+    comms_adapter: realm.commsAdapter,
+    room: realm.room,
+    network_id: realm.networkId,
+    is_preview: realm.isPreview,
+    is_connected_scene_room: realm.isConnectedSceneRoom
+  }
 }
 
 /** Throws on NaN and infinity, which JSON would turn into null without a word. */

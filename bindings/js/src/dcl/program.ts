@@ -1,50 +1,24 @@
-// Finds the rayprobe program.
-import { accessSync, constants, existsSync, statSync } from 'node:fs'
-import { delimiter, join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
+// What a Host sends its frames to: the package's own WebAssembly, or a native rayprobe program.
+import type { Kind } from './frames.js'
 
-/** The rayprobe program is missing, or stopped when it should not have. */
+/** The host could not start, or stopped when it should not have. */
 export class HostError extends Error {
   override name = 'HostError'
 }
 
-const NAME = process.platform === 'win32' ? 'rayprobe.exe' : 'rayprobe'
-const CHECKOUT = fileURLToPath(new URL('../../../../', import.meta.url))
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
+export interface ProgramOptions {
+  dt: number
+  onWarning: (line: string) => void
 }
 
-function onPath(name: string): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean)
-  return folders.map((folder) => resolve(folder, name)).find(isProgram)
-}
-
-// Once the package is installed, the same place is in someone else's project.
-function inCheckout(): string | undefined {
-  const built = join(CHECKOUT, 'build', NAME)
-  const isCheckout = existsSync(join(CHECKOUT, 'include', 'rayprobe', 'dcl.h'))
-  return isCheckout && isProgram(built) ? built : undefined
-}
-
-/** Tries `chosen`, RAYPROBE_BIN, the checkout's build and PATH. A wrong choice is an error. */
-export function findProgram(chosen?: string): string {
-  const named = chosen ?? process.env.RAYPROBE_BIN
-  if (named) {
-    const found = isProgram(named) ? resolve(named) : onPath(named)
-    if (found) return found
-    const source = chosen === undefined ? 'RAYPROBE_BIN' : 'the program option'
-    throw new HostError(`${source} names '${named}', which is not a program`)
-  }
-  const found = inCheckout() ?? onPath(NAME)
-  if (found) return found
-  throw new HostError(
-    "cannot find the rayprobe program: run 'make' in rayprobe's checkout, " +
-      'then put build/rayprobe on the PATH or name it in RAYPROBE_BIN'
-  )
+/** Takes frames as `rayprobe dcl serve --wait` does, so its first tick is tick 0. */
+export interface Program {
+  /** Set once it has failed, after which it must be sent nothing. */
+  readonly failure: HostError | undefined
+  /** Sends a frame of JSON, which gets no reply. */
+  send(kind: Kind, payload: Uint8Array): void
+  /** Copies the batch at once. */
+  tick(batch: Uint8Array): Promise<Uint8Array>
+  /** Answers what it was sent, and ends. Never rejects. */
+  close(): Promise<void>
 }

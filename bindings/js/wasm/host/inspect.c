@@ -1,0 +1,34 @@
+// Reads a scene's colliders and poses, for src/dcl/inspector.ts.
+#include "host.h"
+
+#include "decentraland/scene/entities.h"
+#include "decentraland/scene/hits.h"
+
+void list_colliders(rpb_key *keys, rpb_collider_desc *colliders, size_t count)
+{
+    const rpb_world *world = rpb_dcl_scene_world(get_scene());
+    rpb_world_list(world, keys, count);
+    for (size_t i = 0; i < count; i++)
+        (void)rpb_world_get(world, keys[i].id, keys[i].part, &colliders[i]);
+}
+
+uint32_t get_entity(uint64_t id)
+{
+    return rpb_hit_entity(&(rpb_hit){.id = id});
+}
+
+const char *get_mesh_name(uint64_t id, uint32_t part)
+{
+    return rpb_hit_mesh_name(get_scene(), &(rpb_hit){.id = id, .part = part});
+}
+
+bool get_place(uint32_t id, double place[7])
+{
+    const rpb_entity *entity = rpb_entity_find(get_scene(), id);
+    if (!entity) return false;
+    rpb_dvec at = entity->world.position;
+    rpb_dquat turn = entity->world.rotation;
+    const double numbers[] = {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w};
+    memcpy(place, numbers, sizeof numbers);
+    return true;
+}
