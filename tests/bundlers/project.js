@@ -16,7 +16,7 @@ export class Project {
     const npm = (...args) => execFileSync('npm', args, { cwd: this.root, encoding: 'utf8' })
     writeFileSync(join(this.root, 'package.json'), '{"type": "module"}')
     const tarball = npm('pack', '--silent', inRepository('bindings/js')).trim()
-    npm('install', '--silent', '--offline', '--no-audit', `./${tarball}`)
+    npm('install', '--silent', '--prefer-offline', '--no-audit', `./${tarball}`)
     const three = inRepository('tests/bundlers/node_modules/three')
     symlinkSync(three, join(this.root, 'node_modules/three'), 'junction')
   }

@@ -4,6 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import * as hostLayout from '../dist/dcl/wasm/layout.js'
 import * as layout from '../dist/wasm/layout.js'
 import { buildWasm, inRepository, PROGRAM } from '../tools/cmake.js'
 import { owned } from './support/checks.js'
@@ -28,7 +29,7 @@ test('a million queries, and some walks, come to the recorded hash', () => {
 })
 
 function assertLaidOut(structs, target) {
-  const headers = ['rayprobe', 'pick', 'grab', 'character', 'animation', 'gpu']
+  const headers = ['rayprobe', 'pick', 'grab', 'character', 'animation', 'gpu', 'dcl']
   const lines = headers.map((name) => `#include <rayprobe/${name}.h>`)
   for (const [name, { sizeof, ...fields }] of Object.entries(structs)) {
     lines.push(`_Static_assert(sizeof(rpb_${name}) == ${sizeof}, "");`)
@@ -45,6 +46,7 @@ function assertLaidOut(structs, target) {
 
 test("the offsets that the TypeScript uses are the headers'", () => {
   assertLaidOut(layout, 'wasm32-wasi')
+  assertLaidOut(hostLayout, 'wasm32-wasi')
 })
 
 test("a character's bytes are laid out as a 64-bit server's are", () => {

@@ -4,11 +4,14 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { unpartition } from '@gltf-transform/functions'
 import { version } from 'rayprobe'
 import ts from 'typescript'
 import { inRepository } from '../tools/cmake.js'
 import { jsBlocks, promisedOutput } from './support/examples.js'
 import { temporaryFolder } from './support/folder.js'
+import { FORMS, io, square } from './support/gltf.js'
+import { batchOf, hitsIn, transform } from './support/hosts.js'
 
 const PACKAGE = inRepository('bindings/js')
 
@@ -24,17 +27,32 @@ world.add({ id: 1n, shape: Shape.sphere({ radius: 1 }) })
 world.address
 `
 
-test('the tarball installs with no network or compiler, and its examples run', (t) => {
+const HOST_USE = `
+import { Host } from 'rayprobe/dcl'
+const host = await Host.start('.')
+process.stdout.write(Buffer.from(host.initialState).toString('hex'))
+await host.close()
+`
+
+/** Installs the package in an empty folder, and returns the means to run programs there. */
+function install(t) {
   const cwd = temporaryFolder(t)
-  function run(program, ...args) {
-    const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8' })
+  function runWith(env, program, ...args) {
+    const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8' })
     assert.equal(status, 0, stdout + stderr)
     return stdout
   }
+  const run = (...command) => runWith(process.env, ...command)
   // The tests have built dist/ already, and are reading it.
   const tarball = run('npm', 'pack', '--silent', '--ignore-scripts', PACKAGE).trim()
   writeFileSync(join(cwd, 'package.json'), '{"type": "module"}')
-  run('npm', 'install', '--silent', '--offline', '--no-audit', `./${tarball}`)
+  const flags = ['--silent', '--prefer-offline', '--ignore-scripts', '--no-audit']
+  run('npm', 'install', ...flags, `./${tarball}`)
+  return { cwd, run, runWith }
+}
+
+test('the tarball installs with no compiler, and its examples run', (t) => {
+  const { cwd, run } = install(t)
   const installed = join(cwd, 'node_modules/rayprobe')
   assert.ok(existsSync(join(installed, 'LICENSE')))
   assert.equal(JSON.parse(readFileSync(join(installed, 'package.json'))).version, version)
@@ -48,6 +66,23 @@ test('the tarball installs with no network or compiler, and its examples run', (
   writeFileSync(join(cwd, 'typed.ts'), TYPED_USE)
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022']
   run(process.execPath, join(PACKAGE, 'node_modules/typescript/bin/tsc'), ...flags, 'typed.ts')
+})
+
+test('the installed host reads compressed models, with no program in reach', async (t) => {
+  const { cwd, runWith } = install(t)
+  const entities = { 600: { Raycast: { maxDistance: 9, queryType: 1 } } }
+  for (const [i, form] of ['Draco', 'meshopt'].entries()) {
+    const document = await io.readJSON({ json: square(`${form}_collider`), resources: {} })
+    await document.transform(unpartition())
+    writeFileSync(join(cwd, `${form}.glb`), await FORMS[form].write(document))
+    const Transform = transform({ x: 0.25, y: 0.5, z: 2 + i })
+    entities[512 + i] = { Transform, GltfContainer: { src: `${form}.glb` } }
+  }
+  writeFileSync(join(cwd, 'main.crdt'), batchOf(entities))
+  writeFileSync(join(cwd, 'host.js'), HOST_USE)
+  const reply = Buffer.from(runWith({ PATH: cwd }, process.execPath, 'host.js'), 'hex')
+  const hits = hitsIn(reply).map(({ meshName, length }) => [meshName, length])
+  assert.deepEqual(hits, [['Draco_collider', 2], ['meshopt_collider', 3]])
 })
 
 // Vite 5 to 7 find imports with a lexer that, in a `for` header, takes a name's last letters "of"

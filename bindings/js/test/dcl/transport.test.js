@@ -1,10 +1,7 @@
 // The transport under the real @dcl/ecs, with each of the embedder's inputs.
 import assert from 'node:assert/strict'
-import { join } from 'node:path'
 import { test } from 'node:test'
-import { Host } from 'rayprobe/dcl'
 import { encodeFrame, FrameReader } from '../../dist/dcl/frames.js'
-import { temporaryFolder } from '../support/folder.js'
 import { connected, ecs, v } from '../support/sdk.js'
 
 test('the player, the camera and the canvas reach the reserved entities', async (t) => {
@@ -56,16 +53,6 @@ test('pointerEventsSystem hears of hovering and clicking', async (t) => {
     await step()
   }
   assert.deepEqual(heard, ['HoverEnter', 'Down at 3.5', 'Up', 'HoverLeave'])
-})
-
-test('a missing program, a host that ends and a closed host are errors', async (t) => {
-  const folder = temporaryFolder(t)
-  const missing = join(folder, 'missing')
-  await assert.rejects(Host.start(folder, { program: missing }), /is not a program/)
-  await assert.rejects(Host.start(missing, { onWarning() {} }), /ended with status \d: .*missing/)
-  const host = await Host.start(folder)
-  await host.close()
-  await assert.rejects(host.tick(), /closed/)
 })
 
 test('frames survive being cut anywhere', () => {

@@ -4,15 +4,11 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { Logger, NodeIO } from '@gltf-transform/core'
-import { ALL_EXTENSIONS } from '@gltf-transform/extensions'
-import { draco, meshopt, quantize } from '@gltf-transform/functions'
-import draco3d from 'draco3dgltf'
-import { pack } from 'gltfpack'
-import { MeshoptDecoder, MeshoptEncoder } from 'meshoptimizer'
+import { MeshoptDecoder } from 'meshoptimizer'
 import { Box3, Raycaster, Vector3 } from 'three'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { temporaryFolder } from '../support/folder.js'
+import { FORMS, io } from '../support/gltf.js'
 import { seeded } from '../support/random.js'
 import { figures } from './figures.js'
 
@@ -22,36 +18,6 @@ const TOLERANCE = 2e-4 // Metres, on figures some 2 m tall.
 
 const program = process.env.RAYPROBE_BIN ?? 'rayprobe'
 const run = (words, input) => execFileSync(program, words, { input, encoding: 'utf8' })
-
-await Promise.all([MeshoptEncoder.ready, MeshoptDecoder.ready])
-const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).registerDependencies({
-  'draco3d.encoder': await draco3d.createEncoderModule(),
-  'draco3d.decoder': await draco3d.createDecoderModule(),
-  'meshopt.encoder': MeshoptEncoder,
-})
-
-const transformed = (step) => async (document) =>
-  io.writeBinary(await document.setLogger(new Logger(Logger.Verbosity.ERROR)).transform(step))
-
-function packed(...flags) {
-  return async (document) => {
-    const files = { 'in.glb': await io.writeBinary(document) }
-    await pack(['-i', 'in.glb', '-o', 'out.glb', ...flags], {
-      read: (path) => files[path],
-      write: (path, data) => (files[path] = data.slice())
-    })
-    return files['out.glb']
-  }
-}
-
-const FORMS = {
-  plain: { write: (document) => io.writeBinary(document) },
-  quantised: { write: transformed(quantize()) },
-  meshopt: { write: transformed(meshopt({ encoder: MeshoptEncoder })), needs: 'meshopt' },
-  Draco: { write: transformed(draco()), needs: 'Draco' },
-  gltfpack: { write: packed() },
-  'gltfpack -kn -cc': { write: packed('-kn', '-cc'), needs: 'meshopt' },
-}
 
 // three.js decodes Draco in a worker, which Node lacks, so glTF-Transform does that for it.
 async function withoutDraco(bytes) {
