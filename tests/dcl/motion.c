@@ -152,6 +152,41 @@ static void attachment_follows_the_avatar_that_it_names_in_any_case(void **state
     }
 }
 
+static rpb_vec3 front_of(client *c, uint32_t entity)
+{
+    return ask(c, entity, vector(LOCAL_DIRECTION, 0, 0, 1)).direction;
+}
+
+static void billboard_keeps_its_own_rotation_until_its_target_is_made(void **state)
+{
+    client *c = *state;
+    PLACE(c, 512, .at = {0, 0, -5}, .rotation = yaw(90));
+    put(c, 512, BILLBOARD, number(2, 513));
+    assert_vec3_near(front_of(c, 512), 1, 0, 0, 0);
+    PLACE(c, 514, .parent = 513);
+    assert_vec3_near(front_of(c, 512), 1, 0, 0, 0);
+    place(c, 513, 0, 0, 0);
+    assert_vec3_near(front_of(c, 512), 0, 0, -1, 0);
+}
+
+static void billboard_stays_as_it_is_when_its_target_is_deleted(void **state)
+{
+    client *c = *state;
+    PLACE(c, 514, .at = {0, 0, 5}, .rotation = yaw(90));
+    PLACE(c, 512, .parent = 514);
+    put(c, 512, BILLBOARD, number(2, 513));
+    place(c, 513, 3, 0, 5);
+    assert_vec3_near(front_of(c, 512), -1, 0, 0, 0);
+    delete_entity(c, 513);
+    assert_vec3_near(front_of(c, 512), -1, 0, 0, 0);
+    PLACE(c, 512, .at = {9, 9, 9}, .parent = 514);
+    assert_vec3_near(front_of(c, 512), -1, 0, 0, 1e-7);
+    PLACE(c, 514, .rotation = yaw(0));
+    assert_vec3_near(front_of(c, 512), 0, 0, -1, 1e-7);
+    PLACE(c, 512, .rotation = yaw(90), .parent = 514);
+    assert_vec3_near(front_of(c, 512), 1, 0, 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +199,8 @@ int main(void)
         scene_test(each_placement_plays_its_own_clip_with_x_flipped),
         scene_test(attachment_overrides_the_transform_with_the_players_anchor),
         scene_test(attachment_follows_the_avatar_that_it_names_in_any_case),
+        scene_test(billboard_keeps_its_own_rotation_until_its_target_is_made),
+        scene_test(billboard_stays_as_it_is_when_its_target_is_deleted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,6 +34,12 @@ static inline rpb_dquat rpb_turn_to_point(rpb_dvec axis, double x, double y)
     return rpb_dquat_normalize((rpb_dquat){v.x, v.y, v.z, x >= 0 ? r + x : y});
 }
 
+// The inverse of a unit quaternion.
+static inline rpb_dquat rpb_dquat_conjugate(rpb_dquat q)
+{
+    return (rpb_dquat){-q.x, -q.y, -q.z, q.w};
+}
+
 // The rotation by `b` and then by `a`.
 static inline rpb_dquat rpb_dquat_multiply(rpb_dquat a, rpb_dquat b)
 {

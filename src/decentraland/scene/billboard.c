@@ -3,7 +3,7 @@
 
 #include "kits/animation/turn.h"
 
-enum { NO_AXES = 0, YAW = 2, YAW_AND_PITCH = 3 };
+enum { NO_AXES = 0, PITCH = 1, YAW = 2, YAW_AND_PITCH = 3, ROLL = 4 };
 
 // The turn about +Z that comes before a rotation's pitch and yaw.
 static rpb_dquat roll_of(rpb_dquat rotation)
@@ -20,8 +20,11 @@ rpb_dquat rpb_billboard_rotation(uint32_t mode, rpb_dvec position, rpb_dquat own
     rpb_dvec away = rpb_sub(position, target);
     double distance = rpb_length(away);
     if (mode == NO_AXES || distance == 0 || !isfinite(distance)) return own;
+    if (mode == PITCH && away.y == 0 && away.z == 0) return own;
+    if (mode == PITCH) away.x = 0;
     if (mode == YAW) away.y = 0;
+    if (mode == ROLL) away = rpb_rotation_matrix(own, (rpb_dvec){1, 1, 1}).z;
     rpb_dquat facing = rpb_turn_to_face(away, own);
-    if (mode == YAW || mode == YAW_AND_PITCH) return facing;
+    if (mode <= YAW_AND_PITCH) return facing;
     return rpb_dquat_multiply(facing, roll_of(target_rotation));
 }

@@ -38,6 +38,12 @@ typedef struct rpb_world_matrix {
     rpb_dquat rotation; // Unit; of the rotations alone, for where the scales leave no direction.
 } rpb_world_matrix;
 
+typedef enum rpb_facing {
+    RPB_FACING_NOTHING, // It has its Transform's rotation.
+    RPB_FACING_TARGET,
+    RPB_FACING_HELD, // Its target has gone, and it keeps the turn that it had.
+} rpb_facing;
+
 struct rpb_entity {
     uint32_t id;
     uint32_t lists; // A bit for each that it is in.
@@ -56,8 +62,10 @@ struct rpb_entity {
 
     bool is_attached; // To an avatar, at `anchor`.
     rpb_trs anchor;
-    rpb_dvec faced_position; // What its Billboard faces.
-    rpb_dquat faced_rotation;
+    rpb_facing facing;
+    rpb_dvec faced_position;  // What its Billboard faces.
+    rpb_dquat faced_rotation; // The target's; or once that is held, its own in its parent's axes.
+    rpb_quat held_over;       // Its Transform's rotation when it last had a target.
     bool tween_is_new;
     rpb_tween_progress tween;
 
@@ -110,6 +118,20 @@ static inline bool rpb_same_bytes(const void *a, const void *b, size_t size)
 static inline bool rpb_has(const rpb_entity *entity, rpb_component component)
 {
     return entity->values[component] && entity->values[component]->is_present;
+}
+
+// Whether the scene has made it, and has not just named it as a parent.
+static inline bool rpb_exists(const rpb_entity *entity)
+{
+    for (rpb_component component = 0; entity && component < RPB_COMPONENT_COUNT; component++)
+        if (rpb_has(entity, component)) return true;
+    return false;
+}
+
+// An entity on an avatar has no use for its parent.
+static inline rpb_entity *rpb_parent_in_force(const rpb_entity *entity)
+{
+    return entity->is_attached ? NULL : entity->parent;
 }
 
 // The component must be present.

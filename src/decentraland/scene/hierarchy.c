@@ -11,12 +11,6 @@ rpb_status rpb_spread_staleness(rpb_dcl_scene *scene, rpb_entity *entity)
     return RPB_OK;
 }
 
-// An entity on an avatar has no use for its parent.
-static rpb_entity *parent_of(const rpb_entity *entity)
-{
-    return entity->is_attached ? NULL : entity->parent;
-}
-
 static rpb_world_matrix compose(const rpb_entity *parent, const rpb_trs *local)
 {
     rpb_dquat turn = rpb_dquat_widen(local->rotation), unit = rpb_dquat_normalize(turn);
@@ -37,17 +31,22 @@ static double signed_length(rpb_dvec column, rpb_dvec axis)
 }
 
 // A Billboard replaces the world rotation, and keeps the position and the scale (ADR-198).
-static void face_target(rpb_entity *entity)
+static void face_target(rpb_entity *entity, const rpb_entity *parent)
 {
     rpb_world_matrix *world = &entity->world;
     uint32_t mode = rpb_read_billboard(rpb_bytes_of(entity, RPB_BILLBOARD), RPB_CHECKED).mode;
-    if (mode == 0) return;
+    if (mode == 0 || entity->facing == RPB_FACING_NOTHING) return;
     rpb_dmat axes = rpb_rotation_matrix(world->rotation, (rpb_dvec){1, 1, 1});
     rpb_dvec scale = {signed_length(world->linear.x, axes.x),
                       signed_length(world->linear.y, axes.y),
                       signed_length(world->linear.z, axes.z)};
-    world->rotation = rpb_billboard_rotation(mode, world->position, world->rotation,
-                                             entity->faced_position, entity->faced_rotation);
+    if (entity->facing == RPB_FACING_TARGET)
+        world->rotation = rpb_billboard_rotation(mode, world->position, world->rotation,
+                                                 entity->faced_position, entity->faced_rotation);
+    else
+        world->rotation = parent
+                              ? rpb_dquat_multiply(parent->world.rotation, entity->faced_rotation)
+                              : entity->faced_rotation;
     world->linear = rpb_rotation_matrix(world->rotation, scale);
 }
 
@@ -56,7 +55,7 @@ static void place(rpb_dcl_scene *scene, rpb_entity *entity, const rpb_entity *pa
     rpb_world_matrix before = entity->world;
     entity->world =
         compose(parent, entity->is_attached ? &entity->anchor : &entity->transform.local);
-    if (rpb_is_listed(entity, RPB_LIST_BILLBOARDS)) face_target(entity);
+    if (rpb_is_listed(entity, RPB_LIST_BILLBOARDS)) face_target(entity, parent);
     rpb_unlist(scene, RPB_LIST_STALE, entity);
     scene->work++;
     if (RPB_SAME_BITS(before, entity->world) || !(entity->has_primitive || entity->shows_asset))
@@ -81,7 +80,7 @@ static rpb_entity *climb(rpb_entity *entity, rpb_entity **member)
     *member = NULL;
     entity->climbed_from = entity;
     for (rpb_entity *parent;
-         (parent = parent_of(entity)) != NULL && rpb_is_listed(parent, RPB_LIST_STALE);
+         (parent = rpb_parent_in_force(entity)) != NULL && rpb_is_listed(parent, RPB_LIST_STALE);
          entity = parent) {
         if (parent->climbed_from) {
             *member = parent;
@@ -101,7 +100,7 @@ rpb_status rpb_update_matrix(rpb_dcl_scene *scene, rpb_entity *entity)
         for (rpb_entity *at = climb(entity, &member), *below; at; at = below) {
             below = at == entity ? NULL : at->climbed_from;
             at->climbed_from = NULL;
-            if (!member) place(scene, at, parent_of(at));
+            if (!member) place(scene, at, rpb_parent_in_force(at));
         }
         if (member) place(scene, offender_of(member), NULL);
     }

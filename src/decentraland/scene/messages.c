@@ -25,6 +25,7 @@ static void note_motion(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
         return;
     }
     if (component == RPB_AVATAR_ATTACH) entity->is_attached = false;
+    if (component == RPB_BILLBOARD && !is_present) entity->facing = RPB_FACING_NOTHING;
     keep_listed(scene, component == RPB_BILLBOARD ? RPB_LIST_BILLBOARDS : RPB_LIST_ATTACHED, entity,
                 is_present);
     rpb_enlist(scene, RPB_LIST_STALE, entity);

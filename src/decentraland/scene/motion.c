@@ -74,17 +74,40 @@ rpb_status rpb_follow_avatar(rpb_dcl_scene *scene, rpb_entity *entity)
     return RPB_OK;
 }
 
+// A billboard with no target stays as it is, until the scene gives it another rotation.
+static void hold_facing(rpb_dcl_scene *scene, rpb_entity *entity)
+{
+    if (entity->facing == RPB_FACING_TARGET) {
+        const rpb_entity *parent = rpb_parent_in_force(entity);
+        rpb_dquat turn = entity->world.rotation;
+        if (parent) turn = rpb_dquat_multiply(rpb_dquat_conjugate(parent->world.rotation), turn);
+        entity->facing = RPB_FACING_HELD;
+        entity->faced_rotation = rpb_dquat_normalize(turn);
+    }
+    if (entity->facing == RPB_FACING_HELD &&
+        !RPB_SAME_BITS(entity->held_over, entity->transform.local.rotation)) {
+        entity->facing = RPB_FACING_NOTHING;
+        rpb_enlist(scene, RPB_LIST_STALE, entity);
+    }
+}
+
 rpb_status rpb_watch_target(rpb_dcl_scene *scene, rpb_entity *entity)
 {
     rpb_billboard billboard = rpb_read_billboard(rpb_bytes_of(entity, RPB_BILLBOARD), RPB_CHECKED);
     const rpb_entity *target = rpb_entity_find(scene, billboard.target);
-    if (!target) target = rpb_entity_find(scene, RPB_ROOT);
-    if (!RPB_SAME_BITS(entity->faced_position, target->world.position) ||
+    scene->work++;
+    if (!rpb_exists(target)) {
+        hold_facing(scene, entity);
+        return RPB_OK;
+    }
+    if (entity->facing != RPB_FACING_TARGET ||
+        !RPB_SAME_BITS(entity->faced_position, target->world.position) ||
         !RPB_SAME_BITS(entity->faced_rotation, target->world.rotation))
         rpb_enlist(scene, RPB_LIST_STALE, entity);
+    entity->facing = RPB_FACING_TARGET;
     entity->faced_position = target->world.position;
     entity->faced_rotation = target->world.rotation;
-    scene->work++;
+    entity->held_over = entity->transform.local.rotation;
     return RPB_OK;
 }
 
