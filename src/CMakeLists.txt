@@ -36,12 +36,13 @@ add_library(rayprobe
   decentraland/host/scenes.c decentraland/host/tick.c
   decentraland/protocol/components.c decentraland/protocol/crdt.c
   decentraland/protocol/tween_fields.c decentraland/protocol/wire.c
-  decentraland/scene/animator.c decentraland/scene/assets.c decentraland/scene/billboard.c
-  decentraland/scene/colliders.c decentraland/scene/easing.c decentraland/scene/entities.c
-  decentraland/scene/hierarchy.c decentraland/scene/hits.c decentraland/scene/messages.c
-  decentraland/scene/models.c decentraland/scene/motion.c decentraland/scene/pointer.c
-  decentraland/scene/rays.c decentraland/scene/reserved.c decentraland/scene/scene.c
-  decentraland/scene/settle.c decentraland/scene/state.c decentraland/scene/tween.c
+  decentraland/scene/animator.c decentraland/scene/assets.c decentraland/scene/attachment.c
+  decentraland/scene/billboard.c decentraland/scene/colliders.c decentraland/scene/easing.c
+  decentraland/scene/entities.c decentraland/scene/hierarchy.c decentraland/scene/hits.c
+  decentraland/scene/messages.c decentraland/scene/models.c decentraland/scene/motion.c
+  decentraland/scene/pointer.c decentraland/scene/rays.c decentraland/scene/reserved.c
+  decentraland/scene/scene.c decentraland/scene/settle.c decentraland/scene/state.c
+  decentraland/scene/tween.c
   kits/animation/capsule_fit.c kits/animation/check.c kits/animation/clip.c kits/animation/figure.c
   kits/animation/hitboxes.c kits/animation/rig.c kits/animation/rig_make.c kits/animation/sample.c
   kits/animation/turn.c

@@ -187,6 +187,69 @@ static void billboard_stays_as_it_is_when_its_target_is_deleted(void **state)
     assert_vec3_near(front_of(c, 512), 1, 0, 0, 0);
 }
 
+static void assert_transform(client *c, uint32_t entity, placement wanted)
+{
+    blob bytes = transform_of(wanted);
+    assert_memory_equal(value_of(c, entity, TRANSFORM).data, bytes.data, bytes.size);
+}
+
+// The player faces +X, and the anchor -Z.
+static void hold_out_a_hand(client *c, double x)
+{
+    const rpb_dcl_pose hand = {.x = x + 0.5, .y = 1, .z = 3.75, .rotation = {0, 1, 0, 0}};
+    const rpb_dcl_avatar player = {
+        .pose = {.x = x, .z = 4, .rotation = yaw(90)}, .anchors = &hand, .anchor_count = 1};
+    assert_ok(rpb_dcl_host_set_player(c->host, &player));
+}
+
+static void attachment_is_written_back_relative_to_its_avatar_when_it_changes(void **state)
+{
+    client *c = *state;
+    hold_out_a_hand(c, 8);
+    PLACE(c, 512, .at = {9, 9, 9}, .scale = {2, 3, 4}, .parent = 513);
+    put(c, 512, AVATAR_ATTACH, EMPTY);
+    put(c, 514, AVATAR_ATTACH, EMPTY);
+    tick(c);
+    placement told = {.at = {0.5f, 1, -0.25f}, .rotation = yaw(90)};
+    assert_transform(c, 514, told);
+    told.scale = (rpb_vec3){2, 3, 4};
+    told.parent = 513;
+    assert_transform(c, 512, told);
+
+    hold_out_a_hand(c, 10);
+    assert_vec3_near(position_of(c, 512), 10.5, 1, 3.75, 0);
+    assert_int_equal(cell_of(c, 512, TRANSFORM)->host_writes, 1);
+    PLACE(c, 512, .at = {7, 7, 7}, .scale = {5, 5, 5}, .parent = 513);
+    assert_vec3_near(position_of(c, 512), 10.5, 1, 3.75, 0);
+    told.scale = (rpb_vec3){5, 5, 5};
+    assert_transform(c, 512, told);
+}
+
+static void scene_gets_its_own_transform_back_when_an_attachment_ends(void **state)
+{
+    client *c = *state;
+    const rpb_dcl_pose head = {.x = 3, .y = 2};
+    const rpb_dcl_avatar guest = {
+        .id = "guest", .pose = {.x = 3}, .anchors = &head, .anchor_count = 1};
+    assert_ok(rpb_dcl_host_set_avatars(c->host, &guest, 1));
+    hold_out_a_hand(c, 8);
+    for (uint32_t entity = 512; entity <= 514; entity++) {
+        place(c, entity, 9, 9, 9);
+        put(c, entity, AVATAR_ATTACH, text(1, "guest"));
+    }
+    tick(c);
+    assert_transform(c, 512, (placement){.at = {0, 2, 0}});
+    drop(c, 512, AVATAR_ATTACH);
+    drop(c, 513, AVATAR_ATTACH);
+    drop(c, 513, TRANSFORM);
+    assert_vec3_near(position_of(c, 512), 9, 9, 9, 0);
+    assert_transform(c, 512, (placement){.at = {9, 9, 9}});
+    assert_false(has(c, 513, TRANSFORM));
+    assert_ok(rpb_dcl_host_set_avatars(c->host, NULL, 0));
+    assert_vec3_near(position_of(c, 514), 9, 9, 9, 0);
+    assert_transform(c, 514, (placement){.at = {9, 9, 9}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +264,8 @@ int main(void)
         scene_test(attachment_follows_the_avatar_that_it_names_in_any_case),
         scene_test(billboard_keeps_its_own_rotation_until_its_target_is_made),
         scene_test(billboard_stays_as_it_is_when_its_target_is_deleted),
+        scene_test(attachment_is_written_back_relative_to_its_avatar_when_it_changes),
+        scene_test(scene_gets_its_own_transform_back_when_an_attachment_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

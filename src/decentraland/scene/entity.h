@@ -12,7 +12,7 @@ enum { RPB_ROOT = 0, RPB_PLAYER = 1, RPB_CAMERA = 2, RPB_RESERVED_ENTITIES = 512
 typedef enum rpb_list_kind {
     RPB_LIST_LOADING,    // Its model has changed, or is awaited.
     RPB_LIST_TWEENING,   // It has a Tween that is running or new.
-    RPB_LIST_ATTACHED,   // It has an AvatarAttach.
+    RPB_LIST_ATTACHED,   // It has an AvatarAttach, or has just lost one.
     RPB_LIST_BILLBOARDS, // It has a Billboard.
     RPB_LIST_STALE,      // Its world matrix is out of date.
     RPB_LIST_ANIMATED,   // Its model has clips that move colliders.

@@ -24,10 +24,12 @@ static void note_motion(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
         rpb_enlist(scene, RPB_LIST_TWEENING, entity);
         return;
     }
-    if (component == RPB_AVATAR_ATTACH) entity->is_attached = false;
-    if (component == RPB_BILLBOARD && !is_present) entity->facing = RPB_FACING_NOTHING;
-    keep_listed(scene, component == RPB_BILLBOARD ? RPB_LIST_BILLBOARDS : RPB_LIST_ATTACHED, entity,
-                is_present);
+    if (component == RPB_AVATAR_ATTACH) {
+        rpb_enlist(scene, RPB_LIST_ATTACHED, entity);
+        return;
+    }
+    if (!is_present) entity->facing = RPB_FACING_NOTHING;
+    keep_listed(scene, RPB_LIST_BILLBOARDS, entity, is_present);
     rpb_enlist(scene, RPB_LIST_STALE, entity);
 }
 

@@ -1,5 +1,4 @@
-// Takes a tick of what the renderer moves: tweens, attachments, billboards and animations.
-#include "core/base/letter_case.h"
+// Takes a tick of what the renderer moves: tweens, billboards and animations.
 #include "decentraland/scene/assets.h"
 #include "decentraland/scene/entities.h"
 #include "decentraland/scene/stages.h"
@@ -8,13 +7,10 @@
 static rpb_status send_tween(rpb_dcl_scene *scene, rpb_entity *entity, rpb_tween_report report,
                              rpb_transform_component transform)
 {
-    uint8_t bytes[RPB_TRANSFORM_BYTES];
-    if (report.moved) {
-        rpb_write_transform(bytes, transform);
-        rpb_status status =
-            rpb_state_update(scene, entity, RPB_TRANSFORM, bytes, bytes + sizeof bytes);
-        if (status != RPB_OK) return status;
-    }
+    rpb_status status =
+        report.moved ? rpb_state_update_transform(scene, entity, transform) : RPB_OK;
+    if (status != RPB_OK) return status;
+    uint8_t bytes[2 * RPB_MOST_SCALAR_BYTES];
     uint8_t *end = rpb_put_float(rpb_put_integer(bytes, 1, report.status), 2, report.current_time);
     if (!entity->tween_is_new) return rpb_state_update(scene, entity, RPB_TWEEN_STATE, bytes, end);
     return rpb_state_put(scene, entity, RPB_TWEEN_STATE, (rpb_slice){bytes, (size_t)(end - bytes)});
@@ -40,37 +36,6 @@ rpb_status rpb_step_tween(rpb_dcl_scene *scene, rpb_entity *entity)
     entity->transform = transform;
     if (report.moved) rpb_enlist(scene, RPB_LIST_STALE, entity);
     if (report.status != RPB_TWEEN_ACTIVE) rpb_unlist(scene, RPB_LIST_TWEENING, entity);
-    return RPB_OK;
-}
-
-// NULL if there is no such avatar.
-static const rpb_avatar *find_avatar(const rpb_dcl_host *host, rpb_slice name)
-{
-    char id[RPB_AVATAR_ID_SIZE] = {0};
-    if (name.size == 0) return &host->player;
-    if (name.size >= sizeof id) return NULL;
-    rpb_lower_text(memcpy(id, name.data, name.size), name.size);
-    if (memcmp(id, host->player.id, sizeof id) == 0) return &host->player;
-    for (size_t i = 0; i < host->other_count; i++)
-        if (memcmp(id, host->others[i].id, sizeof id) == 0) return &host->others[i];
-    return NULL;
-}
-
-rpb_status rpb_follow_avatar(rpb_dcl_scene *scene, rpb_entity *entity)
-{
-    rpb_avatar_attach attach =
-        rpb_read_avatar_attach(rpb_bytes_of(entity, RPB_AVATAR_ATTACH), RPB_CHECKED);
-    const rpb_avatar *avatar = find_avatar(scene->host, attach.avatar);
-    rpb_trs anchor = rpb_no_transform().local;
-    if (avatar && avatar->capsule)
-        anchor = rpb_pose_in_scene(scene, attach.anchor < RPB_DCL_ANCHOR_COUNT
-                                              ? &avatar->anchors[attach.anchor]
-                                              : &avatar->pose);
-    if (entity->is_attached != (avatar != NULL) || !RPB_SAME_BITS(entity->anchor, anchor))
-        rpb_enlist(scene, RPB_LIST_STALE, entity);
-    entity->is_attached = avatar != NULL;
-    entity->anchor = anchor;
-    scene->work++;
     return RPB_OK;
 }
 

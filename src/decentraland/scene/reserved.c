@@ -60,9 +60,7 @@ static rpb_status write_pose(rpb_dcl_scene *scene, rpb_entity *entity, const rpb
     if (pose) transform.local = rpb_pose_in_scene(scene, pose);
     if (!RPB_SAME_BITS(transform, entity->transform)) rpb_enlist(scene, RPB_LIST_STALE, entity);
     entity->transform = transform;
-    uint8_t bytes[RPB_TRANSFORM_BYTES];
-    rpb_write_transform(bytes, transform);
-    return rpb_state_update(scene, entity, RPB_TRANSFORM, bytes, bytes + sizeof bytes);
+    return rpb_state_update_transform(scene, entity, transform);
 }
 
 static rpb_status place_capsule(rpb_dcl_scene *scene, uint64_t id, const rpb_avatar *avatar,

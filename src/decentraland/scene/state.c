@@ -111,6 +111,14 @@ rpb_status rpb_state_update(rpb_dcl_scene *scene, rpb_entity *entity, rpb_compon
     return rpb_state_put(scene, entity, component, bytes);
 }
 
+rpb_status rpb_state_update_transform(rpb_dcl_scene *scene, rpb_entity *entity,
+                                      rpb_transform_component transform)
+{
+    uint8_t bytes[RPB_TRANSFORM_BYTES];
+    rpb_write_transform(bytes, transform);
+    return rpb_state_update(scene, entity, RPB_TRANSFORM, bytes, bytes + sizeof bytes);
+}
+
 rpb_status rpb_state_delete(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component)
 {
     return rpb_has(entity, component) ? overwrite(scene, entity, component, (rpb_crdt_write){0})

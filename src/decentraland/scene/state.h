@@ -22,6 +22,10 @@ rpb_status rpb_state_update(rpb_dcl_scene *scene, rpb_entity *entity, rpb_compon
                             const uint8_t *start, const uint8_t *end);
 rpb_status rpb_state_delete(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component);
 
+// rpb_state_update, for a Transform. It tells the scene, and moves nothing.
+rpb_status rpb_state_update_transform(rpb_dcl_scene *scene, rpb_entity *entity,
+                                      rpb_transform_component transform);
+
 // Adds to a set of the scene's, which the host does not keep.
 rpb_status rpb_state_append(rpb_dcl_scene *scene, uint32_t entity, uint32_t component_id,
                             rpb_slice bytes);

@@ -50,11 +50,12 @@ function randomPut(random, engine, name, entityId, timestamp) {
   return { type: 1, entityId, componentId: component.componentId, timestamp, data }
 }
 
-// The host itself writes the Transform of an entity that has a Tween, so they race apart.
-for (const [seed, left] of [[1, 'Tween'], [2, 'Transform'], [3, 'Tween']]) {
+// The host itself writes the Transform of an entity that has one of these, so they race apart.
+const MOVERS = ['Tween', 'AvatarAttach']
+for (const [seed, left] of [[1, MOVERS], [2, ['Transform']], [3, MOVERS]]) {
   test(`the host corrects the writes that lose in the SDK, with seed ${seed}`, async (t) => {
     const [random, engine, host] = [seeded(seed), ecs.Engine(), await start(t)]
-    const names = Object.keys(RANDOM).filter((name) => name !== left)
+    const names = Object.keys(RANDOM).filter((name) => !left.includes(name))
     const summary = (m) => [m.type, m.entityId, m.componentId, m.timestamp, hex(m.data)]
     let losses = 0
     for (let i = 0; i < 1000; i++) {
