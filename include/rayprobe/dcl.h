@@ -175,7 +175,9 @@ typedef struct rpb_dcl_realm {
 /// Copies a realm, which scenes see in their next tick. Until it is set, they have no RealmInfo.
 RPB_API rpb_status rpb_dcl_host_set_realm(rpb_dcl_host *host, const rpb_dcl_realm *realm);
 
-/// Replaces the list of other people's avatars.
+/// Replaces the list of other people's avatars. In a TriggerAreaResult each is an entity from 32 to
+/// 255, which it keeps while its id is listed; or with no id, while it has its place in the list.
+/// Those for which none is free trigger nothing.
 RPB_API rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *avatars,
                                             size_t count);
 

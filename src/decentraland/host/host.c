@@ -29,6 +29,7 @@ rpb_status rpb_dcl_host_create(const rpb_dcl_host_options *options, rpb_dcl_host
     rpb_status status = rpb_allocator_choose(options->allocator, &allocator);
     if (status != RPB_OK) return status;
     if (rpb_component_of(options->window_idle_component, 0) != RPB_COMPONENT_COUNT ||
+        options->window_idle_component == RPB_TRIGGER_RESULT_ID ||
         options->window_idle_component == RPB_POINTER_RESULT_ID)
         return RPB_ERROR_ARGUMENT;
 

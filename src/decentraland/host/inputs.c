@@ -78,6 +78,40 @@ void rpb_host_drop_avatars(rpb_dcl_host *host)
     free_avatars(host, host->others, host->other_count, host->other_count);
 }
 
+// An avatar with no id is known by its place in the list. Gives 0 for one that is new.
+static uint32_t last_entity(const rpb_dcl_host *host, const rpb_avatar *avatar, size_t place)
+{
+    if (place < host->other_count && strcmp(host->others[place].id, avatar->id) == 0)
+        return host->others[place].entity;
+    for (size_t i = 0; avatar->id[0] && i < host->other_count; i++)
+        if (host->others[i].entity && strcmp(host->others[i].id, avatar->id) == 0)
+            return host->others[i].entity;
+    return 0;
+}
+
+// Entities are given out in turn, so that a newcomer is not taken for one who has just left.
+static void give_entities(rpb_dcl_host *host, rpb_avatar *others, size_t count)
+{
+    bool is_taken[RPB_GUEST_ENTITIES] = {0};
+    size_t taken_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t entity = last_entity(host, &others[i], i);
+        if (entity == 0 || is_taken[entity - RPB_FIRST_GUEST]) continue;
+        others[i].entity = entity;
+        is_taken[entity - RPB_FIRST_GUEST] = true;
+        taken_count++;
+    }
+    for (size_t i = 0; i < count && taken_count < RPB_GUEST_ENTITIES; i++) {
+        if (others[i].entity != 0) continue;
+        while (is_taken[host->next_guest])
+            host->next_guest = (host->next_guest + 1) % RPB_GUEST_ENTITIES;
+        others[i].entity = RPB_FIRST_GUEST + host->next_guest;
+        is_taken[host->next_guest] = true;
+        host->next_guest = (host->next_guest + 1) % RPB_GUEST_ENTITIES;
+        taken_count++;
+    }
+}
+
 rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *avatars, size_t count)
 {
     if (!host || (!avatars && count > 0)) return RPB_ERROR_NULL;
@@ -90,6 +124,7 @@ rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *av
         free_avatars(host, others, i, count);
         return status;
     }
+    give_entities(host, others, count);
     free_avatars(host, host->others, host->other_count, host->other_count);
     host->others = others;
     host->other_count = count;

@@ -121,6 +121,8 @@ void rpb_dcl_scene_destroy(rpb_dcl_scene *scene)
     rpb_entities_free(scene);
     rpb_assets_free(scene);
     rpb_world_destroy(scene->world);
+    rpb_occupants_free(scene, &scene->guests);
+    rpb_occupants_free(scene, &scene->sighted);
     const rpb_allocator *allocator = scene->allocator;
     rpb_release(allocator, scene->reply.data, scene->reply.capacity, 1);
     rpb_release(allocator, scene->scratch.data, scene->scratch.capacity, 1);

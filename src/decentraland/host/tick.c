@@ -30,6 +30,7 @@ static const stage stages[] = {
     {RPB_LIST_RESHAPED, .each = rpb_remake_colliders},
     {RPB_LIST_MOVED, .some = rpb_move_colliders},
     {NO_LIST, .once = rpb_settle_world},
+    {RPB_LIST_TRIGGERS, .each = rpb_watch_trigger_area},
     {NO_LIST, .once = rpb_update_pointer},
     {RPB_LIST_CASTING, .some = rpb_cast_rays},
 };

@@ -16,6 +16,7 @@ static const struct {
     [RPB_ANIMATOR] = {1042, "Animator"},
     [RPB_TWEEN] = {1102, "Tween"},
     [RPB_POINTER_EVENTS] = {1062, "PointerEvents"},
+    [RPB_TRIGGER_AREA] = {1060, "TriggerArea"},
     [RPB_RAYCAST_RESULT] = {1068, "RaycastResult"},
     [RPB_LOADING_STATE] = {1049, "GltfContainerLoadingState"},
     [RPB_TWEEN_STATE] = {1103, "TweenState"},
@@ -165,6 +166,18 @@ rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault)
     return read;
 }
 
+rpb_trigger_area rpb_read_trigger_area(rpb_slice bytes, const char **fault)
+{
+    enum { SPHERE = 1 };
+    rpb_trigger_area read = {RPB_PRIMITIVE_BOX, RPB_LAYER_PLAYER};
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
+        if (f.number == 1)
+            read.primitive = rpb_proto_u32(&f) == SPHERE ? RPB_PRIMITIVE_SPHERE : RPB_PRIMITIVE_BOX;
+        if (f.number == 2) read.mask = rpb_proto_u32(&f);
+    }
+    return read;
+}
+
 rpb_animator_state rpb_read_animator_state(const rpb_proto_fields *state)
 {
     rpb_animator_state wanted = {.loops = true, .weight = 1, .speed = 1};
@@ -228,6 +241,7 @@ const char *rpb_component_check(rpb_component component, rpb_slice bytes)
     if (component == RPB_RAYCAST) rpb_read_raycast(bytes, &fault);
     if (component == RPB_BILLBOARD) rpb_read_billboard(bytes, &fault);
     if (component == RPB_AVATAR_ATTACH) rpb_read_avatar_attach(bytes, &fault);
+    if (component == RPB_TRIGGER_AREA) rpb_read_trigger_area(bytes, &fault);
     while (component == RPB_POINTER_EVENTS && rpb_next_pointer_entry(&entries, &entry))
         continue;
     return fault;

@@ -14,6 +14,7 @@ typedef enum rpb_component {
     RPB_ANIMATOR,
     RPB_TWEEN,
     RPB_POINTER_EVENTS,
+    RPB_TRIGGER_AREA,
     // Written by the host. A scene may write or delete them too, which moves their timestamps on.
     RPB_RAYCAST_RESULT,
     RPB_LOADING_STATE,
@@ -28,8 +29,8 @@ typedef enum rpb_component {
     RPB_COMPONENT_COUNT,
 } rpb_component;
 
-// This one is a set that only grows, and so has no state to keep.
-enum { RPB_POINTER_RESULT_ID = 1063 };
+// These are sets that only grow, and so have no state to keep.
+enum { RPB_TRIGGER_RESULT_ID = 1061, RPB_POINTER_RESULT_ID = 1063 };
 
 enum {
     RPB_LAYER_POINTER = 1,
@@ -116,6 +117,13 @@ typedef struct rpb_avatar_attach {
 } rpb_avatar_attach;
 
 rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault);
+
+typedef struct rpb_trigger_area {
+    rpb_mesh_collider_type primitive; // A box or a sphere.
+    uint32_t mask;
+} rpb_trigger_area;
+
+rpb_trigger_area rpb_read_trigger_area(rpb_slice bytes, const char **fault);
 
 // One of an Animator's states.
 typedef struct rpb_animator_state {

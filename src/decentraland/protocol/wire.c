@@ -169,6 +169,15 @@ uint8_t *rpb_put_vec3(uint8_t *to, uint32_t number, rpb_vec3 value)
     return rpb_close_message(start, rpb_put_float(to, 3, value.z));
 }
 
+uint8_t *rpb_put_quat(uint8_t *to, uint32_t number, rpb_quat value)
+{
+    uint8_t *start = rpb_open_message(to, number);
+    to = rpb_put_float(start, 1, value.x);
+    to = rpb_put_float(to, 2, value.y);
+    to = rpb_put_float(to, 3, value.z);
+    return rpb_close_message(start, rpb_put_float(to, 4, value.w));
+}
+
 uint8_t *rpb_put_bytes(uint8_t *to, uint32_t number, rpb_slice bytes)
 {
     to = put_varint(put_tag(to, number, DELIMITED), bytes.size);

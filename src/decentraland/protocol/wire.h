@@ -62,7 +62,7 @@ rpb_quat rpb_proto_quat(const rpb_proto_fields *fields);
 
 // Each writer takes where to write, which must have room, and returns the end of what it wrote.
 // Field numbers are below 16. As in proto3, zeros are left out unless a field is optional.
-enum { RPB_MOST_SCALAR_BYTES = 11, RPB_MOST_VEC3_BYTES = 17 };
+enum { RPB_MOST_SCALAR_BYTES = 11, RPB_MOST_VEC3_BYTES = 17, RPB_MOST_QUAT_BYTES = 22 };
 
 uint8_t *rpb_write_u32(uint8_t *to, uint32_t value);
 uint8_t *rpb_write_float(uint8_t *to, float value);
@@ -70,6 +70,7 @@ uint8_t *rpb_put_integer(uint8_t *to, uint32_t number, uint64_t value);
 uint8_t *rpb_put_optional(uint8_t *to, uint32_t number, uint64_t value);
 uint8_t *rpb_put_float(uint8_t *to, uint32_t number, float value);
 uint8_t *rpb_put_vec3(uint8_t *to, uint32_t number, rpb_vec3 value);
+uint8_t *rpb_put_quat(uint8_t *to, uint32_t number, rpb_quat value);
 uint8_t *rpb_put_bytes(uint8_t *to, uint32_t number, rpb_slice bytes);
 
 // A nested message is written from where rpb_open_message says, and rpb_close_message is given

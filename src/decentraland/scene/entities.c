@@ -81,6 +81,8 @@ static void free_entity(rpb_dcl_scene *scene, rpb_entity *entity)
 {
     rpb_drop_model(scene, entity);
     rpb_state_drop(scene, entity);
+    scene->state_bytes -= (uint64_t)entity->occupants.count * RPB_OCCUPANT_BYTES;
+    rpb_occupants_free(scene, &entity->occupants);
     rpb_release(scene->allocator, entity, 1, sizeof *entity);
 }
 

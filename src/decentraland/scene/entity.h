@@ -19,6 +19,7 @@ typedef enum rpb_list_kind {
     RPB_LIST_RESHAPED,   // Its colliders must be made afresh.
     RPB_LIST_MOVED,      // Its colliders must follow it.
     RPB_LIST_UNSETTLED,  // Its model has lately been added or moved.
+    RPB_LIST_TRIGGERS,   // It has a TriggerArea, or has just lost one.
     RPB_LIST_CASTING,    // It has a Raycast that is continuous or new.
     RPB_LIST_COUNT,
     RPB_LIST_SIBLINGS = RPB_LIST_COUNT, // Kept by their parent, and not by the scene.
@@ -37,6 +38,21 @@ typedef struct rpb_world_matrix {
     rpb_dvec position;
     rpb_dquat rotation; // Unit; of the rotations alone, for where the scales leave no direction.
 } rpb_world_matrix;
+
+// An entity or an avatar that is in a TriggerArea, as it was last seen.
+typedef struct rpb_occupant {
+    uint32_t entity, layers;
+    rpb_trs local;
+} rpb_occupant;
+
+typedef struct rpb_occupants {
+    rpb_occupant *items;
+    size_t count, capacity;
+} rpb_occupants;
+
+// The most bytes of a TriggerAreaResult. Each occupant of an area counts as that much state, since
+// each brings one in every reply.
+enum { RPB_OCCUPANT_BYTES = 160 };
 
 typedef enum rpb_facing {
     RPB_FACING_NOTHING, // It has its Transform's rotation.
@@ -78,6 +94,8 @@ struct rpb_entity {
     rpb_animator *animator;
     uint64_t triangle_count; // Of its colliders that are on some layer.
     uint32_t unsettled_in;   // The tick in which they were last added or moved.
+
+    rpb_occupants occupants; // Of its TriggerArea, in order of entity.
 };
 
 static inline bool rpb_is_listed(const rpb_entity *entity, rpb_list_kind kind)

@@ -5,10 +5,14 @@
 
 enum { RPB_AVATAR_ID_SIZE = 128, RPB_KEPT_PRESSES = 256 };
 
+// The entities that the protocol keeps for other people's avatars.
+enum { RPB_FIRST_GUEST = 32, RPB_GUEST_ENTITIES = 224 };
+
 typedef struct rpb_avatar {
     char id[RPB_AVATAR_ID_SIZE]; // In lower case.
     rpb_dcl_pose pose, anchors[RPB_DCL_ANCHOR_COUNT];
     float height, radius;
+    uint32_t entity;    // Of someone else's, for as long as it is listed; 0 if none was free.
     rpb_shape *capsule; // NULL for a player who has not been set.
 } rpb_avatar;
 
@@ -29,6 +33,7 @@ struct rpb_dcl_host {
 
     rpb_avatar player, *others;
     size_t other_count;
+    uint32_t next_guest; // Where the search for a free entity starts, from RPB_FIRST_GUEST.
     bool has_camera, has_pointer;
     rpb_dcl_camera camera;
     rpb_dcl_canvas canvas;

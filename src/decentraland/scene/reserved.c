@@ -79,6 +79,19 @@ static rpb_status place_capsule(rpb_dcl_scene *scene, uint64_t id, const rpb_ava
     return rpb_world_add(scene->world, &wanted);
 }
 
+// The embedder may change its list before this tick gets to its TriggerAreas.
+static rpb_status note_guests(rpb_dcl_scene *scene)
+{
+    const rpb_dcl_host *host = scene->host;
+    if (!rpb_occupants_reserve(scene, &scene->guests, host->other_count))
+        return RPB_ERROR_OUT_OF_MEMORY;
+    scene->guests.count = host->other_count;
+    for (size_t i = 0; i < host->other_count; i++)
+        scene->guests.items[i] = (rpb_occupant){host->others[i].entity, RPB_LAYER_PLAYER,
+                                                rpb_pose_in_scene(scene, &host->others[i].pose)};
+    return RPB_OK;
+}
+
 static rpb_status place_avatars(rpb_dcl_scene *scene)
 {
     const rpb_dcl_host *host = scene->host;
@@ -86,8 +99,8 @@ static rpb_status place_avatars(rpb_dcl_scene *scene)
         (void)rpb_world_remove(scene->world, RPB_PLAYER_COLLIDER + scene->avatar_count, 0);
     scene->avatar_count = host->other_count;
 
-    rpb_status status = RPB_OK;
-    if (host->player.capsule)
+    rpb_status status = scene->lists[RPB_LIST_TRIGGERS].first ? note_guests(scene) : RPB_OK;
+    if (status == RPB_OK && host->player.capsule)
         status = place_capsule(scene, RPB_PLAYER_COLLIDER, &host->player,
                                RPB_LAYER_PLAYER | RPB_LAYER_MAIN_PLAYER);
     for (size_t i = 0; i < host->other_count && status == RPB_OK; i++)

@@ -74,6 +74,11 @@ struct rpb_dcl_scene {
     rpb_move *moves;
     size_t move_capacity;
 
+    // Only for TriggerAreas.
+    rpb_occupants guests;  // Other people's avatars, in the order of their capsules.
+    rpb_occupants sighted; // In the area that is being looked at.
+    uint32_t trigger_timestamp;
+
     uint64_t next_press;
     rpb_hover hover;
 };
@@ -118,6 +123,23 @@ static inline uint8_t *rpb_buffer_reserve(const rpb_dcl_scene *scene, rpb_buffer
     if (!data) return NULL;
     buffer->data = data;
     return data + buffer->size;
+}
+
+// Makes room for `count` in all.
+static inline bool rpb_occupants_reserve(const rpb_dcl_scene *scene, rpb_occupants *list,
+                                         size_t count)
+{
+    if (count <= list->capacity) return true;
+    rpb_occupant *items =
+        rpb_grow(scene->allocator, list->items, &list->capacity, count, sizeof *items);
+    if (items) list->items = items;
+    return items != NULL;
+}
+
+static inline void rpb_occupants_free(const rpb_dcl_scene *scene, rpb_occupants *list)
+{
+    rpb_release(scene->allocator, list->items, list->capacity, sizeof *list->items);
+    *list = (rpb_occupants){0};
 }
 
 // The quota that a scene has used in this frame.

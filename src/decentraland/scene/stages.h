@@ -21,6 +21,7 @@ rpb_status rpb_spread_staleness(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_update_matrix(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_step_animator(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_remake_colliders(rpb_dcl_scene *scene, rpb_entity *entity);
+rpb_status rpb_watch_trigger_area(rpb_dcl_scene *scene, rpb_entity *entity);
 
 // These two take many entities at a time from their lists' cursors, for the core's batches.
 rpb_status rpb_move_colliders(rpb_dcl_scene *scene);
