@@ -40,9 +40,10 @@ add_library(rayprobe
   decentraland/scene/billboard.c decentraland/scene/colliders.c decentraland/scene/easing.c
   decentraland/scene/entities.c decentraland/scene/hierarchy.c decentraland/scene/hits.c
   decentraland/scene/messages.c decentraland/scene/models.c decentraland/scene/motion.c
-  decentraland/scene/pointer.c decentraland/scene/rays.c decentraland/scene/reserved.c
-  decentraland/scene/scene.c decentraland/scene/settle.c decentraland/scene/state.c
-  decentraland/scene/triggers.c decentraland/scene/tween.c
+  decentraland/scene/pointer.c decentraland/scene/pointing.c decentraland/scene/proximity.c
+  decentraland/scene/rays.c decentraland/scene/reserved.c decentraland/scene/scene.c
+  decentraland/scene/settle.c decentraland/scene/state.c decentraland/scene/triggers.c
+  decentraland/scene/tween.c
   kits/animation/capsule_fit.c kits/animation/check.c kits/animation/clip.c kits/animation/figure.c
   kits/animation/hitboxes.c kits/animation/rig.c kits/animation/rig_make.c kits/animation/sample.c
   kits/animation/turn.c

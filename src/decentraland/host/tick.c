@@ -31,6 +31,7 @@ static const stage stages[] = {
     {RPB_LIST_MOVED, .some = rpb_move_colliders},
     {NO_LIST, .once = rpb_settle_world},
     {RPB_LIST_TRIGGERS, .each = rpb_watch_trigger_area},
+    {RPB_LIST_PROXIMITY, .each = rpb_weigh_nearness},
     {NO_LIST, .once = rpb_update_pointer},
     {RPB_LIST_CASTING, .some = rpb_cast_rays},
 };

@@ -207,6 +207,7 @@ static void read_pointer_info(rpb_proto_fields info, rpb_pointer_entry *entry)
         if (info.number == 1) entry->button = rpb_proto_u32(&info);
         if (info.number == 3) distance = fmaxf(rpb_proto_distance(&info), 0);
         if (info.number == 6) alias = fmaxf(rpb_proto_distance(&info), 0);
+        if (info.number == 7) entry->priority = rpb_proto_u32(&info);
         if (info.number == 8) entry->camera_reach = fmaxf(rpb_proto_distance(&info), 0);
     }
     entry->player_reach = fmaxf(distance, alias);
@@ -218,11 +219,11 @@ bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry)
         if (!rpb_proto_next(entries)) return false;
     while (entries->number != 1);
 
-    *entry = (rpb_pointer_entry){RPB_POINTER_UP, RPB_ANY_BUTTON, true, -1, -1};
+    *entry = (rpb_pointer_entry){.button = RPB_ANY_BUTTON, .player_reach = -1, .camera_reach = -1};
     for (rpb_proto_fields f = rpb_proto_message(entries); rpb_proto_next(&f);) {
         if (f.number == 1) entry->event = rpb_proto_u32(&f);
         if (f.number == 2) read_pointer_info(rpb_proto_message(&f), entry);
-        if (f.number == 3) entry->is_for_cursor = rpb_proto_u32(&f) == 0;
+        if (f.number == 3) entry->interaction = rpb_proto_u32(&f);
     }
     if (entry->player_reach < 0 && entry->camera_reach < 0) entry->player_reach = 10;
     return true;

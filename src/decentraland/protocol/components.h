@@ -139,14 +139,17 @@ typedef enum rpb_pointer_event {
     RPB_POINTER_DOWN = 1,
     RPB_HOVER_ENTER = 2,
     RPB_HOVER_LEAVE = 3,
+    RPB_PROXIMITY_ENTER = 4,
+    RPB_PROXIMITY_LEAVE = 5,
 } rpb_pointer_event;
+
+typedef enum rpb_interaction { RPB_BY_CURSOR = 0, RPB_BY_PROXIMITY = 1 } rpb_interaction;
 
 enum { RPB_ANY_BUTTON = 3 };
 
 // One entry of PointerEvents. It is in reach if either distance is; one not given is negative.
 typedef struct rpb_pointer_entry {
-    uint32_t event, button;
-    bool is_for_cursor;
+    uint32_t event, button, interaction, priority;
     float player_reach, camera_reach;
 } rpb_pointer_entry;
 

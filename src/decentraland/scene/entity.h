@@ -20,6 +20,7 @@ typedef enum rpb_list_kind {
     RPB_LIST_MOVED,      // Its colliders must follow it.
     RPB_LIST_UNSETTLED,  // Its model has lately been added or moved.
     RPB_LIST_TRIGGERS,   // It has a TriggerArea, or has just lost one.
+    RPB_LIST_PROXIMITY,  // Its PointerEvents may have an entry for proximity.
     RPB_LIST_CASTING,    // It has a Raycast that is continuous or new.
     RPB_LIST_COUNT,
     RPB_LIST_SIBLINGS = RPB_LIST_COUNT, // Kept by their parent, and not by the scene.

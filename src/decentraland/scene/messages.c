@@ -45,6 +45,9 @@ static void note_change(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
     case RPB_RAYCAST:
         keep_listed(scene, RPB_LIST_CASTING, entity, rpb_has(entity, component));
         break;
+    case RPB_POINTER_EVENTS:
+        rpb_enlist(scene, RPB_LIST_PROXIMITY, entity);
+        break;
     case RPB_TRIGGER_AREA:
         rpb_enlist(scene, RPB_LIST_TRIGGERS, entity);
         break;

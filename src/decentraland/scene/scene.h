@@ -22,13 +22,21 @@ typedef struct rpb_versions {
     uint32_t first_unretired;
 } rpb_versions;
 
-// Where the pointer last was in a scene.
-typedef struct rpb_hover {
-    uint32_t timestamp; // Of the last event sent.
-    bool is_on;         // An entity that listens to it.
+// What the pointer is on, or what the player is near.
+typedef struct rpb_pointing {
+    rpb_interaction interaction;
+    const rpb_entity *entity; // NULL unless it is one of this scene's that has PointerEvents.
     rpb_ray ray;
     rpb_hit hit;
-} rpb_hover;
+    double player_distance, camera_distance; // To the hit.
+} rpb_pointing;
+
+// What the pointer was last on, or the player near, and the buttons of its entries in reach.
+typedef struct rpb_focus {
+    uint32_t entering, leaving;
+    rpb_ray ray;
+    rpb_hit hit;
+} rpb_focus;
 
 // What says when to optimise a scene's world.
 typedef struct rpb_settling {
@@ -80,7 +88,10 @@ struct rpb_dcl_scene {
     uint32_t trigger_timestamp;
 
     uint64_t next_press;
-    rpb_hover hover;
+    uint32_t pointer_timestamp; // Of the last event sent.
+    rpb_focus hovered, approached;
+    rpb_pointing nearby; // The best proximity target so far in this tick, with its priority.
+    int64_t nearby_priority;
 };
 
 // Colliders take their entity's id. A MeshCollider is part 0, and node n of a model part n + 1.

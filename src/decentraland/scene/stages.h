@@ -22,10 +22,11 @@ rpb_status rpb_update_matrix(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_step_animator(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_remake_colliders(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_watch_trigger_area(rpb_dcl_scene *scene, rpb_entity *entity);
+rpb_status rpb_weigh_nearness(rpb_dcl_scene *scene, rpb_entity *entity);
 
 // These two take many entities at a time from their lists' cursors, for the core's batches.
 rpb_status rpb_move_colliders(rpb_dcl_scene *scene);
 rpb_status rpb_cast_rays(rpb_dcl_scene *scene);
 
-// Turns the pointer's presses and hovering into results.
+// Turns presses, hovering and the proximity target into results.
 rpb_status rpb_update_pointer(rpb_dcl_scene *scene);
