@@ -16,6 +16,7 @@ static const struct {
     [RPB_ANIMATOR] = {1042, "Animator"},
     [RPB_TWEEN] = {1102, "Tween"},
     [RPB_POINTER_EVENTS] = {1062, "PointerEvents"},
+    [RPB_TRIGGER_AREA] = {1060, "TriggerArea"},
     [RPB_RAYCAST_RESULT] = {1068, "RaycastResult"},
     [RPB_LOADING_STATE] = {1049, "GltfContainerLoadingState"},
     [RPB_TWEEN_STATE] = {1103, "TweenState"},
@@ -165,6 +166,18 @@ rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault)
     return read;
 }
 
+rpb_trigger_area rpb_read_trigger_area(rpb_slice bytes, const char **fault)
+{
+    enum { SPHERE = 1 };
+    rpb_trigger_area read = {RPB_PRIMITIVE_BOX, RPB_LAYER_PLAYER};
+    for (rpb_proto_fields f = rpb_proto_fields_of(bytes, fault); rpb_proto_next(&f);) {
+        if (f.number == 1)
+            read.primitive = rpb_proto_u32(&f) == SPHERE ? RPB_PRIMITIVE_SPHERE : RPB_PRIMITIVE_BOX;
+        if (f.number == 2) read.mask = rpb_proto_u32(&f);
+    }
+    return read;
+}
+
 rpb_animator_state rpb_read_animator_state(const rpb_proto_fields *state)
 {
     rpb_animator_state wanted = {.loops = true, .weight = 1, .speed = 1};
@@ -194,6 +207,7 @@ static void read_pointer_info(rpb_proto_fields info, rpb_pointer_entry *entry)
         if (info.number == 1) entry->button = rpb_proto_u32(&info);
         if (info.number == 3) distance = fmaxf(rpb_proto_distance(&info), 0);
         if (info.number == 6) alias = fmaxf(rpb_proto_distance(&info), 0);
+        if (info.number == 7) entry->priority = rpb_proto_u32(&info);
         if (info.number == 8) entry->camera_reach = fmaxf(rpb_proto_distance(&info), 0);
     }
     entry->player_reach = fmaxf(distance, alias);
@@ -205,11 +219,11 @@ bool rpb_next_pointer_entry(rpb_proto_fields *entries, rpb_pointer_entry *entry)
         if (!rpb_proto_next(entries)) return false;
     while (entries->number != 1);
 
-    *entry = (rpb_pointer_entry){RPB_POINTER_UP, RPB_ANY_BUTTON, true, -1, -1};
+    *entry = (rpb_pointer_entry){.button = RPB_ANY_BUTTON, .player_reach = -1, .camera_reach = -1};
     for (rpb_proto_fields f = rpb_proto_message(entries); rpb_proto_next(&f);) {
         if (f.number == 1) entry->event = rpb_proto_u32(&f);
         if (f.number == 2) read_pointer_info(rpb_proto_message(&f), entry);
-        if (f.number == 3) entry->is_for_cursor = rpb_proto_u32(&f) == 0;
+        if (f.number == 3) entry->interaction = rpb_proto_u32(&f);
     }
     if (entry->player_reach < 0 && entry->camera_reach < 0) entry->player_reach = 10;
     return true;
@@ -228,6 +242,7 @@ const char *rpb_component_check(rpb_component component, rpb_slice bytes)
     if (component == RPB_RAYCAST) rpb_read_raycast(bytes, &fault);
     if (component == RPB_BILLBOARD) rpb_read_billboard(bytes, &fault);
     if (component == RPB_AVATAR_ATTACH) rpb_read_avatar_attach(bytes, &fault);
+    if (component == RPB_TRIGGER_AREA) rpb_read_trigger_area(bytes, &fault);
     while (component == RPB_POINTER_EVENTS && rpb_next_pointer_entry(&entries, &entry))
         continue;
     return fault;

@@ -14,6 +14,7 @@ typedef enum rpb_component {
     RPB_ANIMATOR,
     RPB_TWEEN,
     RPB_POINTER_EVENTS,
+    RPB_TRIGGER_AREA,
     // Written by the host. A scene may write or delete them too, which moves their timestamps on.
     RPB_RAYCAST_RESULT,
     RPB_LOADING_STATE,
@@ -28,8 +29,8 @@ typedef enum rpb_component {
     RPB_COMPONENT_COUNT,
 } rpb_component;
 
-// This one is a set that only grows, and so has no state to keep.
-enum { RPB_POINTER_RESULT_ID = 1063 };
+// These are sets that only grow, and so have no state to keep.
+enum { RPB_TRIGGER_RESULT_ID = 1061, RPB_POINTER_RESULT_ID = 1063 };
 
 enum {
     RPB_LAYER_POINTER = 1,
@@ -117,6 +118,13 @@ typedef struct rpb_avatar_attach {
 
 rpb_avatar_attach rpb_read_avatar_attach(rpb_slice bytes, const char **fault);
 
+typedef struct rpb_trigger_area {
+    rpb_mesh_collider_type primitive; // A box or a sphere.
+    uint32_t mask;
+} rpb_trigger_area;
+
+rpb_trigger_area rpb_read_trigger_area(rpb_slice bytes, const char **fault);
+
 // One of an Animator's states.
 typedef struct rpb_animator_state {
     rpb_slice clip;
@@ -131,14 +139,17 @@ typedef enum rpb_pointer_event {
     RPB_POINTER_DOWN = 1,
     RPB_HOVER_ENTER = 2,
     RPB_HOVER_LEAVE = 3,
+    RPB_PROXIMITY_ENTER = 4,
+    RPB_PROXIMITY_LEAVE = 5,
 } rpb_pointer_event;
+
+typedef enum rpb_interaction { RPB_BY_CURSOR = 0, RPB_BY_PROXIMITY = 1 } rpb_interaction;
 
 enum { RPB_ANY_BUTTON = 3 };
 
 // One entry of PointerEvents. It is in reach if either distance is; one not given is negative.
 typedef struct rpb_pointer_entry {
-    uint32_t event, button;
-    bool is_for_cursor;
+    uint32_t event, button, interaction, priority;
     float player_reach, camera_reach;
 } rpb_pointer_entry;
 

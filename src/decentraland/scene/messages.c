@@ -24,9 +24,12 @@ static void note_motion(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
         rpb_enlist(scene, RPB_LIST_TWEENING, entity);
         return;
     }
-    if (component == RPB_AVATAR_ATTACH) entity->is_attached = false;
-    keep_listed(scene, component == RPB_BILLBOARD ? RPB_LIST_BILLBOARDS : RPB_LIST_ATTACHED, entity,
-                is_present);
+    if (component == RPB_AVATAR_ATTACH) {
+        rpb_enlist(scene, RPB_LIST_ATTACHED, entity);
+        return;
+    }
+    if (!is_present) entity->facing = RPB_FACING_NOTHING;
+    keep_listed(scene, RPB_LIST_BILLBOARDS, entity, is_present);
     rpb_enlist(scene, RPB_LIST_STALE, entity);
 }
 
@@ -41,6 +44,12 @@ static void note_change(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
         break;
     case RPB_RAYCAST:
         keep_listed(scene, RPB_LIST_CASTING, entity, rpb_has(entity, component));
+        break;
+    case RPB_POINTER_EVENTS:
+        rpb_enlist(scene, RPB_LIST_PROXIMITY, entity);
+        break;
+    case RPB_TRIGGER_AREA:
+        rpb_enlist(scene, RPB_LIST_TRIGGERS, entity);
         break;
     case RPB_ANIMATOR:
         entity->animator_is_new = true;

@@ -22,13 +22,21 @@ typedef struct rpb_versions {
     uint32_t first_unretired;
 } rpb_versions;
 
-// Where the pointer last was in a scene.
-typedef struct rpb_hover {
-    uint32_t timestamp; // Of the last event sent.
-    bool is_on;         // An entity that listens to it.
+// What the pointer is on, or what the player is near.
+typedef struct rpb_pointing {
+    rpb_interaction interaction;
+    const rpb_entity *entity; // NULL unless it is one of this scene's that has PointerEvents.
     rpb_ray ray;
     rpb_hit hit;
-} rpb_hover;
+    double player_distance, camera_distance; // To the hit.
+} rpb_pointing;
+
+// What the pointer was last on, or the player near, and the buttons of its entries in reach.
+typedef struct rpb_focus {
+    uint32_t entering, leaving;
+    rpb_ray ray;
+    rpb_hit hit;
+} rpb_focus;
 
 // What says when to optimise a scene's world.
 typedef struct rpb_settling {
@@ -74,8 +82,16 @@ struct rpb_dcl_scene {
     rpb_move *moves;
     size_t move_capacity;
 
+    // Only for TriggerAreas.
+    rpb_occupants guests;  // Other people's avatars, in the order of their capsules.
+    rpb_occupants sighted; // In the area that is being looked at.
+    uint32_t trigger_timestamp;
+
     uint64_t next_press;
-    rpb_hover hover;
+    uint32_t pointer_timestamp; // Of the last event sent.
+    rpb_focus hovered, approached;
+    rpb_pointing nearby; // The best proximity target so far in this tick, with its priority.
+    int64_t nearby_priority;
 };
 
 // Colliders take their entity's id. A MeshCollider is part 0, and node n of a model part n + 1.
@@ -118,6 +134,23 @@ static inline uint8_t *rpb_buffer_reserve(const rpb_dcl_scene *scene, rpb_buffer
     if (!data) return NULL;
     buffer->data = data;
     return data + buffer->size;
+}
+
+// Makes room for `count` in all.
+static inline bool rpb_occupants_reserve(const rpb_dcl_scene *scene, rpb_occupants *list,
+                                         size_t count)
+{
+    if (count <= list->capacity) return true;
+    rpb_occupant *items =
+        rpb_grow(scene->allocator, list->items, &list->capacity, count, sizeof *items);
+    if (items) list->items = items;
+    return items != NULL;
+}
+
+static inline void rpb_occupants_free(const rpb_dcl_scene *scene, rpb_occupants *list)
+{
+    rpb_release(scene->allocator, list->items, list->capacity, sizeof *list->items);
+    *list = (rpb_occupants){0};
 }
 
 // The quota that a scene has used in this frame.
