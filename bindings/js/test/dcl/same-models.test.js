@@ -1,10 +1,10 @@
 // Models in the WebAssembly host against the native host: optimised, unusual, broken and missing.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
-import { PROGRAM } from '../../tools/cmake.js'
+import { inRepository, PROGRAM } from '../../tools/cmake.js'
 import { animate, figures } from '../models/figures.js'
 import { temporaryFolder } from '../support/folder.js'
 import { addAccessor, FORMS, square } from '../support/gltf.js'
@@ -74,6 +74,13 @@ for (const [name, { write, needs }] of Object.entries(FORMS)) {
   })
 }
 
+test("the fuzzer's kept models get the same replies", { skip: lacks('meshopt') }, async (t) => {
+  const folder = inRepository('tests/fuzz/inputs/gltf')
+  const states = []
+  for (const name of readdirSync(folder)) states.push((await place(t, folder, name)).state)
+  assert.ok(states.filter((state) => state === FINISHED).length >= 6)
+})
+
 const floats = (...values) => Float32Array.from(values)
 const primitiveOf = (json) => json.meshes[0].primitives[0]
 
@@ -84,7 +91,7 @@ function addClip(json, times, node = 0) {
   json.animations = [{ samplers: [{ input, output }], channels }]
 }
 
-// Each edits the square, and gives the distance and the name that the ray ahead then finds.
+// The distance at which the ray ahead finds the square, after each edit.
 const UNUSUAL = {
   'a sheared matrix': [2.25, (json) => {
     json.nodes[0].matrix = [1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1]

@@ -55,6 +55,7 @@ function randomTween(r) {
 
 function randomThing(r) {
   const $case = r.pick(['box', 'sphere', 'cylinder', 'plane'])
+  const event = (eventType) => ({ eventType, interactionType: r.below(2) })
   const parent = r.pick([0, 0, 0, 1, 2, 512 + r.below(60)])
   return {
     Transform: transform(r.vector(-4, 4), { rotation: r.rotation(), parent }),
@@ -62,7 +63,8 @@ function randomThing(r) {
     Tween: r.below(4) ? randomTween(r) : null,
     Billboard: r.below(4) ? null : { billboardMode: r.below(8) },
     AvatarAttach: r.below(9) ? null : { avatarId: r.maybe('Ann'), anchorPointId: r.below(26) },
-    PointerEvents: { pointerEvents: [0, 1, 2, 3].map((eventType) => ({ eventType })) }
+    TriggerArea: r.below(4) ? null : { mesh: r.below(2), collisionMask: r.maybe(7) },
+    PointerEvents: { pointerEvents: [0, 1, 2, 3, 4, 5].map(event) }
   }
 }
 

@@ -76,6 +76,7 @@ export class GltfFile {
     this.#binary = binary
     this.root = new Fields(parseJson(text))
     checkVersion(this.root.child('asset'))
+    for (const list of ['scenes', 'nodes']) this.root.array(list)
     for (const name of this.root.list('extensionsRequired').filter(isUnknown)) {
       warn(`the required extension ${name} is unknown`)
     }

@@ -24,8 +24,9 @@ function linkChildren(nodes: TreeNode[], parent: TreeNode): void {
 
 /** The scene is the one that the file names, or its first, or else every root. */
 function listRoots(root: Fields, nodes: TreeNode[]): Set<TreeNode | undefined> {
-  if (root.array('scenes').length === 0) return new Set(nodes.filter(({ parent }) => !parent))
-  const scene = root.follow('scene', 'scene', root.has('scene') ? root.json.scene : 0)
+  const [first] = root.all('scene')
+  if (!first) return new Set(nodes.filter(({ parent }) => !parent))
+  const scene = root.has('scene') ? root.follow('scene', 'scene') : first
   const listed = scene.array('nodes').map((index) => scene.follow('nodes', 'node', index))
   return new Set(listed.map(({ index }) => nodes[index]))
 }
@@ -41,7 +42,7 @@ function climb(from: TreeNode | undefined): TreeNode[] {
 }
 
 export function listSceneNodes(root: Fields): TreeNode[] {
-  checkLimit('nodes', root.array('nodes').length)
+  checkLimit('nodes', root.list('nodes').length)
   const nodes = root.all('node').map((fields): TreeNode => ({ fields }))
   for (const node of nodes) linkChildren(nodes, node)
   const roots = listRoots(root, nodes)
