@@ -26,7 +26,7 @@ class Listing {
     const count = wasm.rpb_world_list(wasm.rpb_dcl_scene_world(wasm.get_scene()), 0, 0)
     return instance.withArena((arena) => {
       const first = arena.reserve(C.collider_desc.sizeof, count)
-      wasm.list_colliders(arena.reserve(C.key.sizeof, count), first, count)
+      wasm.list_colliders(first, count)
       return new Listing(instance.getFloats(first, WORDS * count))
     })
   }

@@ -35,8 +35,8 @@ void lower_text(char *letters, size_t size);
 
 // inspect.c
 
-// Writes every collider, in order of id and then part. Both arrays must have room for `count`.
-void list_colliders(rpb_key *keys, rpb_collider_desc *colliders, size_t count);
+// Writes every collider, in order of id and then part. `count` must be how many there are.
+void list_colliders(rpb_collider_desc *colliders, size_t count);
 
 // These say what a key stands for, as an rpb_dcl_finding does.
 uint32_t get_entity(uint64_t id);

@@ -1,15 +1,28 @@
 // Reads a scene's colliders and poses, for src/dcl/inspector.ts.
 #include "host.h"
 
+#include "base/memory.h"
 #include "decentraland/scene/entities.h"
 #include "decentraland/scene/hits.h"
 
-void list_colliders(rpb_key *keys, rpb_collider_desc *colliders, size_t count)
+static rpb_key *keys; // As they were last listed.
+static size_t key_count;
+
+static bool read_keys(const rpb_world *world, rpb_collider_desc *colliders)
+{
+    for (size_t i = 0; i < key_count; i++)
+        if (rpb_world_get(world, keys[i].id, keys[i].part, &colliders[i]) != RPB_OK) return false;
+    return true;
+}
+
+// Sorting the keys is most of the work, and most ticks change none of them.
+void list_colliders(rpb_collider_desc *colliders, size_t count)
 {
     const rpb_world *world = rpb_dcl_scene_world(get_scene());
-    rpb_world_list(world, keys, count);
-    for (size_t i = 0; i < count; i++)
-        (void)rpb_world_get(world, keys[i].id, keys[i].part, &colliders[i]);
+    if (count == key_count && read_keys(world, colliders)) return;
+    keys = resize(keys, count, sizeof *keys);
+    key_count = rpb_world_list(world, keys, count);
+    (void)read_keys(world, colliders);
 }
 
 uint32_t get_entity(uint64_t id)

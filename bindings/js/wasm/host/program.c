@@ -1,4 +1,4 @@
-// What the readers of frames need from the rest of the command line, which is not linked.
+// What this module needs from the rest of the command line, which is not linked.
 #include "base/memory.h"
 #include "rays/fields.h"
 

@@ -17,7 +17,7 @@ export interface Exports {
   get_awaited_path(): A
   resume_frame(outcome: number, model: A): Status
   lower_text(letters: A, size: number): void
-  list_colliders(keys: A, colliders: A, count: number): void
+  list_colliders(colliders: A, count: number): void
   get_entity(id: bigint): number
   get_mesh_name(id: bigint, part: number): A
   get_place(entity: number, place: A): number

@@ -3,7 +3,7 @@
 import * as library from '../../wasm/layout.js'
 
 export {
-  collider_desc, hit, key, model, model_channel, model_clip, model_mesh, ray
+  collider_desc, hit, model, model_channel, model_clip, model_mesh, ray
 } from '../../wasm/layout.js'
 
 export const model_node = { ...library.model_node, name: 0, is_skinned: 104 }
