@@ -34,16 +34,17 @@ add_library(rayprobe
   core/world/store.c core/world/transfer.c core/world/tree.c core/world/upkeep.c core/world/world.c
   decentraland/host/explain.c decentraland/host/host.c decentraland/host/inputs.c
   decentraland/host/scenes.c decentraland/host/tick.c
-  decentraland/protocol/components.c decentraland/protocol/crdt.c
-  decentraland/protocol/tween_fields.c decentraland/protocol/wire.c
+  decentraland/protocol/camera_fields.c decentraland/protocol/components.c
+  decentraland/protocol/crdt.c decentraland/protocol/tween_fields.c decentraland/protocol/wire.c
   decentraland/scene/animator.c decentraland/scene/assets.c decentraland/scene/attachment.c
-  decentraland/scene/billboard.c decentraland/scene/colliders.c decentraland/scene/easing.c
-  decentraland/scene/entities.c decentraland/scene/hierarchy.c decentraland/scene/hits.c
-  decentraland/scene/messages.c decentraland/scene/models.c decentraland/scene/motion.c
-  decentraland/scene/pointer.c decentraland/scene/pointing.c decentraland/scene/proximity.c
-  decentraland/scene/rays.c decentraland/scene/reserved.c decentraland/scene/scene.c
-  decentraland/scene/settle.c decentraland/scene/state.c decentraland/scene/triggers.c
-  decentraland/scene/tween.c
+  decentraland/scene/billboard.c decentraland/scene/camera_mode.c decentraland/scene/colliders.c
+  decentraland/scene/easing.c decentraland/scene/entities.c decentraland/scene/hierarchy.c
+  decentraland/scene/hits.c decentraland/scene/messages.c decentraland/scene/models.c
+  decentraland/scene/motion.c decentraland/scene/pointer.c decentraland/scene/pointer_info.c
+  decentraland/scene/pointing.c decentraland/scene/proximity.c decentraland/scene/rays.c
+  decentraland/scene/reserved.c decentraland/scene/scene.c decentraland/scene/settle.c
+  decentraland/scene/state.c decentraland/scene/triggers.c decentraland/scene/tween.c
+  decentraland/scene/virtual_camera.c
   kits/animation/capsule_fit.c kits/animation/check.c kits/animation/clip.c kits/animation/figure.c
   kits/animation/hitboxes.c kits/animation/rig.c kits/animation/rig_make.c kits/animation/sample.c
   kits/animation/turn.c

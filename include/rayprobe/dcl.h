@@ -134,6 +134,8 @@ typedef enum rpb_dcl_camera_mode {
     RPB_DCL_CINEMATIC = 2,
 } rpb_dcl_camera_mode;
 
+/// A scene sees this camera unless it uses a VirtualCamera, and this mode unless it has the player
+/// in a CameraModeArea. Its replies then have the pose and the mode that it sees, on entity 2.
 typedef struct rpb_dcl_camera {
     rpb_dcl_pose pose; ///< It looks along its own +Z.
     rpb_dcl_camera_mode mode;

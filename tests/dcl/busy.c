@@ -22,6 +22,15 @@ static void write_start(client *c)
             JOIN(vector(LOCAL_DIRECTION, 0, 0, 1), REACH, number(5, entity % 3), CONTINUOUS,
                  number(MASK, 15)));
     put(c, 522, RAYCAST, JOIN(REACH, QUERY_ALL, number(TARGET_ENTITY, 619)));
+
+    PLACE(c, 523, .at = {0, 0, 30}, .scale = {4, 4, 61.5f});
+    put(c, 523, TRIGGER_AREA, number(2, 15));
+    put(c, 523, CAMERA_MODE_AREA, JOIN(vector(1, 4, 4, 42), number(2, 1)));
+    put(c, 523, VIRTUAL_CAMERA, JOIN(nested(1, real(1, 0.5)), number(2, 516)));
+    add_box(c, 524, 0, 0, 55, 1);
+    put(c, 524, POINTER_EVENTS,
+        JOIN(nested(1, JOIN(number(1, 4), number(3, 1))),
+             nested(1, JOIN(number(1, 0), number(3, 1)))));
 }
 
 void busy_write(client *c, int step)
@@ -35,6 +44,7 @@ void busy_write(client *c, int step)
         drop(c, 522, RAYCAST);
         drop(c, 522, RAYCAST_RESULT);
         put(c, 602, TRANSFORM, EMPTY);
+        put(c, CAMERA, MAIN_CAMERA, number(1, 523));
     } else if (step == 2) {
         delete_entity(c, 605);
         add_box(c, 0x10000 | 605, 0, 0, 40, 1);
@@ -44,6 +54,8 @@ void busy_write(client *c, int step)
     } else {
         delete_entity(c, 514);
         drop(c, 516, TWEEN);
+        drop(c, 518, AVATAR_ATTACH);
+        drop(c, 523, TRIGGER_AREA);
         drop(c, 515, GLTF_CONTAINER);
         drop(c, 603, TRANSFORM);
         put(c, 604, MESH_COLLIDER, nested(CYLINDER, real(2, 2)));

@@ -31,6 +31,11 @@ static void bad_component_is_reported_and_leaves_the_old_value(void **state)
         {ANIMATOR, nested(1, real(5, INFINITY))},
         {BILLBOARD, blob_from_hex("08")},
         {AVATAR_ATTACH, blob_from_hex("0a02")},
+        {POINTER_EVENTS, nested(1, nested(2, real(8, NAN)))},
+        {TRIGGER_AREA, real(2, 1)},
+        {CAMERA_MODE_AREA, vector(1, 0, INFINITY, 0)},
+        {MAIN_CAMERA, blob_from_hex("08")},
+        {VIRTUAL_CAMERA, nested(1, real(2, NAN))},
     };
     add_box(c, 512, 0, 0, 4, 1);
     for (size_t i = 0; i < COUNT_OF(bad); i++) {

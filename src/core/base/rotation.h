@@ -17,6 +17,12 @@ static inline rpb_quat rpb_dquat_narrow(rpb_dquat q)
     return (rpb_quat){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
 }
 
+// The same, with 0 for each -0, so that equal rotations have equal bytes.
+static inline rpb_quat rpb_dquat_narrow_plainly(rpb_dquat q)
+{
+    return (rpb_quat){(float)q.x + 0.0f, (float)q.y + 0.0f, (float)q.z + 0.0f, (float)q.w + 0.0f};
+}
+
 // All zeros is taken as no rotation.
 static inline rpb_dquat rpb_dquat_normalize(rpb_dquat q)
 {

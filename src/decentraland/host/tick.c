@@ -15,22 +15,38 @@ typedef struct stage {
     rpb_status (*once)(rpb_dcl_scene *scene);
 } stage;
 
-enum { MESSAGES, MODELS, RESERVED, TWEENS, ATTACHMENTS, SPREAD, MATRICES, BILLBOARDS };
+enum {
+    MESSAGES,
+    MODELS,
+    SHOT,
+    RESERVED,
+    TWEENS,
+    ATTACHMENTS,
+    SPREAD,
+    MATRICES,
+    CAMERA,
+    BILLBOARDS
+};
 
 static const stage stages[] = {
     [MESSAGES] = {NO_LIST, .some = rpb_apply_message},
     [MODELS] = {RPB_LIST_LOADING, .each = rpb_load_model},
+    [SHOT] = {NO_LIST, .once = rpb_choose_camera},
     [RESERVED] = {NO_LIST, .once = rpb_update_reserved},
     [TWEENS] = {RPB_LIST_TWEENING, .each = rpb_step_tween},
     [ATTACHMENTS] = {RPB_LIST_ATTACHED, .each = rpb_follow_avatar},
     [SPREAD] = {RPB_LIST_STALE, .each = rpb_spread_staleness},
     [MATRICES] = {RPB_LIST_STALE, .each = rpb_update_matrix},
+    [CAMERA] = {NO_LIST, .once = rpb_follow_virtual_camera},
     [BILLBOARDS] = {RPB_LIST_BILLBOARDS, .each = rpb_watch_target},
     {RPB_LIST_ANIMATED, .each = rpb_step_animator},
     {RPB_LIST_RESHAPED, .each = rpb_remake_colliders},
     {RPB_LIST_MOVED, .some = rpb_move_colliders},
     {NO_LIST, .once = rpb_settle_world},
     {RPB_LIST_TRIGGERS, .each = rpb_watch_trigger_area},
+    {RPB_LIST_MODE_AREAS, .each = rpb_watch_mode_area},
+    {NO_LIST, .once = rpb_update_camera_mode},
+    {NO_LIST, .once = rpb_update_pointer_info},
     {RPB_LIST_PROXIMITY, .each = rpb_weigh_nearness},
     {NO_LIST, .once = rpb_update_pointer},
     {RPB_LIST_CASTING, .some = rpb_cast_rays},
@@ -53,9 +69,11 @@ static rpb_status take_step(rpb_dcl_scene *scene, const stage *now)
 }
 
 // A billboard that has turned may carry another's target, so matrices are worked out again until
-// none turns. That is bounded, since two can chase each other for ever.
+// none turns. That is bounded, since two can chase each other for ever. The camera moves only
+// once a tick, and what it carries follows before any billboard turns.
 static uint32_t next_stage(rpb_dcl_scene *scene)
 {
+    if (scene->stage == CAMERA && scene->lists[RPB_LIST_STALE].first) return SPREAD;
     if (scene->stage == BILLBOARDS && scene->lists[RPB_LIST_STALE].first &&
         scene->facing_rounds++ < MOST_FACING_ROUNDS)
         return SPREAD;

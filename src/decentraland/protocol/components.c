@@ -17,6 +17,9 @@ static const struct {
     [RPB_TWEEN] = {1102, "Tween"},
     [RPB_POINTER_EVENTS] = {1062, "PointerEvents"},
     [RPB_TRIGGER_AREA] = {1060, "TriggerArea"},
+    [RPB_CAMERA_MODE_AREA] = {1071, "CameraModeArea"},
+    [RPB_MAIN_CAMERA] = {1075, "MainCamera"},
+    [RPB_VIRTUAL_CAMERA] = {1076, "VirtualCamera"},
     [RPB_RAYCAST_RESULT] = {1068, "RaycastResult"},
     [RPB_LOADING_STATE] = {1049, "GltfContainerLoadingState"},
     [RPB_TWEEN_STATE] = {1103, "TweenState"},
@@ -243,6 +246,9 @@ const char *rpb_component_check(rpb_component component, rpb_slice bytes)
     if (component == RPB_BILLBOARD) rpb_read_billboard(bytes, &fault);
     if (component == RPB_AVATAR_ATTACH) rpb_read_avatar_attach(bytes, &fault);
     if (component == RPB_TRIGGER_AREA) rpb_read_trigger_area(bytes, &fault);
+    if (component == RPB_CAMERA_MODE_AREA) rpb_read_camera_mode_area(bytes, &fault);
+    if (component == RPB_MAIN_CAMERA) rpb_read_main_camera(bytes, &fault);
+    if (component == RPB_VIRTUAL_CAMERA) rpb_read_virtual_camera(bytes, &fault);
     while (component == RPB_POINTER_EVENTS && rpb_next_pointer_entry(&entries, &entry))
         continue;
     return fault;

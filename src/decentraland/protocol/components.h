@@ -1,6 +1,7 @@
 // The components that the host knows, and how those that scenes write are read.
 #pragma once
 
+#include "decentraland/protocol/camera_fields.h"
 #include "decentraland/protocol/tween_fields.h"
 
 typedef enum rpb_component {
@@ -15,6 +16,9 @@ typedef enum rpb_component {
     RPB_TWEEN,
     RPB_POINTER_EVENTS,
     RPB_TRIGGER_AREA,
+    RPB_CAMERA_MODE_AREA,
+    RPB_MAIN_CAMERA,
+    RPB_VIRTUAL_CAMERA,
     // Written by the host. A scene may write or delete them too, which moves their timestamps on.
     RPB_RAYCAST_RESULT,
     RPB_LOADING_STATE,

@@ -26,8 +26,7 @@ static rpb_transform_component relative_to(const rpb_dcl_pose *feet, const rpb_d
 {
     rpb_dquat back = rpb_dquat_conjugate(rpb_dquat_normalize(rpb_dquat_widen(feet->rotation)));
     rpb_dquat turn = rpb_dquat_multiply(back, rpb_dquat_widen(anchor->rotation));
-    rpb_quat q = rpb_dquat_narrow(rpb_dquat_normalize(turn));
-    own.local.rotation = (rpb_quat){q.x + 0.0f, q.y + 0.0f, q.z + 0.0f, q.w + 0.0f}; // No -0.
+    own.local.rotation = rpb_dquat_narrow_plainly(rpb_dquat_normalize(turn));
     own.local.position =
         rpb_narrow((rpb_dvec){anchor->x - feet->x, anchor->y - feet->y, anchor->z - feet->z});
     return own;

@@ -20,6 +20,7 @@ typedef enum rpb_list_kind {
     RPB_LIST_MOVED,      // Its colliders must follow it.
     RPB_LIST_UNSETTLED,  // Its model has lately been added or moved.
     RPB_LIST_TRIGGERS,   // It has a TriggerArea, or has just lost one.
+    RPB_LIST_MODE_AREAS, // It has a CameraModeArea.
     RPB_LIST_PROXIMITY,  // Its PointerEvents may have an entry for proximity.
     RPB_LIST_CASTING,    // It has a Raycast that is continuous or new.
     RPB_LIST_COUNT,
@@ -97,6 +98,7 @@ struct rpb_entity {
     uint32_t unsettled_in;   // The tick in which they were last added or moved.
 
     rpb_occupants occupants; // Of its TriggerArea, in order of entity.
+    uint64_t entry_serial;   // When the player entered its CameraModeArea; 0 while outside.
 };
 
 static inline bool rpb_is_listed(const rpb_entity *entity, rpb_list_kind kind)

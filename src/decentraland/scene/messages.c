@@ -48,6 +48,10 @@ static void note_change(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component 
     case RPB_POINTER_EVENTS:
         rpb_enlist(scene, RPB_LIST_PROXIMITY, entity);
         break;
+    case RPB_CAMERA_MODE_AREA:
+        if (!rpb_has(entity, component)) entity->entry_serial = 0;
+        keep_listed(scene, RPB_LIST_MODE_AREAS, entity, rpb_has(entity, component));
+        break;
     case RPB_TRIGGER_AREA:
         rpb_enlist(scene, RPB_LIST_TRIGGERS, entity);
         break;

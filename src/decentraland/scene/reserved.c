@@ -23,7 +23,7 @@ static uint8_t *put_insets(uint8_t *to, uint32_t number, rpb_dcl_insets insets)
     return rpb_close_message(start, rpb_put_float(to, 4, insets.bottom));
 }
 
-static rpb_status write_screen(rpb_dcl_scene *scene, rpb_entity *root)
+static rpb_status write_canvas(rpb_dcl_scene *scene, rpb_entity *root)
 {
     const rpb_dcl_canvas *canvas = &scene->host->canvas;
     uint8_t bytes[MOST_BYTES], *to = rpb_put_float(bytes, 1, canvas->device_pixel_ratio);
@@ -31,36 +31,21 @@ static rpb_status write_screen(rpb_dcl_scene *scene, rpb_entity *root)
     to = rpb_put_integer(to, 3, (uint32_t)canvas->height);
     to = put_insets(to, 4, canvas->interactable_area);
     to = put_insets(to, 5, canvas->screen_inset_area);
-    rpb_status status = rpb_state_update(scene, root, RPB_CANVAS_INFO, bytes, to);
-    if (status != RPB_OK || !scene->host->has_pointer) return status;
-
-    enum { MOUSE = 1 };
-    to = rpb_put_vec3(rpb_put_optional(bytes, 1, MOUSE), 4, scene->host->pointer.direction);
-    return rpb_state_update(scene, root, RPB_POINTER_INFO, bytes, to);
+    return rpb_state_update(scene, root, RPB_CANVAS_INFO, bytes, to);
 }
 
 static rpb_status write_camera_state(rpb_dcl_scene *scene, rpb_entity *entity)
 {
     const rpb_dcl_camera *camera = &scene->host->camera;
     uint8_t bytes[MOST_BYTES];
-    rpb_status status = rpb_state_update(scene, entity, RPB_CAMERA_MODE, bytes,
-                                         rpb_put_integer(bytes, 1, camera->mode));
-    if (status == RPB_OK)
-        status = rpb_state_update(scene, entity, RPB_POINTER_LOCK, bytes,
-                                  rpb_put_integer(bytes, 1, camera->pointer_is_locked));
+    rpb_status status = rpb_state_update(scene, entity, RPB_POINTER_LOCK, bytes,
+                                         rpb_put_integer(bytes, 1, camera->pointer_is_locked));
+    // Scenes take MainCamera to be there, and change it in place.
+    if (status == RPB_OK && !entity->values[RPB_MAIN_CAMERA])
+        status = rpb_state_update(scene, entity, RPB_MAIN_CAMERA, bytes, bytes);
     if (status != RPB_OK || scene->host->options.window_idle_component == 0) return status;
     return camera->window_is_idle ? rpb_state_update(scene, entity, RPB_WINDOW_IDLE, bytes, bytes)
                                   : rpb_state_delete(scene, entity, RPB_WINDOW_IDLE);
-}
-
-// With no pose it is at the scene's origin. This also undoes whatever the scene wrote there.
-static rpb_status write_pose(rpb_dcl_scene *scene, rpb_entity *entity, const rpb_dcl_pose *pose)
-{
-    rpb_transform_component transform = rpb_no_transform();
-    if (pose) transform.local = rpb_pose_in_scene(scene, pose);
-    if (!RPB_SAME_BITS(transform, entity->transform)) rpb_enlist(scene, RPB_LIST_STALE, entity);
-    entity->transform = transform;
-    return rpb_state_update_transform(scene, entity, transform);
 }
 
 static rpb_status place_capsule(rpb_dcl_scene *scene, uint64_t id, const rpb_avatar *avatar,
@@ -118,12 +103,13 @@ rpb_status rpb_update_reserved(rpb_dcl_scene *scene)
 
     rpb_status status = place_avatars(scene);
     if (status == RPB_OK)
-        status = write_pose(scene, rpb_entity_find(scene, RPB_PLAYER),
-                            host->player.capsule ? &host->player.pose : NULL);
-    if (status == RPB_OK)
-        status = write_pose(scene, camera, host->has_camera ? &host->camera.pose : NULL);
+        status = rpb_state_place(scene, rpb_entity_find(scene, RPB_PLAYER),
+                                 host->player.capsule ? rpb_pose_in_scene(scene, &host->player.pose)
+                                                      : rpb_no_transform().local);
+    if (status == RPB_OK && scene->shot.entity == 0)
+        status = rpb_state_place(scene, camera, rpb_embedders_camera(scene));
     if (status == RPB_OK) status = write_camera_state(scene, camera);
-    if (status == RPB_OK) status = write_screen(scene, root);
+    if (status == RPB_OK) status = write_canvas(scene, root);
     if (status == RPB_OK && host->realm)
         status = rpb_state_update(scene, root, RPB_REALM_INFO, host->realm,
                                   host->realm + host->realm_size);

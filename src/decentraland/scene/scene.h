@@ -38,6 +38,16 @@ typedef struct rpb_focus {
     rpb_hit hit;
 } rpb_focus;
 
+// The virtual camera that is in use, and the transition towards it.
+typedef struct rpb_shot {
+    uint32_t entity; // 0 while the embedder's camera is in use.
+    bool is_new;     // Its transition has yet to start.
+    bool is_due;     // The camera has yet to follow it in this tick.
+    float field_of_view;
+    rpb_trs from;
+    double start_time, seconds;
+} rpb_shot;
+
 // What says when to optimise a scene's world.
 typedef struct rpb_settling {
     uint64_t triangle_count; // That rays can hit.
@@ -82,6 +92,12 @@ struct rpb_dcl_scene {
     rpb_move *moves;
     size_t move_capacity;
 
+    rpb_shot shot;
+    uint64_t entry_serial;       // Counts the player's entries into CameraModeAreas.
+    const rpb_entity *mode_area; // The one entered last, of those seen so far in this tick.
+    bool was_on_screen;          // The pointer, in the last tick, at these pixels.
+    float screen_x, screen_y;
+
     // Only for TriggerAreas.
     rpb_occupants guests;  // Other people's avatars, in the order of their capsules.
     rpb_occupants sighted; // In the area that is being looked at.
@@ -118,6 +134,14 @@ static inline rpb_trs rpb_pose_in_scene(const rpb_dcl_scene *scene, const rpb_dc
 {
     return (rpb_trs){
         rpb_narrow(rpb_into_scene(scene, pose->x, pose->y, pose->z)), pose->rotation, {1, 1, 1}};
+}
+
+// Until the embedder has set one, it is at the scene's origin.
+static inline rpb_trs rpb_embedders_camera(const rpb_dcl_scene *scene)
+{
+    const rpb_dcl_host *host = scene->host;
+    return host->has_camera ? rpb_pose_in_scene(scene, &host->camera.pose)
+                            : rpb_no_transform().local;
 }
 
 static inline rpb_cast_options rpb_dcl_cast_options(const rpb_dcl_scene *scene)

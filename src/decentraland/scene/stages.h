@@ -9,8 +9,16 @@
 // Applies the message at the batch's offset, and moves past it.
 rpb_status rpb_apply_message(rpb_dcl_scene *scene);
 
-// Brings the root, the player, the camera and the avatars' capsules up to date.
+// Brings the root, the player, the embedder's camera and the avatars' capsules up to date.
 rpb_status rpb_update_reserved(rpb_dcl_scene *scene);
+
+// Takes the camera to the virtual camera that MainCamera names, if any. That is chosen before
+// anything moves, and followed once the world matrices are known.
+rpb_status rpb_choose_camera(rpb_dcl_scene *scene);
+rpb_status rpb_follow_virtual_camera(rpb_dcl_scene *scene);
+
+rpb_status rpb_update_camera_mode(rpb_dcl_scene *scene);
+rpb_status rpb_update_pointer_info(rpb_dcl_scene *scene);
 
 // Each of these takes one entity of a list.
 rpb_status rpb_load_model(rpb_dcl_scene *scene, rpb_entity *entity);
@@ -22,6 +30,7 @@ rpb_status rpb_update_matrix(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_step_animator(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_remake_colliders(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_watch_trigger_area(rpb_dcl_scene *scene, rpb_entity *entity);
+rpb_status rpb_watch_mode_area(rpb_dcl_scene *scene, rpb_entity *entity);
 rpb_status rpb_weigh_nearness(rpb_dcl_scene *scene, rpb_entity *entity);
 
 // These two take many entities at a time from their lists' cursors, for the core's batches.

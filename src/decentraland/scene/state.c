@@ -119,6 +119,16 @@ rpb_status rpb_state_update_transform(rpb_dcl_scene *scene, rpb_entity *entity,
     return rpb_state_update(scene, entity, RPB_TRANSFORM, bytes, bytes + sizeof bytes);
 }
 
+rpb_status rpb_state_place(rpb_dcl_scene *scene, rpb_entity *entity, rpb_trs pose)
+{
+    const rpb_transform_component transform = {pose, RPB_ROOT};
+    rpb_status status = rpb_state_update_transform(scene, entity, transform);
+    if (status != RPB_OK) return status;
+    if (!RPB_SAME_BITS(transform, entity->transform)) rpb_enlist(scene, RPB_LIST_STALE, entity);
+    entity->transform = transform;
+    return RPB_OK;
+}
+
 rpb_status rpb_state_delete(rpb_dcl_scene *scene, rpb_entity *entity, rpb_component component)
 {
     return rpb_has(entity, component) ? overwrite(scene, entity, component, (rpb_crdt_write){0})

@@ -26,6 +26,10 @@ rpb_status rpb_state_delete(rpb_dcl_scene *scene, rpb_entity *entity, rpb_compon
 rpb_status rpb_state_update_transform(rpb_dcl_scene *scene, rpb_entity *entity,
                                       rpb_transform_component transform);
 
+// Puts the player or the camera somewhere, and tells the scene. This also undoes whatever the scene
+// wrote there.
+rpb_status rpb_state_place(rpb_dcl_scene *scene, rpb_entity *entity, rpb_trs pose);
+
 // Adds to a set of the scene's, which the host does not keep.
 rpb_status rpb_state_append(rpb_dcl_scene *scene, uint32_t entity, uint32_t component_id,
                             rpb_slice bytes);
