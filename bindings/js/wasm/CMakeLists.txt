@@ -42,7 +42,7 @@ target_link_options(module PRIVATE
   LINKER:--wrap=malloc LINKER:--wrap=aligned_alloc LINKER:--wrap=free)
 
 # The Decentraland host, which reads its inputs with the code of `dcl serve`.
-add_module(host src/dcl/wasm/exports.ts host/inspect.c host/program.c host/scene.c
+add_module(host src/dcl/wasm/exports.ts host/inspect.c host/loader.c host/program.c host/scene.c
   ${root}/cli/commands/dcl_inputs.c ${root}/cli/commands/dcl_json.c)
 target_include_directories(host PRIVATE host ${root}/src ${root}/cli)
 target_link_options(host PRIVATE LINKER:--wrap=rpb_asset_poll)

@@ -24,7 +24,12 @@ const char *apply_input(uint32_t kind, json_t *frame);
 // As rpb_dcl_host_frame, but the tick stops with RPB_ERROR_NOT_FOUND when it needs a model.
 rpb_status run_frame(double seconds);
 
-// The path of that model, as a loader is given it.
+// loader.c
+
+// The scene's `load`, which gives what resume_frame was given.
+rpb_dcl_loading take_answer(void *context, const char *path, const rpb_model **model);
+
+// The path of the model that a tick has stopped for, as a loader is given it.
 const char *get_awaited_path(void);
 
 // Answers for the loader, and goes on with the same frame.
