@@ -32,6 +32,7 @@ typedef struct embedder {
     rpb_dcl_scene *scene;
     size_t replies, loads, models_held;
     bool results_are_own;
+    trigger_log triggers;
 } embedder;
 
 // A path's first letter says how it fares.
@@ -60,6 +61,7 @@ static void take_reply(void *context, const void *batch, size_t size)
     embedder *self = context;
     self->replies++;
     check_reply(batch, size, self->results_are_own);
+    if (self->results_are_own) check_triggers(&self->triggers, batch, size);
 }
 
 // Bytes that are not messages stay in the batch, for the host to refuse.
@@ -92,13 +94,27 @@ static void start(embedder *self, const uint8_t *state, size_t size, bool is_cra
     }
     REQUIRE(rpb_dcl_host_create(&host, &self->host) == RPB_OK);
     REQUIRE(rpb_dcl_scene_create(self->host, &scene, &self->scene) == RPB_OK);
-    rpb_dcl_avatar player = {.id = "me", .pose = {.x = 2}}, other = {.id = "you", .pose = {.z = 9}};
-    REQUIRE(rpb_dcl_host_set_player(self->host, &player) == RPB_OK);
-    REQUIRE(rpb_dcl_host_set_avatars(self->host, &other, 1) == RPB_OK);
+}
+
+// The player paces to and fro, the camera turns, and the others come, change places and go.
+static void move_everyone(rpb_dcl_host *host, size_t tick)
+{
+    const rpb_dcl_pose hand = {.x = 2, .y = 1, .rotation = {0, 1, 0, (float)tick}};
+    const rpb_dcl_avatar player = {.id = "me",
+                                   .pose = {.x = 2.0 - (double)(tick % 3), .y = -1},
+                                   .anchors = &hand,
+                                   .anchor_count = 1};
+    const rpb_dcl_avatar others[] = {{.id = "you", .pose = {.z = 9}}, {.pose = {.z = 1}}};
+    const rpb_dcl_camera camera = {.pose.rotation = {0, (float)(tick % 4), 0, 1},
+                                   .pointer_is_locked = tick % 5 == 4};
+    REQUIRE(rpb_dcl_host_set_player(host, &player) == RPB_OK);
+    REQUIRE(rpb_dcl_host_set_avatars(host, others + (tick % 4 == 2), 1 + tick % 2) == RPB_OK);
+    REQUIRE(rpb_dcl_host_set_camera(host, &camera) == RPB_OK);
 }
 
 static void finish_tick(const embedder *self, size_t tick)
 {
+    move_everyone(self->host, tick);
     rpb_dcl_pointer pointer = {.direction = {tick % 3 == 2, 0, 1}};
     REQUIRE(rpb_dcl_host_set_pointer(self->host, &pointer) == RPB_OK);
     REQUIRE(rpb_dcl_host_press(self->host, 0, tick % 2) == RPB_OK);
