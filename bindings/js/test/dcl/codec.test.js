@@ -78,7 +78,7 @@ test('all that the host writes comes through the codec of the SDK unchanged', as
   const written = [
     ...['Transform', 'RaycastResult', 'EngineInfo', 'UiCanvasInformation', 'CameraMode'],
     ...['PointerLock', 'GltfContainerLoadingState', 'TweenState', 'PointerEventsResult'],
-    'PrimaryPointerInfo'
+    ...['PrimaryPointerInfo', 'MainCamera']
   ].map((name) => components[name](engine))
   const seen = new Set()
   function check(batch) {
