@@ -134,6 +134,8 @@ typedef enum rpb_dcl_camera_mode {
     RPB_DCL_CINEMATIC = 2,
 } rpb_dcl_camera_mode;
 
+/// A scene sees this camera unless it uses a VirtualCamera, and this mode unless it has the player
+/// in a CameraModeArea. Its replies then have the pose and the mode that it sees, on entity 2.
 typedef struct rpb_dcl_camera {
     rpb_dcl_pose pose; ///< It looks along its own +Z.
     rpb_dcl_camera_mode mode;
@@ -164,7 +166,20 @@ RPB_API rpb_status rpb_dcl_host_set_camera(rpb_dcl_host *host, const rpb_dcl_cam
 RPB_API rpb_status rpb_dcl_host_set_canvas(rpb_dcl_host *host, const rpb_dcl_canvas *canvas);
 RPB_API rpb_status rpb_dcl_host_set_pointer(rpb_dcl_host *host, const rpb_dcl_pointer *pointer);
 
-/// Replaces the list of other people's avatars.
+/// What RealmInfo says. Each string is UTF-8, of up to 4,095 bytes. NULL is an empty one, except
+/// that a NULL `room` is left out.
+typedef struct rpb_dcl_realm {
+    const char *base_url, *realm_name, *comms_adapter, *room;
+    int32_t network_id;
+    bool is_preview, is_connected_scene_room;
+} rpb_dcl_realm;
+
+/// Copies a realm, which scenes see in their next tick. Until it is set, they have no RealmInfo.
+RPB_API rpb_status rpb_dcl_host_set_realm(rpb_dcl_host *host, const rpb_dcl_realm *realm);
+
+/// Replaces the list of other people's avatars. In a TriggerAreaResult each is an entity from 32 to
+/// 255, which it keeps while its id is listed; or with no id, while it has its place in the list.
+/// Those for which none is free trigger nothing.
 RPB_API rpb_status rpb_dcl_host_set_avatars(rpb_dcl_host *host, const rpb_dcl_avatar *avatars,
                                             size_t count);
 

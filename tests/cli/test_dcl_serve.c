@@ -8,6 +8,7 @@
 
 enum { CANVAS = 1054, POINTER_EVENTS = 1062, POINTER_RESULT = 1063, RAYCAST = 1067 };
 enum { RAYCAST_RESULT = 1068, CAMERA_MODE = 1072, AVATAR_ATTACH = 1073, POINTER_LOCK = 1074 };
+enum { REALM_INFO = 1106 };
 enum { CASTER = 600, HITS = 4, HIT_LENGTH = 5, HIT_ENTITY = 7 };
 
 // A continuous Raycast along +Z for 16 m, with no mask.
@@ -139,7 +140,7 @@ static void a_bad_frame_is_a_warning_and_changes_nothing(void **state)
         uint32_t kind;
         const char *payload, *cause;
     } cases[] = {
-        {6, "{}", "no such kind"},
+        {7, "{}", "no such kind"},
         {1, "", "it is empty"},
         {1, "{'position'", "not valid JSON"},
         {1, "[]", "the player must be an object"},
@@ -238,6 +239,57 @@ static void a_button_is_pressed_where_its_frame_points(void **state)
     assert_null(find_component(ended.replies[3], 512, POINTER_RESULT).data);
 }
 
+static void the_realm_keeps_what_a_frame_leaves_out(void **state)
+{
+    (void)state;
+    packet frames = {0};
+    add_json_frame(&frames, 6, "{'realm_name': 'main', 'network_id': 137}");
+    add_json_frame(&frames, 6, "{'is_preview': true}");
+    add_tick(&frames);
+    session ended = serve_quietly("dcl serve empty", &frames, 2);
+    assert_null(find_component(ended.replies[0], 0, REALM_INFO).data);
+    view realm = find_component(ended.replies[1], 0, REALM_INFO);
+    static const char wanted[] = "\x12\4main\x18\x89\1\x28\1\x38\0";
+    assert_int_equal(realm.size, sizeof wanted - 1);
+    assert_memory_equal(realm.data, wanted, realm.size);
+}
+
+static void a_tick_zero_that_waits_sees_the_inputs_before_it(void **state)
+{
+    (void)state;
+    packet frames = {0};
+    add_json_frame(&frames, 1, "{'position': [8, 1, 2]}");
+    add_json_frame(&frames, 2, "{'position': [8, 3, -1]}");
+    add_json_frame(&frames, 6, "{'network_id': 137}");
+    serve_quietly("dcl serve far --wait", &frames, 0);
+    add_tick(&frames);
+    add_tick(&frames);
+    session ended = serve_quietly("dcl serve far --wait --dt 0.5", &frames, 2);
+    view first = ended.replies[0];
+    assert_vec3_near(position_of(find_component(first, 1, TRANSFORM)), 8, 1, 2, 0);
+    assert_vec3_near(position_of(find_component(first, 2, TRANSFORM)), 8, 3, -1, 0);
+    assert_vec3_near(position_of(find_component(first, 512, TRANSFORM)), 0, 0, 4, 0);
+    assert_int_equal(number_of(find_component(first, 0, REALM_INFO), 3), 137);
+    for (uint32_t tick = 0; tick < 2; tick++) {
+        view info = find_component(ended.replies[tick], 0, ENGINE_INFO);
+        assert_int_equal(number_of(info, 3), tick);
+        assert_near(real_of(info, 2), tick * 0.5, 0);
+    }
+}
+
+static void a_batch_in_the_frame_that_starts_tick_zero_is_skipped(void **state)
+{
+    (void)state;
+    packet batch = {0}, frames = {0};
+    add_put(&batch, CASTER, RAYCAST, LITERAL(RAY));
+    add_batch(&frames, &batch);
+    add_tick(&frames);
+    session ended = serve("dcl serve far --wait", &frames);
+    assert_true(ended.status == 0 && ended.reply_count == 2);
+    assert_contains(ended.err, "frame 1: skipped its batch, which must be empty");
+    assert_null(find_component(ended.replies[1], CASTER, RAYCAST_RESULT).data);
+}
+
 static void bad_usage_and_a_missing_folder_write_no_frame(void **state)
 {
     (void)state;
@@ -267,6 +319,9 @@ int main(void)
         cmocka_unit_test(an_anchor_carries_what_is_attached_until_it_is_null),
         cmocka_unit_test(other_avatars_stop_rays_that_see_their_layer),
         cmocka_unit_test(a_button_is_pressed_where_its_frame_points),
+        cmocka_unit_test(the_realm_keeps_what_a_frame_leaves_out),
+        cmocka_unit_test(a_tick_zero_that_waits_sees_the_inputs_before_it),
+        cmocka_unit_test(a_batch_in_the_frame_that_starts_tick_zero_is_skipped),
         cmocka_unit_test(bad_usage_and_a_missing_folder_write_no_frame),
     };
     return cmocka_run_group_tests(tests, make_scenes, leave_scratch);

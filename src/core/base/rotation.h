@@ -17,6 +17,12 @@ static inline rpb_quat rpb_dquat_narrow(rpb_dquat q)
     return (rpb_quat){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
 }
 
+// The same, with 0 for each -0, so that equal rotations have equal bytes.
+static inline rpb_quat rpb_dquat_narrow_plainly(rpb_dquat q)
+{
+    return (rpb_quat){(float)q.x + 0.0f, (float)q.y + 0.0f, (float)q.z + 0.0f, (float)q.w + 0.0f};
+}
+
 // All zeros is taken as no rotation.
 static inline rpb_dquat rpb_dquat_normalize(rpb_dquat q)
 {
@@ -32,6 +38,12 @@ static inline rpb_dquat rpb_turn_to_point(rpb_dvec axis, double x, double y)
     double r = sqrt(x * x + y * y);
     rpb_dvec v = rpb_scale(axis, x >= 0 ? y : r - x);
     return rpb_dquat_normalize((rpb_dquat){v.x, v.y, v.z, x >= 0 ? r + x : y});
+}
+
+// The inverse of a unit quaternion.
+static inline rpb_dquat rpb_dquat_conjugate(rpb_dquat q)
+{
+    return (rpb_dquat){-q.x, -q.y, -q.z, q.w};
 }
 
 // The rotation by `b` and then by `a`.

@@ -29,6 +29,7 @@ rpb_status rpb_dcl_host_create(const rpb_dcl_host_options *options, rpb_dcl_host
     rpb_status status = rpb_allocator_choose(options->allocator, &allocator);
     if (status != RPB_OK) return status;
     if (rpb_component_of(options->window_idle_component, 0) != RPB_COMPONENT_COUNT ||
+        options->window_idle_component == RPB_TRIGGER_RESULT_ID ||
         options->window_idle_component == RPB_POINTER_RESULT_ID)
         return RPB_ERROR_ARGUMENT;
 
@@ -51,6 +52,7 @@ void rpb_dcl_host_destroy(rpb_dcl_host *host)
         rpb_shape_release(host->primitives[i]);
     rpb_host_drop_avatars(host);
     rpb_allocator allocator = host->allocator;
+    rpb_release(&allocator, host->realm, host->realm_capacity, 1);
     rpb_release(&allocator, host->scenes, host->scene_capacity, sizeof(rpb_dcl_scene *));
     rpb_release(&allocator, host, 1, sizeof *host);
 }

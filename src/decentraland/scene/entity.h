@@ -12,13 +12,16 @@ enum { RPB_ROOT = 0, RPB_PLAYER = 1, RPB_CAMERA = 2, RPB_RESERVED_ENTITIES = 512
 typedef enum rpb_list_kind {
     RPB_LIST_LOADING,    // Its model has changed, or is awaited.
     RPB_LIST_TWEENING,   // It has a Tween that is running or new.
-    RPB_LIST_ATTACHED,   // It has an AvatarAttach.
+    RPB_LIST_ATTACHED,   // It has an AvatarAttach, or has just lost one.
     RPB_LIST_BILLBOARDS, // It has a Billboard.
     RPB_LIST_STALE,      // Its world matrix is out of date.
     RPB_LIST_ANIMATED,   // Its model has clips that move colliders.
     RPB_LIST_RESHAPED,   // Its colliders must be made afresh.
     RPB_LIST_MOVED,      // Its colliders must follow it.
     RPB_LIST_UNSETTLED,  // Its model has lately been added or moved.
+    RPB_LIST_TRIGGERS,   // It has a TriggerArea, or has just lost one.
+    RPB_LIST_MODE_AREAS, // It has a CameraModeArea.
+    RPB_LIST_PROXIMITY,  // Its PointerEvents may have an entry for proximity.
     RPB_LIST_CASTING,    // It has a Raycast that is continuous or new.
     RPB_LIST_COUNT,
     RPB_LIST_SIBLINGS = RPB_LIST_COUNT, // Kept by their parent, and not by the scene.
@@ -38,6 +41,27 @@ typedef struct rpb_world_matrix {
     rpb_dquat rotation; // Unit; of the rotations alone, for where the scales leave no direction.
 } rpb_world_matrix;
 
+// An entity or an avatar that is in a TriggerArea, as it was last seen.
+typedef struct rpb_occupant {
+    uint32_t entity, layers;
+    rpb_trs local;
+} rpb_occupant;
+
+typedef struct rpb_occupants {
+    rpb_occupant *items;
+    size_t count, capacity;
+} rpb_occupants;
+
+// The most bytes of a TriggerAreaResult. Each occupant of an area counts as that much state, since
+// each brings one in every reply.
+enum { RPB_OCCUPANT_BYTES = 160 };
+
+typedef enum rpb_facing {
+    RPB_FACING_NOTHING, // It has its Transform's rotation.
+    RPB_FACING_TARGET,
+    RPB_FACING_HELD, // Its target has gone, and it keeps the turn that it had.
+} rpb_facing;
+
 struct rpb_entity {
     uint32_t id;
     uint32_t lists; // A bit for each that it is in.
@@ -56,8 +80,10 @@ struct rpb_entity {
 
     bool is_attached; // To an avatar, at `anchor`.
     rpb_trs anchor;
-    rpb_dvec faced_position; // What its Billboard faces.
-    rpb_dquat faced_rotation;
+    rpb_facing facing;
+    rpb_dvec faced_position;  // What its Billboard faces.
+    rpb_dquat faced_rotation; // The target's; or once that is held, its own in its parent's axes.
+    rpb_quat held_over;       // Its Transform's rotation when it last had a target.
     bool tween_is_new;
     rpb_tween_progress tween;
 
@@ -70,6 +96,9 @@ struct rpb_entity {
     rpb_animator *animator;
     uint64_t triangle_count; // Of its colliders that are on some layer.
     uint32_t unsettled_in;   // The tick in which they were last added or moved.
+
+    rpb_occupants occupants; // Of its TriggerArea, in order of entity.
+    uint64_t entry_serial;   // When the player entered its CameraModeArea; 0 while outside.
 };
 
 static inline bool rpb_is_listed(const rpb_entity *entity, rpb_list_kind kind)
@@ -110,6 +139,20 @@ static inline bool rpb_same_bytes(const void *a, const void *b, size_t size)
 static inline bool rpb_has(const rpb_entity *entity, rpb_component component)
 {
     return entity->values[component] && entity->values[component]->is_present;
+}
+
+// Whether the scene has made it, and has not just named it as a parent.
+static inline bool rpb_exists(const rpb_entity *entity)
+{
+    for (rpb_component component = 0; entity && component < RPB_COMPONENT_COUNT; component++)
+        if (rpb_has(entity, component)) return true;
+    return false;
+}
+
+// An entity on an avatar has no use for its parent.
+static inline rpb_entity *rpb_parent_in_force(const rpb_entity *entity)
+{
+    return entity->is_attached ? NULL : entity->parent;
 }
 
 // The component must be present.

@@ -23,7 +23,7 @@ static uint8_t *put_insets(uint8_t *to, uint32_t number, rpb_dcl_insets insets)
     return rpb_close_message(start, rpb_put_float(to, 4, insets.bottom));
 }
 
-static rpb_status write_screen(rpb_dcl_scene *scene, rpb_entity *root)
+static rpb_status write_canvas(rpb_dcl_scene *scene, rpb_entity *root)
 {
     const rpb_dcl_canvas *canvas = &scene->host->canvas;
     uint8_t bytes[MOST_BYTES], *to = rpb_put_float(bytes, 1, canvas->device_pixel_ratio);
@@ -31,38 +31,21 @@ static rpb_status write_screen(rpb_dcl_scene *scene, rpb_entity *root)
     to = rpb_put_integer(to, 3, (uint32_t)canvas->height);
     to = put_insets(to, 4, canvas->interactable_area);
     to = put_insets(to, 5, canvas->screen_inset_area);
-    rpb_status status = rpb_state_update(scene, root, RPB_CANVAS_INFO, bytes, to);
-    if (status != RPB_OK || !scene->host->has_pointer) return status;
-
-    enum { MOUSE = 1 };
-    to = rpb_put_vec3(rpb_put_optional(bytes, 1, MOUSE), 4, scene->host->pointer.direction);
-    return rpb_state_update(scene, root, RPB_POINTER_INFO, bytes, to);
+    return rpb_state_update(scene, root, RPB_CANVAS_INFO, bytes, to);
 }
 
 static rpb_status write_camera_state(rpb_dcl_scene *scene, rpb_entity *entity)
 {
     const rpb_dcl_camera *camera = &scene->host->camera;
     uint8_t bytes[MOST_BYTES];
-    rpb_status status = rpb_state_update(scene, entity, RPB_CAMERA_MODE, bytes,
-                                         rpb_put_integer(bytes, 1, camera->mode));
-    if (status == RPB_OK)
-        status = rpb_state_update(scene, entity, RPB_POINTER_LOCK, bytes,
-                                  rpb_put_integer(bytes, 1, camera->pointer_is_locked));
+    rpb_status status = rpb_state_update(scene, entity, RPB_POINTER_LOCK, bytes,
+                                         rpb_put_integer(bytes, 1, camera->pointer_is_locked));
+    // Scenes take MainCamera to be there, and change it in place.
+    if (status == RPB_OK && !entity->values[RPB_MAIN_CAMERA])
+        status = rpb_state_update(scene, entity, RPB_MAIN_CAMERA, bytes, bytes);
     if (status != RPB_OK || scene->host->options.window_idle_component == 0) return status;
     return camera->window_is_idle ? rpb_state_update(scene, entity, RPB_WINDOW_IDLE, bytes, bytes)
                                   : rpb_state_delete(scene, entity, RPB_WINDOW_IDLE);
-}
-
-// With no pose it is at the scene's origin. This also undoes whatever the scene wrote there.
-static rpb_status write_pose(rpb_dcl_scene *scene, rpb_entity *entity, const rpb_dcl_pose *pose)
-{
-    rpb_transform_component transform = rpb_no_transform();
-    if (pose) transform.local = rpb_pose_in_scene(scene, pose);
-    if (!RPB_SAME_BITS(transform, entity->transform)) rpb_enlist(scene, RPB_LIST_STALE, entity);
-    entity->transform = transform;
-    uint8_t bytes[RPB_TRANSFORM_BYTES];
-    rpb_write_transform(bytes, transform);
-    return rpb_state_update(scene, entity, RPB_TRANSFORM, bytes, bytes + sizeof bytes);
 }
 
 static rpb_status place_capsule(rpb_dcl_scene *scene, uint64_t id, const rpb_avatar *avatar,
@@ -81,6 +64,19 @@ static rpb_status place_capsule(rpb_dcl_scene *scene, uint64_t id, const rpb_ava
     return rpb_world_add(scene->world, &wanted);
 }
 
+// The embedder may change its list before this tick gets to its TriggerAreas.
+static rpb_status note_guests(rpb_dcl_scene *scene)
+{
+    const rpb_dcl_host *host = scene->host;
+    if (!rpb_occupants_reserve(scene, &scene->guests, host->other_count))
+        return RPB_ERROR_OUT_OF_MEMORY;
+    scene->guests.count = host->other_count;
+    for (size_t i = 0; i < host->other_count; i++)
+        scene->guests.items[i] = (rpb_occupant){host->others[i].entity, RPB_LAYER_PLAYER,
+                                                rpb_pose_in_scene(scene, &host->others[i].pose)};
+    return RPB_OK;
+}
+
 static rpb_status place_avatars(rpb_dcl_scene *scene)
 {
     const rpb_dcl_host *host = scene->host;
@@ -88,8 +84,8 @@ static rpb_status place_avatars(rpb_dcl_scene *scene)
         (void)rpb_world_remove(scene->world, RPB_PLAYER_COLLIDER + scene->avatar_count, 0);
     scene->avatar_count = host->other_count;
 
-    rpb_status status = RPB_OK;
-    if (host->player.capsule)
+    rpb_status status = scene->lists[RPB_LIST_TRIGGERS].first ? note_guests(scene) : RPB_OK;
+    if (status == RPB_OK && host->player.capsule)
         status = place_capsule(scene, RPB_PLAYER_COLLIDER, &host->player,
                                RPB_LAYER_PLAYER | RPB_LAYER_MAIN_PLAYER);
     for (size_t i = 0; i < host->other_count && status == RPB_OK; i++)
@@ -107,12 +103,16 @@ rpb_status rpb_update_reserved(rpb_dcl_scene *scene)
 
     rpb_status status = place_avatars(scene);
     if (status == RPB_OK)
-        status = write_pose(scene, rpb_entity_find(scene, RPB_PLAYER),
-                            host->player.capsule ? &host->player.pose : NULL);
-    if (status == RPB_OK)
-        status = write_pose(scene, camera, host->has_camera ? &host->camera.pose : NULL);
+        status = rpb_state_place(scene, rpb_entity_find(scene, RPB_PLAYER),
+                                 host->player.capsule ? rpb_pose_in_scene(scene, &host->player.pose)
+                                                      : rpb_no_transform().local);
+    if (status == RPB_OK && scene->shot.entity == 0)
+        status = rpb_state_place(scene, camera, rpb_embedders_camera(scene));
     if (status == RPB_OK) status = write_camera_state(scene, camera);
-    if (status == RPB_OK) status = write_screen(scene, root);
+    if (status == RPB_OK) status = write_canvas(scene, root);
+    if (status == RPB_OK && host->realm)
+        status = rpb_state_update(scene, root, RPB_REALM_INFO, host->realm,
+                                  host->realm + host->realm_size);
     if (status == RPB_OK) status = write_engine_info(scene, root);
     if (status != RPB_OK) return status;
     scene->tick_seconds = host->time - scene->last_time;

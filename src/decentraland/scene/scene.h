@@ -22,13 +22,31 @@ typedef struct rpb_versions {
     uint32_t first_unretired;
 } rpb_versions;
 
-// Where the pointer last was in a scene.
-typedef struct rpb_hover {
-    uint32_t timestamp; // Of the last event sent.
-    bool is_on;         // An entity that listens to it.
+// What the pointer is on, or what the player is near.
+typedef struct rpb_pointing {
+    rpb_interaction interaction;
+    const rpb_entity *entity; // NULL unless it is one of this scene's that has PointerEvents.
     rpb_ray ray;
     rpb_hit hit;
-} rpb_hover;
+    double player_distance, camera_distance; // To the hit.
+} rpb_pointing;
+
+// What the pointer was last on, or the player near, and the buttons of its entries in reach.
+typedef struct rpb_focus {
+    uint32_t entering, leaving;
+    rpb_ray ray;
+    rpb_hit hit;
+} rpb_focus;
+
+// The virtual camera that is in use, and the transition towards it.
+typedef struct rpb_shot {
+    uint32_t entity; // 0 while the embedder's camera is in use.
+    bool is_new;     // Its transition has yet to start.
+    bool is_due;     // The camera has yet to follow it in this tick.
+    float field_of_view;
+    rpb_trs from;
+    double start_time, seconds;
+} rpb_shot;
 
 // What says when to optimise a scene's world.
 typedef struct rpb_settling {
@@ -74,8 +92,22 @@ struct rpb_dcl_scene {
     rpb_move *moves;
     size_t move_capacity;
 
+    rpb_shot shot;
+    uint64_t entry_serial;       // Counts the player's entries into CameraModeAreas.
+    const rpb_entity *mode_area; // The one entered last, of those seen so far in this tick.
+    bool was_on_screen;          // The pointer, in the last tick, at these pixels.
+    float screen_x, screen_y;
+
+    // Only for TriggerAreas.
+    rpb_occupants guests;  // Other people's avatars, in the order of their capsules.
+    rpb_occupants sighted; // In the area that is being looked at.
+    uint32_t trigger_timestamp;
+
     uint64_t next_press;
-    rpb_hover hover;
+    uint32_t pointer_timestamp; // Of the last event sent.
+    rpb_focus hovered, approached;
+    rpb_pointing nearby; // The best proximity target so far in this tick, with its priority.
+    int64_t nearby_priority;
 };
 
 // Colliders take their entity's id. A MeshCollider is part 0, and node n of a model part n + 1.
@@ -104,6 +136,14 @@ static inline rpb_trs rpb_pose_in_scene(const rpb_dcl_scene *scene, const rpb_dc
         rpb_narrow(rpb_into_scene(scene, pose->x, pose->y, pose->z)), pose->rotation, {1, 1, 1}};
 }
 
+// Until the embedder has set one, it is at the scene's origin.
+static inline rpb_trs rpb_embedders_camera(const rpb_dcl_scene *scene)
+{
+    const rpb_dcl_host *host = scene->host;
+    return host->has_camera ? rpb_pose_in_scene(scene, &host->camera.pose)
+                            : rpb_no_transform().local;
+}
+
 static inline rpb_cast_options rpb_dcl_cast_options(const rpb_dcl_scene *scene)
 {
     return (rpb_cast_options){.cull_back_faces = !scene->host->options.hit_back_faces};
@@ -118,6 +158,23 @@ static inline uint8_t *rpb_buffer_reserve(const rpb_dcl_scene *scene, rpb_buffer
     if (!data) return NULL;
     buffer->data = data;
     return data + buffer->size;
+}
+
+// Makes room for `count` in all.
+static inline bool rpb_occupants_reserve(const rpb_dcl_scene *scene, rpb_occupants *list,
+                                         size_t count)
+{
+    if (count <= list->capacity) return true;
+    rpb_occupant *items =
+        rpb_grow(scene->allocator, list->items, &list->capacity, count, sizeof *items);
+    if (items) list->items = items;
+    return items != NULL;
+}
+
+static inline void rpb_occupants_free(const rpb_dcl_scene *scene, rpb_occupants *list)
+{
+    rpb_release(scene->allocator, list->items, list->capacity, sizeof *list->items);
+    *list = (rpb_occupants){0};
 }
 
 // The quota that a scene has used in this frame.
