@@ -39,14 +39,14 @@ typedef struct rpb_focus {
 } rpb_focus;
 
 // The virtual camera that is in use, and the transition towards it.
-typedef struct rpb_shot {
+typedef struct rpb_camera_shot {
     uint32_t entity; // 0 while the embedder's camera is in use.
     bool is_new;     // Its transition has yet to start.
     bool is_due;     // The camera has yet to follow it in this tick.
     float field_of_view;
     rpb_trs from;
     double start_time, seconds;
-} rpb_shot;
+} rpb_camera_shot;
 
 // What says when to optimise a scene's world.
 typedef struct rpb_settling {
@@ -92,7 +92,7 @@ struct rpb_dcl_scene {
     rpb_move *moves;
     size_t move_capacity;
 
-    rpb_shot shot;
+    rpb_camera_shot shot;
     uint64_t entry_serial;       // Counts the player's entries into CameraModeAreas.
     const rpb_entity *mode_area; // The one entered last, of those seen so far in this tick.
     bool was_on_screen;          // The pointer, in the last tick, at these pixels.

@@ -17,12 +17,12 @@ rpb_status rpb_choose_camera(rpb_dcl_scene *scene)
 {
     const rpb_entity *camera = rpb_entity_find(scene, RPB_CAMERA);
     uint32_t named = named_entity(scene, camera);
-    rpb_shot *shot = &scene->shot;
+    rpb_camera_shot *shot = &scene->shot;
     if (named != shot->entity)
-        *shot = (rpb_shot){.entity = named,
-                           .is_new = true,
-                           .from = shot->entity != 0 ? camera->transform.local
-                                                     : rpb_embedders_camera(scene)};
+        *shot = (rpb_camera_shot){.entity = named,
+                                  .is_new = true,
+                                  .from = shot->entity != 0 ? camera->transform.local
+                                                            : rpb_embedders_camera(scene)};
     shot->is_due = named != 0;
     return RPB_OK;
 }
@@ -39,7 +39,8 @@ static rpb_dquat aim_of(const rpb_dcl_scene *scene, const rpb_entity *entity,
     return rpb_turn_to_face(ahead, entity->world.rotation);
 }
 
-static void start_transition(rpb_shot *shot, rpb_virtual_camera wanted, rpb_dvec end, double now)
+static void start_transition(rpb_camera_shot *shot, rpb_virtual_camera wanted, rpb_dvec end,
+                             double now)
 {
     double distance = rpb_length(rpb_sub(end, rpb_widen(shot->from.position)));
     shot->seconds = wanted.speed > 0 ? distance / wanted.speed : wanted.seconds;
@@ -48,7 +49,7 @@ static void start_transition(rpb_shot *shot, rpb_virtual_camera wanted, rpb_dvec
 }
 
 // It eases in and out by smoothstep, from where the camera was to where the virtual camera now is.
-static rpb_trs pose_on_the_way(const rpb_shot *shot, rpb_dvec position, rpb_dquat rotation,
+static rpb_trs pose_on_the_way(const rpb_camera_shot *shot, rpb_dvec position, rpb_dquat rotation,
                                double now)
 {
     double elapsed = now - shot->start_time;
@@ -64,7 +65,7 @@ static rpb_trs pose_on_the_way(const rpb_shot *shot, rpb_dvec position, rpb_dqua
 
 rpb_status rpb_follow_virtual_camera(rpb_dcl_scene *scene)
 {
-    rpb_shot *shot = &scene->shot;
+    rpb_camera_shot *shot = &scene->shot;
     if (!shot->is_due) return RPB_OK;
     const rpb_entity *entity = rpb_entity_find(scene, shot->entity);
     rpb_virtual_camera wanted =
