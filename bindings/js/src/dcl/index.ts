@@ -1,6 +1,13 @@
-// `rayprobe/dcl`: rayprobe as the renderer of a Decentraland engine, in Node.
+// `rayprobe/dcl`: rayprobe as the renderer of a Decentraland scene or engine, in Node.
 export { Host, type HostOptions } from './host.js'
-export type { Avatar, Camera, Canvas, Insets, Pointer, Pose } from './inputs.js'
+export type { Avatar, Camera, Canvas, Insets, Pointer, Pose, Realm } from './inputs.js'
 export type { Quaternion, Vector3 } from './inputs.js'
 export { HostError } from './program.js'
+export type { ComponentName } from './scene/components.js'
+export type { Outcome, Reason } from './scene/outcome.js'
+export type { PictureOptions } from './scene/picture.js'
+export type { Button } from './scene/protocol.js'
+export { SceneError, SceneRunner } from './scene/runner.js'
+export type { EntityName, PlayerState, RunnerOptions, Target } from './scene/runner.js'
+export type { Walk } from './scene/walk.js'
 export { connect, type Engine, type Transport } from './transport.js'

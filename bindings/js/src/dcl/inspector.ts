@@ -36,6 +36,13 @@ export interface Finding extends Owner {
   layers: number
 }
 
+export interface Place {
+  position: Vector3
+  rotation: Quaternion
+  /** With the scales too: 16 numbers, by columns. */
+  matrix: Float64Array
+}
+
 export interface Question {
   origin: Vector3
   /** Of any length but zero. */
@@ -130,14 +137,14 @@ export class Inspector {
   }
 
   /** An entity's pose in the scene, or null if the host knows of no such entity. */
-  placeOf(entity: number): { position: Vector3; rotation: Quaternion } | null {
+  placeOf(entity: number): Place | null {
     const { instance } = this.#program
     return instance.withArena((arena) => {
-      const at = arena.reserve(8, 7)
+      const at = arena.reserve(8, 20)
       if (!instance.wasm.get_place(entity, at)) return null
-      const place = instance.getDoubles(at, 7)
-      const rotation = { ...vectorOf(place.subarray(3)), w: place[6] as number }
-      return { position: vectorOf(place), rotation }
+      const place = instance.getDoubles(at, 20)
+      const rotation = { ...vectorOf(place.subarray(16)), w: place[19] as number }
+      return { position: vectorOf(place.subarray(12)), rotation, matrix: place.slice(0, 16) }
     })
   }
 

@@ -48,11 +48,11 @@ for (const [name, code, status, pattern] of [
   ['a stray rejection', 'void Promise.reject(Error("lost"))', 1, /threw: Error: lost/],
   ['a timer that throws', 'setTimeout(() => { throw Error("late") }, 500)', 1, /Error: late/],
   ['a start that never ends', 'await new Promise(() => {})', 1, /onStart never finished/],
-  ['a logged complaint', 'console.error("hmm")', 0, /hmm\nNo tests ran in 30 ticks/],
+  ['a complaint', 'console.error("hmm")', 0, /hmm\nNo tests ran in 30 ticks[^]*--require-tests/],
   ['fetch', 'await fetch("")', 1, /fetch is not available/],
   ['a missing function', `await ${system('SignedFetch')}.getHeaders({})`, 1, /not implemented/],
   ['an emote', `${system('RestrictedActions')}.triggerEmote({})`, 0, /Emote is not implemented/],
-  ['a file outside', `await ${system('Runtime')}.readFile({ fileName: '../a' })`, 1, /no '..\/a'/],
+  ['a file outside', `await ${system('Runtime')}.readFile({ fileName: '../a' })`, 1, /is outside/],
   [
     'a sleep, which takes scene time,',
     'const t = Date.now(); await new Promise((r) => setTimeout(r, 6e4)); console.log(Date.now()-t)',
@@ -66,10 +66,17 @@ for (const [name, code, status, pattern] of [
   })
 }
 
+test('--require-tests fails a scene in which none ran, and passes one with a test', (t) => {
+  const start = (code) => sceneWith(t, 'bin/index.js', `exports.onStart = async () => { ${code} }`)
+  expectRun([start(''), '--require-tests'], 1, /planned no tests/)
+  const passing = start(`${system('Testing')}.logTestResult({ name: 'a', ok: true })`)
+  expectRun([passing, '--require-tests'], 0, /1 passed/)
+})
+
 test('bad usage gives status 2', (t) => {
   expectRun(['--help'], 0, /your own rights/)
   expectRun([], 2, /name one scene/)
   expectRun(['.', '--ticks', 'many'], 2, /whole number/)
-  expectRun([temporaryFolder(t)], 2, /no 'scene.json'/)
+  expectRun([temporaryFolder(t)], 2, /no file "scene.json"/)
   expectRun([sceneWith(t, 'src/index.ts', '')], 2, /build the scene first/)
 })

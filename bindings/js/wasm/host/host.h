@@ -47,6 +47,6 @@ void list_colliders(rpb_collider_desc *colliders, size_t count);
 uint32_t get_entity(uint64_t id);
 const char *get_mesh_name(uint64_t id, uint32_t part);
 
-// Writes x, y and z of an entity's place in the scene, and then its rotation's x, y, z and w.
+// Writes an entity's world matrix, as four columns of four, and then its rotation's x, y, z and w.
 // Returns false if there is no such entity.
-bool get_place(uint32_t id, double place[7]);
+bool get_place(uint32_t id, double place[5][4]);

@@ -35,13 +35,18 @@ const char *get_mesh_name(uint64_t id, uint32_t part)
     return rpb_hit_mesh_name(get_scene(), &(rpb_hit){.id = id, .part = part});
 }
 
-bool get_place(uint32_t id, double place[7])
+bool get_place(uint32_t id, double place[5][4])
 {
     const rpb_entity *entity = rpb_entity_find(get_scene(), id);
     if (!entity) return false;
+    rpb_dmat m = entity->world.linear;
     rpb_dvec at = entity->world.position;
     rpb_dquat turn = entity->world.rotation;
-    const double numbers[] = {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w};
+    const double numbers[5][4] = {{m.x.x, m.x.y, m.x.z, 0},
+                                  {m.y.x, m.y.y, m.y.z, 0},
+                                  {m.z.x, m.z.y, m.z.z, 0},
+                                  {at.x, at.y, at.z, 1},
+                                  {turn.x, turn.y, turn.z, turn.w}};
     memcpy(place, numbers, sizeof numbers);
     return true;
 }

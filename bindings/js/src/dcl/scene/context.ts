@@ -2,6 +2,7 @@
 import { types } from 'node:util'
 import { compileFunction, createContext, runInContext } from 'node:vm'
 import type { Clock } from './clock.js'
+import type { Components } from './components.js'
 import type { SceneFolder } from './folder.js'
 import type { Report } from './report.js'
 
@@ -12,6 +13,7 @@ export interface SceneExports {
 
 export interface Surroundings {
   clock: Clock
+  components: Components
   report: Report
   require: (name: string) => object
   allowLoggedErrors?: boolean
@@ -90,6 +92,7 @@ export function evaluateScene(folder: SceneFolder, surroundings: Surroundings): 
   })
   context.self = runInContext('globalThis', context)
   context.Date = dateOnClock(runInContext('Date', context), clock)
+  surroundings.components.watch(context)
   compileFunction(folder.code, [], { filename: folder.mainPath, parsingContext: context })()
   return module.exports
 }

@@ -1,32 +1,47 @@
 // `~system/EngineApi`, which carries a scene's batches to the host and the replies back.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Host } from '../host.js'
+import type { Components } from './components.js'
 import type { SceneFolder } from './folder.js'
-import { componentsPut } from './messages.js'
-import { guestComponents } from './player.js'
+import { guestComponents } from './guest.js'
+import { type Message, messagesOf } from './messages.js'
+import type { Player } from './player.js'
 import type { Report } from './report.js'
+import { Traffic } from './traffic.js'
 
 // Components that an explorer acts on in ways that a scene can see, and the host does not.
 const UNANSWERED = new Map([
   [1043, 'VideoPlayer is not implemented: no video events will come'],
-  [1060, 'TriggerArea is not implemented: no trigger events will come'],
-  [1075, 'MainCamera is not implemented: virtual cameras do not move the camera'],
   [1213, 'AssetLoad is not implemented: no loading states will come'],
   [1215, 'forces on the player are not implemented: the player will not move'],
   [1216, 'forces on the player are not implemented: the player will not move']
 ])
 
+export interface Parts {
+  folder: SceneFolder
+  report: Report
+  components: Components
+  player: Player
+  host: Host
+}
+
 export class EngineApi {
+  readonly traffic = new Traffic()
   readonly #host: Host
   readonly #folder: SceneFolder
   readonly #report: Report
+  readonly #components: Components
+  readonly #player: Player
   #lastTick: Promise<unknown> = Promise.resolve()
 
-  constructor(host: Host, folder: SceneFolder, report: Report) {
+  constructor({ host, folder, report, components, player }: Parts) {
     this.#host = host
     this.#folder = folder
     this.#report = report
-    this.#noteUnanswered(host.initialState)
+    this.#components = components
+    this.#player = player
+    const saved = messagesOf(host.initialState)
+    this.#hear(saved, saved)
   }
 
   /** Waits for the batches in flight. Rejects if the host failed, which the SDK would only log. */
@@ -62,15 +77,19 @@ export class EngineApi {
   }
 
   async #tick(batch: Uint8Array): Promise<Uint8Array> {
-    this.#noteUnanswered(batch)
     // Code that this update woke runs first, so that a camera which it moves is in this tick.
     await nextTurn()
-    return this.#host.tick(batch)
+    this.#player.tell(this.#host)
+    const reply = await this.#host.tick(batch)
+    this.#hear(messagesOf(batch), messagesOf(reply))
+    return reply
   }
 
-  #noteUnanswered(batch: Uint8Array): void {
-    for (const id of componentsPut(batch)) {
-      const note = UNANSWERED.get(id)
+  #hear(sent: Message[], answered: Message[]): void {
+    this.traffic.hear(sent, answered)
+    this.#components.hear(sent, answered)
+    for (const { component } of sent) {
+      const note = UNANSWERED.get(component)
       if (note) this.#report.note(note)
     }
   }

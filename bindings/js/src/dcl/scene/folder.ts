@@ -1,7 +1,11 @@
 // A scene's folder: its manifest, its compiled code and its other files.
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { join, posix, sep } from 'node:path'
+import { readFileSync, realpathSync } from 'node:fs'
+import { SceneFiles } from '../folder/files.js'
+import { decodeText } from '../folder/json.js'
+import { readLand } from '../folder/land.js'
 import type { Vector3 } from '../inputs.js'
+
+const unheard = (): void => undefined // The host warns of the same.
 
 /** The command was asked for something that makes no sense. */
 export class UsageError extends Error {}
@@ -42,26 +46,24 @@ export class SceneFolder {
   readonly manifestText: string
   readonly mainPath: string
   readonly code: string
+  readonly #files: SceneFiles
   readonly #manifest: Manifest
 
   constructor(path: string) {
     const notScene = `'${path}' is not a scene's folder`
     this.path = explained(notScene, () => realpathSync(path))
+    this.#files = explained(notScene, () => new SceneFiles(this.path, (name) => name.toLowerCase()))
     this.manifestText = explained(notScene, () => this.#readText('scene.json'))
     this.#manifest = explained('scene.json is not JSON', () => JSON.parse(this.manifestText) ?? {})
     const { main } = this.#manifest
     if (typeof main !== 'string') throw new UsageError('scene.json has no "main"')
     this.code = explained('build the scene first', () => this.#readText(main))
-    this.mainPath = this.#find(main)
+    this.mainPath = this.#files.find(main)
   }
 
   /** Whether there is saved state, which the SDK then uses in place of main.composite. */
   get hasEntities(): boolean {
-    try {
-      return statSync(this.#find('main.crdt')).size > 0
-    } catch {
-      return false
-    }
+    return Boolean(this.#files.readIfPresent('main.crdt')?.bytes.length)
   }
 
   /** The middle of the default spawn point, or the origin, and what the player faces there. */
@@ -75,26 +77,19 @@ export class SceneFolder {
     }
   }
 
+  /** The corner of each of its parcels. */
+  get parcels(): Vector3[] {
+    const { base, parcels } = readLand(this.#files.readIfPresent('scene.json'), unheard)
+    const corners = parcels.length > 0 ? parcels : [base]
+    return corners.map(([x, z]) => ({ x: 16 * (x - base[0]), y: 0, z: 16 * (z - base[1]) }))
+  }
+
   /** Reads a file as a content server would: within the scene, whatever its letter case. */
   read(name: string): Uint8Array {
-    return new Uint8Array(readFileSync(this.#find(name)))
+    return new Uint8Array(readFileSync(this.#files.find(name.replace(/^\/+/, ''))))
   }
 
   #readText(name: string): string {
-    return new TextDecoder().decode(this.read(name))
-  }
-
-  #find(name: string): string {
-    let path = this.path
-    for (const part of posix.normalize(name.replaceAll('\\', '/')).split('/').filter(Boolean)) {
-      const entries = readdirSync(path)
-      const entry = entries.includes(part)
-        ? part
-        : entries.find((other) => other.toLowerCase() === part.toLowerCase())
-      if (entry === undefined) throw new Error(`there is no '${name}' in ${this.path}`)
-      path = realpathSync(join(path, entry))
-    }
-    if (!path.startsWith(join(this.path, sep))) throw new Error(`'${name}' is outside the scene`)
-    return path
+    return decodeText(Buffer.from(this.read(name)), unheard)
   }
 }

@@ -1,59 +1,120 @@
-// The guest who visits a scene under test: who they are, and where they stand and look.
+// The player of a scene under test: where it stands and looks, and what the host is told of that.
 import type { Host } from '../host.js'
-import type { Quaternion, Vector3 } from '../inputs.js'
-import { putMessage } from './messages.js'
+import type { Avatar, Camera, Pointer, Quaternion, Vector3 } from '../inputs.js'
+import type { Inspector } from '../inspector.js'
+import { AVATAR_HEIGHT, standing } from './anchors.js'
+import { Body } from './body.js'
+import type { Components } from './components.js'
+import { GUEST } from './guest.js'
+import { Locomotion } from './locomotion.js'
+import { actionOf, Reserved } from './protocol.js'
+import {
+  add, facing, FORWARD, length, level, NO_ROTATION, rotate, subtract, vector, withLength
+} from './vectors.js'
 
-export const GUEST = {
-  userId: '0x0000000000000000000000000000000000000001',
-  displayName: 'Guest',
-  hasConnectedWeb3: false,
-  version: 1
-}
+export class Player {
+  readonly body: Body
+  readonly locomotion: Locomotion
+  /** Where it is walking, whatever its keys say. A teleport clears it. */
+  goal: Vector3 | undefined
+  readonly #components: Components
+  #rotation = NO_ROTATION
+  /** With no position, it is at the eyes. */
+  #camera: Camera & { rotation: Quaternion } = { rotation: NO_ROTATION }
+  /** What the pointer is aimed at while a virtual camera, which it cannot turn, is in use. */
+  #cursor: Vector3 | undefined
+  readonly #presses: { action: number; isDown: boolean }[] = []
+  readonly #told = new Map<string, string>()
 
-const PLAYER_ENTITY = 1
-const AVATAR_BASE = 1087
-const PLAYER_IDENTITY_DATA = 1089
-const EYE_HEIGHT = 1.6
-
-// These are protocol buffers' fields, for numbers under 16 and texts under 128 bytes.
-const textField = (field: number, text: string): number[] => [
-  (field << 3) | 2,
-  Buffer.byteLength(text),
-  ...Buffer.from(text)
-]
-const trueField = (field: number): number[] => [field << 3, 1]
-
-/** The components that the SDK's `getPlayer` and `onEnterScene` read. */
-export function guestComponents(): Uint8Array {
-  const identity = [...textField(1, GUEST.userId), ...trueField(3)]
-  return Uint8Array.from([
-    ...putMessage(PLAYER_ENTITY, PLAYER_IDENTITY_DATA, identity),
-    ...putMessage(PLAYER_ENTITY, AVATAR_BASE, textField(5, GUEST.displayName))
-  ])
-}
-
-/** The rotation, with no roll, that turns +Z from one point towards another. */
-function facing(from: Vector3, to: Vector3): Quaternion {
-  const [x, y, z] = [to.x - from.x, to.y - from.y, to.z - from.z]
-  const halfYaw = Math.atan2(x, z) / 2
-  const halfPitch = Math.atan2(-y, Math.hypot(x, z)) / 2
-  return {
-    x: Math.cos(halfYaw) * Math.sin(halfPitch),
-    y: Math.sin(halfYaw) * Math.cos(halfPitch),
-    z: -Math.sin(halfYaw) * Math.sin(halfPitch),
-    w: Math.cos(halfYaw) * Math.cos(halfPitch)
+  constructor(feet: Vector3, components: Components) {
+    this.body = new Body(feet)
+    this.locomotion = new Locomotion(components)
+    this.#components = components
   }
-}
 
-/** Puts the player's feet at `position`, and the camera at the eyes. With no target, none turns. */
-export function placePlayer(
-  host: Host,
-  position: Vector3,
-  cameraTarget?: Vector3,
-  avatarTarget = cameraTarget
-): void {
-  const eyes = { x: position.x, y: position.y + EYE_HEIGHT, z: position.z }
-  const rotation = avatarTarget && facing(position, { ...avatarTarget, y: position.y })
-  host.setPlayer({ id: GUEST.userId, position, rotation })
-  host.setCamera({ position: eyes, rotation: cameraTarget && facing(eyes, cameraTarget) })
+  get avatar(): Avatar {
+    return standing({ id: GUEST.userId, position: this.body.feet, rotation: this.#rotation })
+  }
+
+  /** Its own, which a virtual camera may stand in for. */
+  get camera(): Camera & { position: Vector3; rotation: Quaternion } {
+    const eyes = add(this.body.feet, vector(0, AVATAR_HEIGHT, 0))
+    return { ...this.#camera, position: this.#camera.position ?? eyes }
+  }
+
+  /** Keeps the fields left out. A position of null returns it to the eyes. */
+  setCamera({ position, ...rest }: Omit<Camera, 'position'> & { position?: Vector3 | null }): void {
+    const given = Object.entries(rest).filter(([, value]) => value !== undefined)
+    Object.assign(this.#camera, structuredClone(Object.fromEntries(given)))
+    if (position !== undefined) this.#camera.position = position ? { ...position } : undefined
+  }
+
+  /** The camera comes along. With no target, none turns. */
+  teleport(feet: Vector3, cameraTarget?: Vector3, avatarTarget = cameraTarget): void {
+    this.body.place(feet)
+    this.goal = this.#camera.position = undefined
+    if (cameraTarget) this.#camera.rotation = facing(subtract(cameraTarget, this.camera.position))
+    if (avatarTarget) this.#turn(subtract(avatarTarget, feet))
+  }
+
+  aimAt(point: Vector3): void {
+    this.#turn(subtract(point, this.body.feet))
+    if (this.#hasVirtualCamera) this.#cursor = point
+    else this.#camera.rotation = facing(subtract(point, this.camera.position))
+  }
+
+  /** It goes through the middle of the view, unless it has been aimed under a virtual camera. */
+  pointer(inspector: Inspector): Required<Pointer> {
+    const isVirtual = this.#hasVirtualCamera
+    if (!isVirtual) this.#cursor = undefined
+    const { position, rotation } = (isVirtual && inspector.placeOf(Reserved.Camera)) || this.camera
+    const direction = this.#cursor ? subtract(this.#cursor, position) : rotate(FORWARD, rotation)
+    return { origin: position, direction: withLength(direction, 1) }
+  }
+
+  setKey(action: number, isDown: boolean): void {
+    this.#presses.push({ action, isDown })
+    this.locomotion.keys[isDown ? 'add' : 'delete'](action)
+    if (isDown && action === actionOf('jump')) this.body.jump(this.locomotion.jumpHeight)
+  }
+
+  advance(inspector: Inspector, seconds: number): void {
+    const way = this.goal ? level(subtract(this.goal, this.body.feet)) : this.#steer(inspector)
+    const speed = length(way) > 0 ? this.locomotion.speed : 0
+    const allowed = this.goal ? Math.min(speed, length(way) / seconds) : speed
+    if (allowed > 0) this.#turn(way)
+    this.body.move(inspector, withLength(way, allowed), seconds)
+  }
+
+  /** Sends what has changed. */
+  tell(host: Host): void {
+    const isNew = (name: string, value: unknown): boolean => {
+      const [before, now] = [this.#told.get(name), JSON.stringify(value)]
+      this.#told.set(name, now)
+      return now !== before
+    }
+    const [camera, pointer] = [this.camera, this.pointer(host.inspector)]
+    if (isNew('avatar', [this.body.feet, this.#rotation])) host.setPlayer(this.avatar)
+    if (isNew('camera', camera)) host.setCamera(camera)
+    if (isNew('pointer', pointer)) host.setPointer(pointer)
+    for (const { action, isDown } of this.#presses.splice(0)) {
+      host[isDown ? 'press' : 'release'](action)
+    }
+  }
+
+  get #hasVirtualCamera(): boolean {
+    type MainCamera = { virtualCameraEntity?: number }
+    const entity = this.#components.own<MainCamera>(Reserved.Camera, 'MainCamera')
+    return Boolean(this.#components.own(entity?.virtualCameraEntity ?? 0, 'VirtualCamera'))
+  }
+
+  #steer(inspector: Inspector): Vector3 {
+    const { steering } = this.locomotion
+    if (length(steering) === 0) return steering
+    return rotate(steering, facing(level(this.pointer(inspector).direction)))
+  }
+
+  #turn(way: Vector3): void {
+    if (length(level(way)) > 0) this.#rotation = facing(level(way))
+  }
 }

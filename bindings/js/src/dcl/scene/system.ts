@@ -1,16 +1,19 @@
 // The `~system/*` modules, for a scene with one guest in it and no network.
 import { createHash } from 'node:crypto'
-import type { Host } from '../host.js'
-import type { Pose, Vector3 } from '../inputs.js'
+import type { Pose, Realm, Vector3 } from '../inputs.js'
 import type { SceneFolder } from './folder.js'
-import { GUEST, placePlayer } from './player.js'
+import { GUEST } from './guest.js'
+import type { Player } from './player.js'
 import type { Report, TestResult } from './report.js'
+import { pointOf } from './vectors.js'
 
 export interface Services {
-  host: Host
+  player: Player
+  realm: Realm
   folder: SceneFolder
   report: Report
   engineApi: object
+  runsTests: boolean
 }
 
 interface MoveRequest {
@@ -23,9 +26,11 @@ interface MoveRequest {
 const PREFIX = '~system/'
 const PLATFORM = 'desktop'
 
-function testing({ host, report }: Services): object {
+function testing({ player, report, runsTests }: Services): object {
   return {
     async plan({ tests }: { tests: { name: string }[] }) {
+      // The SDK starts its tests when this resolves.
+      if (!runsTests) await new Promise(() => undefined)
       report.plan(tests.map((test) => test.name))
       return {}
     },
@@ -34,34 +39,34 @@ function testing({ host, report }: Services): object {
       return {}
     },
     async setCameraTransform({ position, rotation }: Pose) {
-      host.setCamera({ position, rotation })
+      player.setCamera({ position: position && pointOf(position, 'position'), rotation })
       return {}
     }
   }
 }
 
-function restrictedActions({ host, report }: Services): object {
+function restrictedActions({ player, report }: Services): object {
   return {
     async movePlayerTo({ newRelativePosition, cameraTarget, avatarTarget, duration }: MoveRequest) {
       if (duration) report.note("movePlayerTo's duration is not implemented: it moves at once")
-      placePlayer(host, newRelativePosition, cameraTarget, avatarTarget)
+      player.teleport(
+        pointOf(newRelativePosition, 'newRelativePosition'),
+        cameraTarget && pointOf(cameraTarget, 'cameraTarget'),
+        avatarTarget && pointOf(avatarTarget, 'avatarTarget')
+      )
       return { success: true }
     }
   }
 }
 
-function runtime({ folder, report }: Services): object {
+function runtime({ folder, realm, report }: Services): object {
   return {
     getExplorerInformation: async () => ({
       agent: 'rayprobe',
       platform: PLATFORM,
       configurations: {}
     }),
-    async getRealm() {
-      report.note('there is no realm: getRealm describes a preview with no address')
-      const nowhere = { baseUrl: '', networkId: 0, commsAdapter: 'offline' }
-      return { realmInfo: { ...nowhere, realmName: 'rayprobe', isPreview: true } }
-    },
+    getRealm: async () => ({ realmInfo: { ...realm } }),
     async getSceneInformation() {
       report.note('the scene is not deployed: getSceneInformation gives only its metadata')
       return { urn: '', baseUrl: '', content: [], metadataJson: folder.manifestText }
@@ -94,7 +99,7 @@ function implemented(services: Services): Record<string, object> {
     CommunicationsController: communications(services),
     EngineApi: services.engineApi,
     EnvironmentApi: {
-      isPreviewMode: async () => ({ isPreview: true }),
+      isPreviewMode: async () => ({ isPreview: services.realm.isPreview }),
       getPlatform: async () => ({ platform: PLATFORM })
     },
     Players: {
