@@ -11,6 +11,7 @@
 #   make playground      serves a page to try it on, at localhost
 #   make test-playground drives that page in headless Chromium
 #   make test-bundlers   loads the npm package's tarball through Vite, webpack and esbuild
+#   make test-scene      builds a Decentraland scene with its SDK, and plays it from that tarball
 #   make test-install    builds an outside project against the library, in every way offered
 #
 # On x86-64 Linux, these check that other builds give the same answers:
@@ -30,7 +31,7 @@ compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 
 .PHONY: all demo test bench fuzz lint format clean
 .PHONY: install deb playground
-.PHONY: test-bundlers test-install test-playground test-portable test-windows
+.PHONY: test-bundlers test-install test-playground test-portable test-scene test-windows
 .NOTPARALLEL:
 
 all:
@@ -81,6 +82,11 @@ test-bundlers:
 	@$(need) node wasm shaders
 	@scripts/npm-run build
 	scripts/npm-run test tests/bundlers
+
+test-scene:
+	@$(need) node wasm git
+	@scripts/npm-run build
+	scripts/test-scene $(BUILD)
 
 test-portable:
 	@$(need) build cross

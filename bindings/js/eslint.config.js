@@ -12,6 +12,7 @@ export default [
     files: ['bindings/js/**', 'scripts/**', 'tests/bundlers/**', 'tests/gpu/{chromium,webgpu}.js'],
     languageOptions: { globals: globals.node }
   },
+  { files: ['examples/decentraland/test/**'], languageOptions: { globals: globals.node } },
   { files: ['tests/gpu/page.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['playground/test/**'],

@@ -4,8 +4,10 @@ import './lasers'
 import './helpers'
 import './world'
 import { showScore } from './ui'
+import { buildVault } from './vault'
 
 export function main(): void {
   showScore()
+  buildVault()
   console.log('The laser range is open.')
 }
