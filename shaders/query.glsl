@@ -26,9 +26,13 @@ struct rpb_ray {
 struct rpb_hit {
     vec3 position;
     float t;
-    vec3 normal; // Unit: out of a solid, or facing the ray on a triangle.
-    int index;   // The primitive's number: see first_primitives in rayprobe/gpu.h.
-    int record;  // The first slot of its record in the scene.
+    vec3 normal;     // Unit: out of a solid, or facing the ray on a triangle.
+    int index;       // The primitive's number: see first_primitives in rayprobe/gpu.h.
+    int record;      // The first slot of its record in the scene.
+    int triangle;    // Within an instance of a surface, or else -1.
+    vec2 weights;    // Of a triangle's second and third corners.
+    bool is_back;    // The back of a triangle, or the way out of a solid.
+    int leaf_record; // In an instance, the record of the triangle.
 };
 
 struct rpb_material {
@@ -42,26 +46,74 @@ struct rpb_material {
 // The rest, down to rpb_closest_hit, is internal.
 
 const float RPB_HUGE = 3.4e38;
-const int RPB_OCCLUDER_SPHERE = 0, RPB_OCCLUDER_BOX = 1;
+const float RPB_ROUNDING = 1.0 / 4194304.0; // Four roundings of a float.
 
-// What every test of one ray shares.
-struct rpb_probe {
-    rpb_ray ray;
-    bvec3 is_parallel; // The axes that it does not move along,
-    vec3 reciprocal;   // and one over its direction on the others.
-    ivec3 axes;        // The one that it moves along most comes last.
-    vec2 shear;
+// Kinds of record. A sphere is 0, and a placed capsule 5.
+const int RPB_BOX = 1, RPB_TRIANGLE = 2, RPB_INSTANCE = 3, RPB_PLACED_BOX = 4;
+const int RPB_PLACED_CYLINDER = 6;
+
+// Which colliders of an instanced scene a ray sees, and which of their sides.
+struct rpb_rules {
+    bool is_masked;
+    uint mask;
+    int ignored_owner; // Or -1.
+    bool skips_inside, culls_backs;
 };
 
+// A ray in the space of one tree, with what all its tests share.
+struct rpb_probe {
+    vec3 origin, direction, reciprocal;
+    bvec2 is_along; // Whether it moves most along x, or else along y.
+    vec2 shear;
+    vec3 slack; // How far the way into this space may have rounded it.
+    bool culls_backs;
+    int instance, index; // The record and the index of the instance that it is in, or -1.
+};
+
+struct rpb_search {
+    float t_min, t_max;
+    float rank; // The best hit's t, or a little more if it only grazes a triangle.
+    rpb_hit best;
+};
+
+// Where a line enters and leaves a solid, with normals of any length. It is empty if inverted.
+struct rpb_span {
+    float enter, leave;
+    vec3 enter_normal, leave_normal;
+};
+
+const rpb_span RPB_NO_SPAN = rpb_span(RPB_HUGE, -RPB_HUGE, vec3(0), vec3(0));
+
+// A node that is yet to be visited is its number or, for a leaf, the complement of its count and
+// start. RPB_NOTHING is then a leaf with no records.
+const int RPB_NOTHING = -1, RPB_STACK_SIZE = 24;
+int rpb_stack[RPB_STACK_SIZE];
+
+struct rpb_walk {
+    int next;
+    int base, height; // This tree's part of the stack.
+    int resume, end;  // Its nodes from `resume` on may have been dropped by a full stack.
+};
+
+int rpb_node_count, rpb_first_record;
+uint rpb_zero; // From the scene, so that no compiler knows it.
+
+// A row is found by a product that never errs upwards, since dividing integers is slow.
 vec4 rpb_fetch(highp sampler2D slots, int slot)
 {
     int width = textureSize(slots, 0).x;
-    return texelFetch(slots, ivec2(slot % width, slot / width), 0);
+    int row = int(float(slot) * (0.999999 / float(width))), column = slot - row * width;
+    ivec2 texel = column < width ? ivec2(column, row) : ivec2(column - width, row + 1);
+    return texelFetch(slots, texel, 0);
 }
 
 vec4 rpb_scene_slot(int slot) { return rpb_fetch(u_scene, slot); }
+int rpb_escape(int node) { return int(rpb_scene_slot(3 + 3 * node).x); }
 float rpb_largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float rpb_smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
+
+// Makes a value be rounded here, whatever a driver would fuse or reorder across it.
+vec3 rpb_rounded(vec3 v) { return uintBitsToFloat(floatBitsToUint(v) | rpb_zero); }
 
 // Zero stays zero. Dividing first keeps the squares within range.
 vec3 rpb_unit(vec3 v)
@@ -83,58 +135,88 @@ bool rpb_is_valid(rpb_ray ray)
            ray.direction != vec3(0);
 }
 
-// Division by zero is undefined in a shader, so parallel axes are set aside. A slope under 1e-18
-// counts as parallel: it is far less than the rounding of any distance.
-rpb_probe rpb_probe_of(rpb_ray ray)
+// With the axis that the ray moves along most coming last.
+vec3 rpb_turn(bvec2 is_along, vec3 v) { return is_along.x ? v.yzx : is_along.y ? v.zxy : v; }
+
+// Division by zero is undefined in a shader. A slope of 1e-18 is far less than any rounding.
+vec3 rpb_least_speed(vec3 direction)
 {
-    vec3 d = ray.direction, size = abs(d);
-    float most = rpb_largest(size);
-    bvec3 is_parallel = lessThanEqual(size, vec3(1e-18 * most));
-    ivec3 axes = size.x == most ? ivec3(1, 2, 0) : size.y == most ? ivec3(2, 0, 1) : ivec3(0, 1, 2);
-    return rpb_probe(ray, is_parallel, 1.0 / mix(d, vec3(1), is_parallel), axes,
-                     vec2(d[axes.x], d[axes.y]) / d[axes.z]);
+    return vec3(max(1e-18 * rpb_largest(abs(direction)), 1e-37));
 }
 
-// Where the ray enters and leaves each slab of a box, whose corners are relative to its origin.
-void rpb_cross_slabs(rpb_probe probe, vec3 lower, vec3 upper, out vec3 enter, out vec3 leave)
+rpb_probe rpb_probe_of(vec3 origin, vec3 direction)
 {
-    vec3 a = lower * probe.reciprocal, b = upper * probe.reciprocal;
-    bvec3 is_outside = greaterThan(max(lower, -upper), vec3(0));
-    vec3 stay = mix(vec3(RPB_HUGE), vec3(-RPB_HUGE), is_outside);
-    enter = mix(min(a, b), -stay, probe.is_parallel);
-    leave = mix(max(a, b), stay, probe.is_parallel);
+    vec3 size = abs(direction), least = rpb_least_speed(direction);
+    bvec2 is_along = equal(size.xy, vec2(rpb_largest(size)));
+    vec3 turned = rpb_turn(is_along, direction);
+    return rpb_probe(origin, direction, 1.0 / mix(direction, least, lessThan(size, least)),
+                     is_along, turned.xy / turned.z, vec3(0), false, -1, -1);
 }
 
-// The box grows by 2^-20 of its farthest reach, to cover the rounding here and in the tests of
-// what it holds.
-bool rpb_meets_node(rpb_probe probe, vec3 lower, vec3 upper)
+// Where the ray enters a box within its range, or else RPB_HUGE. The box grows by a share of its
+// farthest reach, to cover the rounding here and in the tests of what it holds.
+float rpb_enter_node(rpb_probe probe, rpb_search search, vec3 lower, vec3 upper)
 {
-    lower -= probe.ray.origin;
-    upper -= probe.ray.origin;
-    float margin = rpb_largest(max(-lower, upper)) * (1.0 / 1048576.0);
-    vec3 enter, leave;
-    rpb_cross_slabs(probe, lower - margin, upper + margin, enter, leave);
-    return max(rpb_largest(enter), probe.ray.t_min) <= min(rpb_smallest(leave), probe.ray.t_max);
+    lower -= probe.origin;
+    upper -= probe.origin;
+    vec3 margin = rpb_largest(max(-lower, upper)) * (4.0 * RPB_ROUNDING) + probe.slack;
+    vec3 a = (lower - margin) * probe.reciprocal, b = (upper + margin) * probe.reciprocal;
+    float enter = max(rpb_largest(min(a, b)), search.t_min);
+    return enter <= min(rpb_smallest(max(a, b)), search.t_max) ? enter : RPB_HUGE;
 }
 
-// Each of the next three gives the first crossing from t_min on: a normal of any length in xyz,
-// and t in w. With no crossing, the normal is zero.
-
-// From the line's nearest point to the centre, which keeps its digits from afar (Haines and
-// others, "Precision Improvements for Ray/Sphere Intersection", 2019).
-vec4 rpb_cross_sphere(rpb_ray ray, vec3 centre, float radius)
+// Whether a crossing beats the best so far. If so, the ray now ends there.
+bool rpb_is_better(inout rpb_search search, float t, float rank, int index, int triangle)
 {
-    if (!(radius > 0.0)) return vec4(0);
-    vec3 along = rpb_unit(ray.direction), offset = ray.origin - centre;
-    float middle = -dot(offset, along), speed = dot(ray.direction, along);
-    vec3 aside = (offset + middle * along) / radius;
-    aside -= dot(aside, along) * along;
-    float gap = dot(aside, aside);
-    if (!(gap <= 1.0)) return vec4(0);
-    float half_chord = sqrt(1.0 - gap);
-    float enter = (middle - half_chord * radius) / speed;
-    if (enter >= ray.t_min) return vec4(aside - half_chord * along, enter);
-    return vec4(aside + half_chord * along, (middle + half_chord * radius) / speed);
+    bool wins_tie = index < search.best.index ||
+                    (index == search.best.index && triangle < search.best.triangle);
+    if (!(t >= search.t_min && t <= search.t_max)) return false;
+    if (search.best.index >= 0 && !(rank < search.rank || (rank == search.rank && wins_tie)))
+        return false;
+    search.rank = rank;
+    search.t_max = min(search.t_max, rank);
+    return true;
+}
+
+// Into the space where the ray runs from zero along z, to the same bits in each of its triangles.
+vec3 rpb_project(rpb_probe probe, vec3 vertex)
+{
+    vec3 v = rpb_turn(probe.is_along, rpb_rounded(vertex - probe.origin));
+    return vec3(v.xy - rpb_rounded(probe.shear.xyx * v.z).xy, v.z);
+}
+
+// After Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013. A ray within the
+// rounding of an edge grazes it, and that counts unless a neighbour is hit outright. This closes
+// the cracks that rounding opens at a T-junction, and between instances that meet.
+void rpb_try_triangle(rpb_probe probe, inout rpb_search search, int record, vec4 v0, vec3 v1,
+                      vec3 v2)
+{
+    vec3 a = rpb_project(probe, v0.xyz), b = rpb_project(probe, v1), c = rpb_project(probe, v2);
+    vec3 x = vec3(a.x, b.x, c.x), y = vec3(a.y, b.y, c.y), z = vec3(a.z, b.z, c.z);
+    vec3 far = max(abs(a), max(abs(b), abs(c)));
+    vec3 loose = RPB_ROUNDING * far + rpb_turn(probe.is_along, probe.slack);
+    vec2 error = loose.xy + abs(probe.shear) * loose.z;
+    if (any(greaterThan(max(min(a, min(b, c)), -max(a, max(b, c))).xy, error))) return;
+
+    vec3 e = rpb_rounded(v1 - v0.xyz), f = rpb_rounded(v2 - v0.xyz);
+    vec3 normal = rpb_rounded(e.yzx * f.zxy) - rpb_rounded(e.zxy * f.yzx);
+    float slope = dot(normal, probe.direction), speed = rpb_turn(probe.is_along, probe.direction).z;
+    vec3 weights = (x.yzx * y.zxy - y.yzx * x.zxy) * (sign(slope) * sign(speed));
+    vec3 doubts = error.x * (abs(y) + error.y) + error.y * abs(x);
+    if (slope == 0.0 || (probe.culls_backs && slope > 0.0) ||
+        any(lessThan(weights, -doubts.yzx - doubts.zxy)))
+        return;
+
+    bool is_graze = rpb_smallest(weights) < 0.0;
+    weights = max(weights, 1e-36);
+    weights /= weights.x + weights.y + weights.z;
+    float t = (z.x + weights.y * (z.y - z.x) + weights.z * (z.z - z.x)) / speed;
+    float rank = is_graze ? t + 64.0 * loose.z / abs(speed) : t;
+    bool is_shared = probe.instance >= 0;
+    int index = is_shared ? probe.index : int(v0.w), triangle = is_shared ? int(v0.w) : -1;
+    if (!rpb_is_better(search, t, rank, index, triangle)) return;
+    search.best = rpb_hit(vec3(0), t, normal, index, is_shared ? probe.instance : record, triangle,
+                          weights.yz, slope > 0.0, record);
 }
 
 vec3 rpb_first_axis(bvec3 is_chosen)
@@ -142,103 +224,288 @@ vec3 rpb_first_axis(bvec3 is_chosen)
     return is_chosen.x ? vec3(1, 0, 0) : is_chosen.y ? vec3(0, 1, 0) : vec3(0, 0, 1);
 }
 
-vec4 rpb_cross_box(rpb_probe probe, vec3 lower, vec3 upper)
+// Its corners are relative to the ray's origin. A ray that lies in a face is within it.
+rpb_span rpb_span_box(vec3 direction, vec3 lower, vec3 upper)
 {
-    vec3 enter, leave, onward = sign(probe.ray.direction);
-    rpb_cross_slabs(probe, lower - probe.ray.origin, upper - probe.ray.origin, enter, leave);
+    bvec3 is_parallel = lessThan(abs(direction), rpb_least_speed(direction));
+    vec3 speed = mix(direction, vec3(1), is_parallel), a = lower / speed, b = upper / speed;
+    vec3 stay = mix(vec3(RPB_HUGE), vec3(-RPB_HUGE), greaterThan(max(lower, -upper), vec3(0)));
+    vec3 enter = mix(min(a, b), -stay, is_parallel), leave = mix(max(a, b), stay, is_parallel);
     float first = rpb_largest(enter), last = rpb_smallest(leave);
-    if (!all(lessThan(lower, upper)) || first > last) return vec4(0);
-    if (first >= probe.ray.t_min)
-        return vec4(-onward * rpb_first_axis(equal(enter, vec3(first))), first);
-    return vec4(onward * rpb_first_axis(equal(leave, vec3(last))), last);
+    return rpb_span(first, last, -sign(direction) * rpb_first_axis(equal(enter, vec3(first))),
+                    sign(direction) * rpb_first_axis(equal(leave, vec3(last))));
 }
 
-// Into the space where the ray runs from zero along z.
-vec3 rpb_shear(rpb_probe probe, vec3 vertex)
+// The round solids are about the origin and the y axis, and take a unit direction.
+
+// From the line's nearest point to the centre, which keeps its digits from afar (Haines and
+// others, "Precision Improvements for Ray/Sphere Intersection", 2019).
+rpb_span rpb_span_sphere(vec3 origin, vec3 along, float radius)
 {
-    vec3 v = vertex - probe.ray.origin;
-    float z = v[probe.axes.z];
-    return vec3(vec2(v[probe.axes.x], v[probe.axes.y]) - probe.shear * z, z);
+    float middle = -dot(origin, along);
+    vec3 aside = (origin + middle * along) / radius;
+    aside -= dot(aside, along) * along;
+    float gap = dot(aside, aside), half_chord = sqrt(max(1.0 - gap, 0.0));
+    if (!(gap <= 1.0)) return RPB_NO_SPAN;
+    return rpb_span(middle - half_chord * radius, middle + half_chord * radius,
+                    aside - half_chord * along, aside + half_chord * along);
 }
 
-// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013. Each edge's two products
-// are compared, since a fused subtraction could put a ray outside both triangles of an edge.
-vec4 rpb_cross_triangle(rpb_probe probe, vec3 v0, vec3 v1, vec3 v2)
+// The discriminant is in the form of Lagrange's identity, which loses no digits to a long solid.
+rpb_span rpb_span_cylinder(vec3 origin, vec3 along, float top, float half_height, float bottom)
 {
-    vec3 a = rpb_shear(probe, v0), b = rpb_shear(probe, v1), c = rpb_shear(probe, v2);
-    vec3 left = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y);
-    vec3 right = vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
-    if (any(lessThan(left, right)) == any(greaterThan(left, right))) return vec4(0);
+    vec3 far = vec3(1, 0, 1) * 1e18 + vec3(0, half_height, 0);
+    rpb_span span = rpb_span_box(along * vec3(0, 1, 0), -far - origin, far - origin);
+    float taper = half_height > 0.0 ? (top - bottom) / (2.0 * half_height) : 0.0;
+    float radius = (half_height > 0.0 ? (top + bottom) / 2.0 : max(top, bottom)) + taper * origin.y;
+    float growth = taper * along.y, miss = origin.x * along.z - origin.z * along.x;
+    vec2 lean = radius * along.xz - growth * origin.xz;
+    float a = dot(along.xz, along.xz) - growth * growth;
+    float b = dot(origin.xz, along.xz) - radius * growth;
+    float c = dot(origin.xz, origin.xz) - radius * radius;
+    float discriminant = dot(lean, lean) - miss * miss;
+    if (abs(a) < 1e-20) {
+        a = 1e-20;
+        discriminant = b * b - a * c;
+    }
+    if (discriminant < 0.0 && a > 0.0) return RPB_NO_SPAN;
 
-    vec3 weights = abs(left - right);
-    weights /= weights.x + weights.y + weights.z;
-    float z = a.z + weights.y * (b.z - a.z) + weights.z * (c.z - a.z);
-    vec3 normal = cross(v1 - v0, v2 - v0);
-    return vec4(dot(normal, probe.ray.direction) > 0.0 ? -normal : normal,
-                z / probe.ray.direction[probe.axes.z]);
+    float root = sqrt(max(discriminant, 0.0)), q = b < 0.0 ? root - b : -root - b;
+    float one = q / a, other = q != 0.0 ? c / q : one;
+    vec2 side = vec2(min(one, other), max(one, other));
+    // A line steeper than the side meets both halves of a double cone, and only one is solid.
+    if (a < 0.0) side = growth > 0.0 ? vec2(side.y, RPB_HUGE) : vec2(-RPB_HUGE, side.x);
+    if (side.x > span.enter) {
+        vec2 at = origin.xz + side.x * along.xz;
+        span.enter = side.x;
+        span.enter_normal = at == vec2(0) ? -along : vec3(at.x, -taper * length(at), at.y);
+    }
+    if (side.y < span.leave) {
+        vec2 at = origin.xz + side.y * along.xz;
+        span.leave = side.y;
+        span.leave_normal = at == vec2(0) ? along : vec3(at.x, -taper * length(at), at.y);
+    }
+    return span;
 }
 
-vec4 rpb_cross_record(rpb_probe probe, int record)
+// For parts of one convex solid.
+rpb_span rpb_join(rpb_span a, rpb_span b)
+{
+    if (b.enter > b.leave) return a;
+    if (a.enter > a.leave) return b;
+    return rpb_span(min(a.enter, b.enter), max(a.leave, b.leave),
+                    b.enter <= a.enter ? b.enter_normal : a.enter_normal,
+                    b.leave >= a.leave ? b.leave_normal : a.leave_normal);
+}
+
+// `size` is as a placed record has it. The line starts afresh beside the solid, to keep its digits.
+rpb_span rpb_span_round(vec3 origin, vec3 direction, vec3 size, bool is_capsule)
+{
+    float widest = max(size.x, is_capsule ? 0.0 : size.z);
+    if (!(widest > 0.0)) return RPB_NO_SPAN;
+    vec3 along = rpb_unit(direction), cap = vec3(0, size.y, 0);
+    float middle = -dot(origin, along), speed = dot(direction, along);
+    origin += middle * along;
+    rpb_span span = rpb_span_cylinder(origin, along, size.x, size.y, is_capsule ? size.x : size.z);
+    if (is_capsule) {
+        if (size.y == 0.0) span = RPB_NO_SPAN;
+        span = rpb_join(span, rpb_span_sphere(origin - cap, along, size.x));
+        span = rpb_join(span, rpb_span_sphere(origin + cap, along, size.x));
+    }
+    if (span.enter > span.leave) return RPB_NO_SPAN;
+    span.enter = (span.enter + middle) / speed;
+    span.leave = (span.leave + middle) / speed;
+    return span;
+}
+
+// From the world to a placed record's space is `(point - position) * this`.
+mat3 rpb_inverse_of(int record)
+{
+    return mat3(rpb_scene_slot(record + 2).xyz, rpb_scene_slot(record + 3).xyz,
+                rpb_scene_slot(record + 4).xyz);
+}
+
+bool rpb_admits(rpb_rules rules, int record)
+{
+    vec4 tags = rpb_scene_slot(record + 7);
+    uint layers = uint(tags.x) | uint(tags.y) << 16;
+    return (!rules.is_masked || (layers & rules.mask) != 0u) && int(tags.z) != rules.ignored_owner;
+}
+
+int rpb_reference(int node, vec4 lower, vec4 upper)
+{
+    return upper.w == 0.0 ? node : ~(int(upper.w) << 24 | int(lower.w));
+}
+
+int rpb_pop(inout rpb_walk walk)
+{
+    return walk.height > walk.base ? rpb_stack[--walk.height] : RPB_NOTHING;
+}
+
+// Goes on to the nearer child of an inner node, and keeps the other for later. Links that do not
+// lead onwards are not followed, so that no array can make it loop.
+void rpb_descend(rpb_probe probe, rpb_search search, inout rpb_walk walk)
+{
+    int left = walk.next + 1, right = rpb_escape(left);
+    vec4 left_lower = rpb_scene_slot(1 + 3 * left), left_upper = rpb_scene_slot(2 + 3 * left);
+    vec4 right_lower = rpb_scene_slot(1 + 3 * right), right_upper = rpb_scene_slot(2 + 3 * right);
+    float to_left = rpb_enter_node(probe, search, left_lower.xyz, left_upper.xyz);
+    float to_right = rpb_enter_node(probe, search, right_lower.xyz, right_upper.xyz);
+    if (min(to_left, to_right) == RPB_HUGE || right <= left || right >= rpb_node_count) {
+        walk.next = rpb_pop(walk);
+        return;
+    }
+    ivec2 both = ivec2(rpb_reference(left, left_lower, left_upper),
+                       rpb_reference(right, right_lower, right_upper));
+    bool is_left_first = to_left <= to_right;
+    walk.next = is_left_first ? both.x : both.y;
+    if (max(to_left, to_right) == RPB_HUGE) return;
+    if (walk.height < RPB_STACK_SIZE)
+        rpb_stack[walk.height++] = is_left_first ? both.y : both.x;
+    else
+        walk.resume = min(walk.resume, is_left_first ? right : left);
+}
+
+// The hot loop, which knows only triangles. It ends with the stack, or at a leaf that holds
+// anything else, which it returns.
+int rpb_walk_triangles(rpb_probe probe, inout rpb_search search, inout rpb_walk walk,
+                       bool stops_at_first)
+{
+    int mixed = RPB_NOTHING;
+    do {
+        while (walk.next >= 0)
+            rpb_descend(probe, search, walk);
+        int record = rpb_first_record + 8 * (~walk.next & 0xFFFFFF);
+        for (int count = ~walk.next >> 24; count > 0; count--, record += 8) {
+            vec4 v0 = rpb_scene_slot(record + 2), v1 = rpb_scene_slot(record + 3);
+            vec3 v2 = rpb_scene_slot(record + 4).xyz;
+            if (v1.w != 0.0 || (v0.xyz == v1.xyz && v0.xyz == v2))
+                mixed = walk.next;
+            else
+                rpb_try_triangle(probe, search, record, v0, v1.xyz, v2);
+        }
+        walk.next = mixed == RPB_NOTHING ? rpb_pop(walk) : RPB_NOTHING;
+    } while (walk.next != RPB_NOTHING && !(stops_at_first && search.best.index >= 0));
+    return mixed;
+}
+
+// Tries a record that is not a triangle. For an instance, it turns `probe` into its space instead,
+// and returns the root of its tree.
+int rpb_try_record(inout rpb_probe probe, inout rpb_search search, rpb_rules rules, int record)
 {
     vec4 head = rpb_scene_slot(record);
-    if (int(head.w) == RPB_OCCLUDER_SPHERE)
-        return rpb_cross_sphere(probe.ray, head.xyz, rpb_scene_slot(record + 1).x);
-    if (int(head.w) == RPB_OCCLUDER_BOX)
-        return rpb_cross_box(probe, head.xyz, rpb_scene_slot(record + 1).xyz);
-    return rpb_cross_triangle(probe, rpb_scene_slot(record + 2).xyz, rpb_scene_slot(record + 3).xyz,
-                              rpb_scene_slot(record + 4).xyz);
-}
+    vec3 second = rpb_scene_slot(record + 1).xyz;
+    int kind = int(head.w), index = int(rpb_scene_slot(record + 2).w);
+    bool is_placed = kind > RPB_TRIANGLE;
+    if (kind == RPB_TRIANGLE || (is_placed && !rpb_admits(rules, record))) return RPB_NOTHING;
+    mat3 inward = is_placed ? rpb_inverse_of(record) : mat3(1);
+    vec3 offset = rpb_rounded(probe.origin - (is_placed ? second : head.xyz));
+    vec3 origin = offset * inward, direction = probe.direction * inward;
 
-// Keeps a record that beats the best so far, and ends the ray there.
-void rpb_try_record(inout rpb_probe probe, int record, inout rpb_hit best)
-{
-    vec4 crossing = rpb_cross_record(probe, record);
-    float t = crossing.w;
-    if (crossing.xyz == vec3(0) || !(t >= probe.ray.t_min && t <= probe.ray.t_max)) return;
-    int index = int(rpb_scene_slot(record + 2).w);
-    if (best.index >= 0 && t == best.t && index >= best.index) return;
-    best = rpb_hit(vec3(0), t, crossing.xyz, index, record);
-    probe.ray.t_max = t;
-}
-
-// The steps are capped, so that a scene with bad links cannot loop.
-rpb_hit rpb_walk(rpb_ray ray, bool stops_at_first)
-{
-    rpb_hit best = rpb_hit(vec3(0), 0.0, vec3(0), -1, 0);
-    if (!rpb_is_valid(ray)) return best;
-    rpb_probe probe = rpb_probe_of(ray);
-    vec4 header = rpb_scene_slot(0);
-    int node_count = int(header.x), records = int(header.z), node = 0;
-    for (int steps = 2 * node_count + 2; steps > 0 && node < node_count; steps--) {
-        vec4 lower = rpb_scene_slot(1 + 3 * node), upper = rpb_scene_slot(2 + 3 * node);
-        bool is_met = rpb_meets_node(probe, lower.xyz, upper.xyz);
-        int start = int(lower.w), count = int(upper.w);
-        for (int i = 0; is_met && i < count; i++) {
-            rpb_try_record(probe, records + 8 * (start + i), best);
-            if (stops_at_first && best.index >= 0) return best;
-        }
-        node = is_met && count == 0 ? node + 1 : int(rpb_scene_slot(3 + 3 * node).x);
+    if (kind == RPB_INSTANCE) {
+        int root = int(head.x);
+        vec3 lower = rpb_scene_slot(1 + 3 * root).xyz, upper = rpb_scene_slot(2 + 3 * root).xyz;
+        vec3 world_speed = abs(probe.direction);
+        probe = rpb_probe_of(origin, direction);
+        float t_far = rpb_turn(probe.is_along,
+                               max(origin - lower, upper - origin) * abs(probe.reciprocal)).z;
+        probe.slack = 2.0 * RPB_ROUNDING * (abs(offset) + t_far * world_speed) *
+                      mat3(abs(inward[0]), abs(inward[1]), abs(inward[2]));
+        probe.culls_backs = head.y != 0.0 ? rules.skips_inside : rules.culls_backs;
+        probe.instance = record;
+        probe.index = index;
+        return root;
     }
-    return best;
+    rpb_span span = RPB_NO_SPAN;
+    if (kind == RPB_PLACED_BOX || (kind == RPB_BOX && all(lessThan(head.xyz, second)))) {
+        span = rpb_span_box(direction, is_placed ? -head.xyz - origin : -offset,
+                            is_placed ? head.xyz - origin : second - probe.origin);
+    } else if (kind != RPB_BOX) {
+        span = rpb_span_round(origin, direction, is_placed ? head.xyz : vec3(second.x, 0, 0),
+                              kind != RPB_PLACED_CYLINDER);
+    }
+    bool is_inside = span.enter < search.t_min;
+    float t = is_inside ? span.leave : span.enter;
+    if (span.enter <= span.leave && !(is_inside && is_placed && rules.skips_inside) &&
+        rpb_is_better(search, t, t, index, -1)) {
+        search.best = rpb_hit(vec3(0), t, is_inside ? span.leave_normal : span.enter_normal, index,
+                              record, -1, vec2(0), is_inside, record);
+    }
+    return RPB_NOTHING;
 }
+
+// Gives a hit its place, and its normal in the world.
+rpb_hit rpb_finish(rpb_ray ray, rpb_hit hit)
+{
+    vec4 head = rpb_scene_slot(hit.record);
+    int kind = int(head.w);
+    bool is_surface = kind == RPB_TRIANGLE || (kind == RPB_INSTANCE && head.y == 0.0);
+    hit.normal = rpb_unit(is_surface && hit.is_back ? -hit.normal : hit.normal);
+    if (kind > RPB_TRIANGLE) hit.normal = rpb_unit(rpb_inverse_of(hit.record) * hit.normal);
+    hit.position = ray.origin + hit.t * ray.direction;
+    if (is_surface) return hit;
+    hit.triangle = -1;
+    hit.weights = vec2(0);
+    return hit;
+}
+
+// Each round is one stretch of the hot loop, and then whatever ended it.
+rpb_hit rpb_cast(rpb_ray ray, rpb_rules rules, bool stops_at_first)
+{
+    rpb_search search = rpb_search(ray.t_min, ray.t_max, RPB_HUGE,
+                                   rpb_hit(vec3(0), 0.0, vec3(0), -1, 0, -1, vec2(0), false, 0));
+    vec4 header = rpb_scene_slot(0);
+    rpb_node_count = int(header.x);
+    rpb_first_record = int(header.z);
+    rpb_zero = uint(header.w);
+    if (rpb_node_count == 0 || !rpb_is_valid(ray)) return search.best;
+
+    rpb_probe in_world = rpb_probe_of(ray.origin, ray.direction), probe = in_world;
+    rpb_walk walk = rpb_walk(RPB_NOTHING, 0, 0, 0, min(rpb_escape(0), rpb_node_count)), top = walk;
+    do {
+        if (walk.next == RPB_NOTHING) {
+            int node = walk.resume;
+            vec4 lower = rpb_scene_slot(1 + 3 * node), upper = rpb_scene_slot(2 + 3 * node);
+            walk.next = rpb_reference(node, lower, upper);
+            walk.resume = max(rpb_escape(node), node + 1);
+        }
+        int mixed = rpb_walk_triangles(probe, search, walk, stops_at_first), root = RPB_NOTHING;
+        int record = rpb_first_record + 8 * (~mixed & 0xFFFFFF);
+        for (int count = probe.instance < 0 ? ~mixed >> 24 : 0; count > 0; count--, record += 8)
+            root = rpb_try_record(probe, search, rules, record);
+        if (root != RPB_NOTHING) {
+            top = walk;
+            walk = rpb_walk(RPB_NOTHING, top.height, top.height, root,
+                            min(rpb_escape(root), rpb_node_count));
+        }
+        if (probe.instance >= 0 && walk.height == walk.base && walk.resume >= walk.end) {
+            walk = top;
+            probe = in_world;
+        }
+        walk.next = rpb_pop(walk);
+    } while ((walk.next != RPB_NOTHING || walk.resume < walk.end) &&
+             !(stops_at_first && search.best.index >= 0));
+    return search.best.index >= 0 ? rpb_finish(ray, search.best) : search.best;
+}
+
+const rpb_rules RPB_TRACER_RULES = rpb_rules(false, 0u, -1, false, false);
 
 bool rpb_closest_hit(rpb_ray ray, out rpb_hit hit)
 {
-    hit = rpb_walk(ray, false);
-    if (hit.index < 0) return false;
-    hit.position = ray.origin + hit.t * ray.direction;
-    hit.normal = rpb_unit(hit.normal);
-    return true;
+    hit = rpb_cast(ray, RPB_TRACER_RULES, false);
+    return hit.index >= 0;
 }
 
 bool rpb_occluded(rpb_ray ray)
 {
-    return rpb_walk(ray, true).index >= 0;
+    return rpb_cast(ray, RPB_TRACER_RULES, true).index >= 0;
 }
 
 rpb_material rpb_material_at(rpb_hit hit)
 {
     vec4 surface = rpb_scene_slot(hit.record + 5), glow = rpb_scene_slot(hit.record + 6);
-    return rpb_material(int(rpb_scene_slot(hit.record + 1).w), surface.xyz, surface.w, glow.xyz,
-                        glow.w);
+    bool has_own_albedo = rpb_scene_slot(hit.leaf_record + 4).w != 0.0;
+    return rpb_material(int(rpb_scene_slot(hit.record + 1).w),
+                        has_own_albedo ? rpb_scene_slot(hit.leaf_record + 5).xyz : surface.xyz,
+                        surface.w, glow.xyz, glow.w);
 }

@@ -5,7 +5,7 @@
 //
 // Bind rpb_frame_pack's floats to u_frame as the scene's are bound to u_scene. Draw three vertices
 // with no attributes, into a viewport of the frame's size at (0, 0). The colours have their gamma
-// already, so the target must not be sRGB.
+// already, so the target must not be sRGB. Those of rpb_frame_pack_pass are linear, to be added up.
 #ifdef RPB_VERTEX_STAGE
 
 void main()
@@ -26,6 +26,7 @@ struct rpb_lighting {
     int light_count, max_bounces;
     float bias, reach;
     bool is_scaled; // Whether the frame gives the bias.
+    float glow;     // How much of the ambient and emissive colours this pass adds.
 };
 
 vec4 rpb_frame_slot(int slot) { return rpb_fetch(u_frame, slot); }
@@ -35,7 +36,7 @@ rpb_lighting rpb_frame_lighting()
     vec4 ambient = rpb_frame_slot(4), eye = rpb_frame_slot(5), scale = rpb_frame_slot(7);
     return rpb_lighting(ambient.xyz, eye.xyz, int(ambient.w), int(eye.w),
                         scale.x > 0.0 ? scale.x : 0.001, scale.y > 0.0 ? scale.y : 1000.0,
-                        scale.x > 0.0);
+                        scale.x > 0.0, 1.0 - scale.w);
 }
 
 vec3 rpb_reflectance(rpb_material material, vec3 normal, vec3 to_light, vec3 to_eye)
@@ -99,11 +100,11 @@ vec3 rpb_trace(rpb_lighting lighting, rpb_ray ray)
     vec3 color = vec3(0);
     float throughput = 1.0;
     for (int depth = 0; depth <= lighting.max_bounces; depth++) {
-        color += throughput * lighting.ambient;
+        color += throughput * lighting.glow * lighting.ambient;
         rpb_hit hit;
         if (!rpb_closest_hit(ray, hit)) break;
         rpb_material material = rpb_material_at(hit);
-        color += throughput * material.emissive;
+        color += throughput * lighting.glow * material.emissive;
         for (int light = 0; light < lighting.light_count; light++)
             color += throughput * rpb_light_hit(lighting, light, ray.direction, hit, material);
         if (!(material.specular > 1e-6)) break;
@@ -130,13 +131,16 @@ void main()
     // OpenGL counts rows from the bottom.
     vec2 corner = floor(vec2(gl_FragCoord.x, rpb_frame_slot(3).w - gl_FragCoord.y));
     rpb_lighting lighting = rpb_frame_lighting();
-    int side = int(rpb_frame_slot(6).z);
+    vec4 range = rpb_frame_slot(6);
+    int side = int(range.z), first = int(range.w), in_pass = int(rpb_frame_slot(7).z);
+    int end = in_pass > 0 ? first + in_pass : side * side;
     vec3 sum = vec3(0);
-    for (int i = 0; i < side * side; i++) {
+    for (int i = first; i < end; i++) {
         vec2 within = (vec2(i % side, i / side) + 0.5) / float(side);
         sum += rpb_trace(lighting, rpb_camera_ray(corner + within));
     }
-    rpb_color = vec4(pow(clamp(sum / float(side * side), 0.0, 1.0), vec3(1.0 / 2.2)), 1);
+    vec3 mean = sum / float(side * side);
+    rpb_color = vec4(in_pass > 0 ? mean : pow(clamp(mean, 0.0, 1.0), vec3(1.0 / 2.2)), 1);
 }
 
 #endif

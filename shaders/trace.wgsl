@@ -3,7 +3,7 @@
 // The module is query.wgsl and this text, and its entry points are rpb_vertex and rpb_fragment.
 // Bind rpb_frame_pack's floats as a read-only storage buffer at group 0, binding 1. Draw three
 // vertices with no buffers, into a target of the frame's size. The colours have their gamma
-// already, so the target must not be sRGB.
+// already, so the target must not be sRGB. Those of rpb_frame_pack_pass are linear, to be added up.
 @group(0) @binding(1) var<storage, read> rpb_frame: array<vec4f>;
 
 const RPB_MATERIAL_PHONG = 1;
@@ -19,6 +19,7 @@ struct rpb_lighting {
     bias: f32,
     reach: f32,
     is_scaled: bool, // Whether the frame gives the bias.
+    glow: f32,       // How much of the ambient and emissive colours this pass adds.
 }
 
 fn rpb_frame_lighting() -> rpb_lighting {
@@ -27,7 +28,7 @@ fn rpb_frame_lighting() -> rpb_lighting {
     let scale = rpb_frame[7];
     return rpb_lighting(ambient.xyz, eye.xyz, i32(ambient.w), i32(eye.w),
                         select(0.001, scale.x, scale.x > 0), select(1000, scale.y, scale.y > 0),
-                        scale.x > 0);
+                        scale.x > 0, 1 - scale.w);
 }
 
 fn rpb_reflectance(material: rpb_material, normal: vec3f, to_light: vec3f, to_eye: vec3f) -> vec3f {
@@ -95,11 +96,11 @@ fn rpb_trace(lighting: rpb_lighting, first_ray: rpb_ray) -> vec3f {
     var color = vec3f();
     var throughput = 1.0;
     for (var depth = 0; depth <= lighting.max_bounces; depth++) {
-        color += throughput * lighting.ambient;
+        color += throughput * lighting.glow * lighting.ambient;
         let hit = rpb_closest_hit(ray);
         if hit.index < 0 { break; }
         let material = rpb_material_at(hit);
-        color += throughput * material.emissive;
+        color += throughput * lighting.glow * material.emissive;
         for (var light = 0; light < lighting.light_count; light++) {
             color += throughput * rpb_light_hit(lighting, light, ray.direction, hit, material);
         }
@@ -134,10 +135,14 @@ fn rpb_vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
 fn rpb_fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let lighting = rpb_frame_lighting();
     let side = i32(rpb_frame[6].z);
+    let first = i32(rpb_frame[6].w);
+    let in_pass = i32(rpb_frame[7].z);
+    let end = select(side * side, first + in_pass, in_pass > 0);
     var sum = vec3f();
-    for (var i = 0; i < side * side; i++) {
+    for (var i = first; i < end; i++) {
         let within = (vec2f(vec2i(i % side, i / side)) + 0.5) / f32(side);
         sum += rpb_trace(lighting, rpb_camera_ray(floor(pixel.xy) + within));
     }
-    return vec4f(pow(saturate(sum / f32(side * side)), vec3f(1 / 2.2)), 1);
+    let mean = sum / f32(side * side);
+    return vec4f(select(pow(saturate(mean), vec3f(1 / 2.2)), mean, in_pass > 0), 1);
 }

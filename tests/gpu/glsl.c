@@ -18,7 +18,7 @@ static int lacking(const char *what)
 #include <GLES3/gl3.h>
 
 // Not a power of two, so that records straddle rows.
-enum { TEXTURE_WIDTH = 1021, SLOT_BYTES = 16, MOST_SOURCE = 1 << 15 };
+enum { TEXTURE_WIDTH = 1021, SLOT_BYTES = 16, MOST_SOURCE = 1 << 16 };
 
 static EGLDisplay display;
 static GLuint programs[2]; // By draw_kind.
