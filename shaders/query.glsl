@@ -485,7 +485,8 @@ rpb_hit rpb_cast(rpb_ray ray, rpb_rules rules, bool stops_at_first)
         walk.next = rpb_pop(walk);
     } while ((walk.next != RPB_NOTHING || walk.resume < walk.end) &&
              !(stops_at_first && search.best.index >= 0));
-    return search.best.index >= 0 ? rpb_finish(ray, search.best) : search.best;
+    if (search.best.index < 0) return search.best;
+    return rpb_finish(ray, search.best);
 }
 
 const rpb_rules RPB_TRACER_RULES = rpb_rules(false, 0u, -1, false, false);
