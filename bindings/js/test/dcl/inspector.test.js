@@ -135,7 +135,11 @@ for (const [name, program] of Object.entries(PROGRAMS)) {
     const child = { Transform: transform(v(1, 0, 3), { parent: 512 }) }
     await host.tick(batchOf({ 512: parent, 513: child }))
     await host.tick()
-    assert.deepEqual(host.inspector.placeOf(513), { position: v(-1, 2, -3), rotation: HALF_TURN })
+    assert.deepEqual(host.inspector.placeOf(513), {
+      position: v(-1, 2, -3),
+      rotation: HALF_TURN,
+      matrix: Float64Array.of(-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, -1, 2, -3, 1)
+    })
     assert.equal(host.inspector.placeOf(514), null)
   })
 }
