@@ -11,7 +11,7 @@ export type Status = number
 type A = Address
 
 export interface Exports {
-  readonly memory: WebAssembly.Memory
+  readonly memory: { readonly buffer: ArrayBuffer }
   _initialize(): void
   __wrap_malloc(size: number): A
   __wrap_free(block: A): void

@@ -5,7 +5,7 @@ import type { Address, Status } from '../../wasm/exports.js'
 type A = Address
 
 export interface Exports {
-  readonly memory: WebAssembly.Memory
+  readonly memory: { readonly buffer: ArrayBuffer }
   _initialize(): void
   calloc(count: number, size: number): A
   free(block: A): void
