@@ -27,6 +27,15 @@ world.add({ id: 1n, shape: Shape.sphere({ radius: 1 }) })
 world.address
 `
 
+const TYPED_SCENE = `
+import { PointerEventsResult, Transform } from '${join(PACKAGE, 'node_modules/@dcl/ecs')}'
+import { SceneRunner } from 'rayprobe/dcl'
+declare const scene: SceneRunner
+export const y: number | undefined = scene.get('Door', Transform)?.position.y
+export const state: number | undefined = scene.get('Door', PointerEventsResult)?.[0]?.state
+export const n: number | undefined = scene.get<{ n: number }>('Door', 'my::Count')?.n
+`
+
 const HOST_USE = `
 import { Host } from 'rayprobe/dcl'
 const host = await Host.start('.')
@@ -65,7 +74,15 @@ test('the tarball installs with no compiler, and its examples run', (t) => {
 
   writeFileSync(join(cwd, 'typed.ts'), TYPED_USE)
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022']
-  run(process.execPath, join(PACKAGE, 'node_modules/typescript/bin/tsc'), ...flags, 'typed.ts')
+  const tsc = join(PACKAGE, 'node_modules/typescript/bin/tsc')
+  run(process.execPath, tsc, ...flags, 'typed.ts')
+
+  // A scene's tsconfig.json resolves modules in the old way, and has no DOM.
+  writeFileSync(join(cwd, 'scene.ts'), TYPED_SCENE)
+  const sceneFlags = ['--noEmit', '--strict', '--moduleResolution', 'node', '--target', 'es2020']
+  const types = ['--lib', 'es2020', '--typeRoots', join(PACKAGE, 'node_modules/@types')]
+  const more = ['--types', 'node', '--esModuleInterop']
+  run(process.execPath, tsc, ...sceneFlags, ...types, ...more, 'scene.ts')
 })
 
 test('the installed host reads compressed models, with no program in reach', async (t) => {

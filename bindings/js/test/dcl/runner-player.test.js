@@ -115,3 +115,36 @@ test('attached entities are on a standing figure, and turn with it', async (t) =
   assertNear(origin('Toe'), v(8.12, 0.02, 1.9))
   assert.ok(Math.abs(scene.get('Head', 'Transform').position.y - 1.6) < 1e-3)
 })
+
+test('it can jump as soon as it is loaded, or moved by the scene', async (t) => {
+  const scene = await play(
+    t,
+    `ecs.engine.addSystem(() => ecs.inputSystem.isTriggered(1, 1) &&
+      void movePlayerTo({ newRelativePosition: v(3, 0, 3) }))`
+  )
+  assert.deepEqual(scene.player, { position: SPAWN, isGrounded: true, standingOn: null })
+  await scene.tap('jump')
+  assert.ok(scene.player.position.y > 0.3)
+  await scene.press('primary')
+  assert.deepEqual(scene.player.position, v(3, 0, 3))
+  await scene.tap('jump')
+  assert.ok(scene.player.position.y > 0.3)
+})
+
+test('a walk follows an entity that moves, but not one that is put away', async (t) => {
+  const scene = await play(
+    t,
+    `const coin = named('Coin', v(8, 1, 6))
+    ecs.TriggerArea.setBox(coin)
+    ecs.triggerAreaEventsSystem.onTriggerEnter(coin, () => {
+      ecs.Transform.getMutable(coin).position.x = 100
+    })
+    ecs.Tween.setMoveContinuous(named('Pet', v(8, 0, 20)), v(1, 0, 0), 3)
+    ecs.Tween.setMoveContinuous(named('Hare', v(8, 0, 20)), v(0, 0, 1), 12)`
+  )
+  assertNear((await scene.walkTo('Coin')).position, v(8, 0, 6))
+  const { arrived, position } = await scene.walkTo('Pet')
+  assert.ok(arrived)
+  assertNear(position, scene.get('Pet', 'Transform').position, 0.25)
+  assert.equal((await scene.walkTo('Hare')).reason, 'too far')
+})

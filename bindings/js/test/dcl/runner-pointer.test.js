@@ -119,3 +119,81 @@ test('under a virtual camera, the pointer starts there', async (t) => {
   assert.ok((await scene.click('Behind')).landed)
   assert.deepEqual(scene.get('Behind', 'PointerEventsResult')[0].hit.globalOrigin, v(8, 9, 9))
 })
+
+test('the aim follows a target that moves, and a player who does', async (t) => {
+  const scene = await play(
+    t,
+    `const small = v(0.2, 0.2, 0.2)
+    ecs.Tween.setMoveContinuous(clickable(box('Duck', v(2, 1, 6), small)), v(1, 0, 0), 10)
+    clickable(box('Bell', v(10, 3, 2), small), { maxDistance: 20 })`
+  )
+  await scene.step(3)
+  assert.ok((await scene.hover('Duck')).landed)
+  assert.ok((await scene.click('Duck')).landed)
+  await scene.teleport(v(8, 12, 2))
+  await scene.step(30)
+  assert.ok((await scene.click('Bell')).landed)
+  assert.ok((await scene.click(v(10, 3, 2))).landed)
+  assert.deepEqual(heard(scene), ['down Duck', 'down Bell', 'down Bell'])
+})
+
+test('a target on its way behind a wall is clicked where it will still show', async (t) => {
+  const scene = await play(
+    t,
+    `const cart = clickable(box('Cart', v(8, 1.6, 8), v(2, 0.2, 0.2)))
+    box('Wall', v(13.05, 2, 7.5), v(10, 4, 0.1))
+    ecs.engine.addSystem(() => {
+      const { position } = ecs.Transform.getMutable(cart)
+      position.x = 6.2 + 0.3 * (ecs.EngineInfo.getOrNull(0)?.tickNumber ?? 0)
+    })`
+  )
+  await scene.until(() => scene.get('Cart', 'Transform').position.x > 7.6)
+  assert.ok((await scene.click('Cart')).landed)
+})
+
+test('a click has landed only if the scene was told of it', async (t) => {
+  const scene = await play(
+    t,
+    `const far = clickable(box('Far', v(8, 1, 9)), { maxDistance: 2 })
+    ecs.pointerEventsSystem.onPointerHoverEnter({ entity: far }, () => {})
+    const late = clickable(box('Late', v(11, 1, 2), undefined, 2), { button: 2 })
+    ecs.engine.addSystem(() => ecs.inputSystem.isTriggered(2, 1) && ecs.MeshCollider.setBox(late))
+    clickable(box('Lever', v(4, 1, 2)), { button: 1 })
+    const [entity, opts] = [box('Chest', v(6, 0.2, 2.8)), { button: 1, priority: 5 }]
+    ecs.pointerEventsSystem.onProximityDown({ entity, opts }, () => console.log('opened'))`
+  )
+  assert.equal((await scene.click('Far')).reason, 'out of reach')
+  assert.equal((await scene.click('Late', 'secondary')).reason, 'wrong layer')
+  const { reason, blockedBy } = await scene.click('Lever', 'primary')
+  assert.deepEqual([reason, blockedBy], ['blocked', scene.entity('Chest')])
+  assert.deepEqual(heard(scene), ['opened'])
+})
+
+test('what listens by proximity, or has no size, has its own reasons', async (t) => {
+  const scene = await play(
+    t,
+    `for (const entity of [
+      named('Bare', v(6, 1, 2)),
+      box('Solid', v(10, 1, 2), undefined, 2),
+      box('Far', v(8, 1, -4)),
+      box('Hidden', v(8, 1, 5))
+    ]) ecs.pointerEventsSystem.onProximityDown({ entity, opts: { maxDistance: 3 } }, () => {})
+    box('Screen', v(8, 1, 3.5), v(2, 3, 0.1))
+    clickable(box('Shrunk', v(6, 1, 0), v()))
+    box('Target', v(10, 1, 0))`
+  )
+  for (const [name, reason, pattern] of [
+    ['Bare', 'no collider', /neither a MeshCollider/],
+    ['Solid', 'wrong layer', /add CL_POINTER/],
+    ['Far', 'out of reach', /proximity, and it is 5.5 m from the player, where it reaches 3 m/],
+    ['Hidden', 'blocked', /proximity, and entity \d+ "Screen" is in the way/],
+    ['Shrunk', 'no collider', /its scale, or a parent's, is 0/],
+    ['Target', 'not listening', /only the scene's global input gets the press/],
+    [1, 'wrong layer', /it is the player/]
+  ]) {
+    const outcome = await scene.click(name)
+    assert.deepEqual([name, outcome.reason], [name, reason])
+    assert.match(outcome.message, pattern)
+  }
+  assert.match((await scene.hover('Far')).message, /only for proximity/)
+})

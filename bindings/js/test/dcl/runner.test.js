@@ -115,3 +115,15 @@ test('a picture has colliders by layer, and rays, with +X to the right of +Z', a
   assert.deepEqual(colourAt(8, 4, 10), [255, 215, 0])
   assert.deepEqual(colourAt(8, 2.6, 10), colourAt(8, 6, 10))
 })
+
+test('a wrong name lists a few others, the alike first', async (t) => {
+  const scene = await play(t, `for (let i = 0; i < 500; i++) named('Tree ' + i)\nnamed('Door')`)
+  assert.throws(() => scene.entity('door'), /there are "Door", "Tree 0", .*"Tree 18" and 481 more$/)
+})
+
+test("a picture's bad options are refused by their own names", async (t) => {
+  const scene = await play(t, '')
+  const path = join(temporaryFolder(t), 'picture.png')
+  await assert.rejects(scene.savePicture(path, { width: 0 }), /whole pixels, not 0 by 640/)
+  await assert.rejects(scene.savePicture(path, { from: SPAWN, to: SPAWN }), /from and to must/)
+})

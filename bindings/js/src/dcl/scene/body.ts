@@ -1,5 +1,5 @@
 // The player's capsule, which stands, falls and walks among a scene's colliders.
-import { Character, Shape, type Touch } from '../../index.js'
+import { Character, Shape, type Touch, type World } from '../../index.js'
 import type { Vector3 } from '../inputs.js'
 import { FREE_ID, type Inspector } from '../inspector.js'
 import { AVATAR_HEIGHT } from './anchors.js'
@@ -19,11 +19,21 @@ export const GROUND = FREE_ID
 
 const rounded = (amount: number): number => Math.round(amount * 1e4) / 1e4 + 0
 
+function withGround(world: World): World {
+  if (world.has(GROUND)) return world
+  const shape = Shape.box({ size: GROUND_SIZE })
+  world.add({ id: GROUND, shape, layers: Layer.Physics, position: [0, -GROUND_SIZE.y / 2, 0] })
+  shape.dispose()
+  return world
+}
+
 export class Body {
   readonly #shape = Shape.capsule({ radius: RADIUS, height: AVATAR_HEIGHT - 2 * RADIUS })
   #character!: Character
   #placedAt!: Vector3
   #riseSpeed = 0
+  /** The height of a jump that was asked for since the last move. */
+  #jump: number | undefined
 
   constructor(feet: Vector3) {
     this.place(feet)
@@ -52,15 +62,22 @@ export class Body {
     this.#riseSpeed = 0
   }
 
+  /** It leaves the ground in its next move, if it is on it. */
   jump(height: number): void {
-    if (this.#character.isGrounded) this.#riseSpeed = Math.sqrt(2 * GRAVITY * Math.max(height, 0))
+    this.#jump = Math.max(height, 0)
   }
 
-  move({ world }: Inspector, velocity: Vector3, seconds: number): void {
-    if (!world.has(GROUND)) {
-      const shape = Shape.box({ size: GROUND_SIZE })
-      world.add({ id: GROUND, shape, layers: Layer.Physics, position: [0, -GROUND_SIZE.y / 2, 0] })
-      shape.dispose()
+  /** Finds what it stands on, which it does not know when it has only been placed. */
+  settle({ world }: Inspector): void {
+    this.#character.move(withGround(world), vector(0, -SETTINGS.gap / 4, 0))
+  }
+
+  move(inspector: Inspector, velocity: Vector3, seconds: number): void {
+    const world = withGround(inspector.world)
+    if (this.#jump !== undefined) {
+      if (!this.ground && distance(this.feet, this.#placedAt) === 0) this.settle(inspector)
+      if (this.#character.isGrounded) this.#riseSpeed = Math.sqrt(2 * GRAVITY * this.#jump)
+      this.#jump = undefined
     }
     const meanRise = this.#riseSpeed - (GRAVITY * seconds) / 2
     this.#character.move(world, scale({ ...velocity, y: meanRise }, seconds))

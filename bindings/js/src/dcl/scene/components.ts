@@ -7,6 +7,7 @@ import { type Definition, UnusedComponents } from './unused-components.js'
 export type ComponentName = string | number | { readonly componentId: number }
 
 const SDK_PREFIXES = ['core::', 'core-schema::']
+const MOST_LISTED = 20
 
 function findIn(definitions: Iterable<Definition>, name: ComponentName): Definition | undefined {
   const id = typeof name === 'object' ? name?.componentId : name
@@ -17,6 +18,11 @@ function findIn(definitions: Iterable<Definition>, name: ComponentName): Definit
     if (fullNames.includes(definition.componentName)) found = definition
   }
   return found
+}
+
+function listSome(items: (string | number)[]): string {
+  const more = items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : ''
+  return items.slice(0, MOST_LISTED).join(', ') + more
 }
 
 function valueIn<T>(definition: Definition | undefined, entity: number): T | undefined {
@@ -93,8 +99,11 @@ export class Components {
     const all = this.peekAll<{ value: string }>('Name')
     const matches = all.filter(([, { value }]) => value === name).map(([entity]) => entity)
     if (matches.length === 1) return matches[0] as number
-    if (matches.length > 1) throw new Error(`entities ${matches.join(', ')} are named "${name}"`)
-    const names = all.map(([, { value }]) => `"${value}"`).join(', ')
+    if (matches.length > 1) throw new Error(`entities ${listSome(matches)} are named "${name}"`)
+    const isAlike = (other: string): number =>
+      Number(other.toLowerCase().includes(name.trim().toLowerCase()))
+    const known = [...new Set(all.map(([, { value }]) => value))]
+    const names = listSome(known.sort((a, b) => isAlike(b) - isAlike(a)).map((one) => `"${one}"`))
     const others = names ? `there are ${names}` : 'none has a Name'
     throw new Error(`no entity is named "${name}"; ${others}`)
   }

@@ -1,7 +1,7 @@
 // Draws a scene's colliders, its player and its rays.
 import { Camera, type Color, type Occluder, Tracer } from '../../index.js'
 import type { Vector3 } from '../inputs.js'
-import { pointsIn } from './aim.js'
+import { cornersOf } from './aim.js'
 import { GROUND } from './body.js'
 import { Layer, Reserved } from './protocol.js'
 import type { Session } from './session.js'
@@ -61,7 +61,7 @@ function findSubject(session: Session): { centre: Vector3; radius: number } {
   const land = folder.parcels.flatMap((corner) => [corner, add(corner, vector(16, 0, 16))])
   const keys = world.keys().filter((key) => key.id !== GROUND && world.get(key).layers !== 0)
   const points = [
-    ...keys.flatMap((key) => pointsIn(world, key).slice(-8)),
+    ...keys.flatMap((key) => cornersOf(world, key)),
     ...traffic.rays.flatMap(({ origin, hits }) => [origin, ...hits]),
     player.body.feet
   ]
@@ -104,11 +104,15 @@ export function drawScene(
   session: Session,
   { from, to, width = 960, height = 640 }: PictureOptions
 ): { width: number; height: number; data: Buffer } {
+  if (![width, height].every((size) => Number.isInteger(size) && size > 0)) {
+    throw new RangeError(`a picture's size must be in whole pixels, not ${width} by ${height}`)
+  }
   const { centre, radius } = findSubject(session)
   const target = to ? pointOf(to, 'to') : centre
   const halfAngle = Math.atan(Math.tan((FOV_DEGREES * Math.PI) / 360) * Math.min(width / height, 1))
   const back = withLength(OVERVIEW, (0.9 * radius) / Math.sin(halfAngle))
   const eye = from ? pointOf(from, 'from') : add(target, back)
+  if (distance(eye, target) === 0) throw new RangeError('from and to must be different points')
   const isPlumb = eye.x === target.x && eye.z === target.z
   const view = { eye, target, up: isPlumb ? [0, 0, 1] : [0, 1, 0], fovDegrees: FOV_DEGREES }
 

@@ -17,6 +17,8 @@ export class Player {
   readonly locomotion: Locomotion
   /** Where it is walking, whatever its keys say. A teleport clears it. */
   goal: Vector3 | undefined
+  /** Gives what to aim at in each tick, once the player has moved. */
+  focus: (() => Vector3) | undefined
   readonly #components: Components
   #rotation = NO_ROTATION
   /** With no position, it is at the eyes. */
@@ -57,12 +59,6 @@ export class Player {
     if (avatarTarget) this.#turn(subtract(avatarTarget, feet))
   }
 
-  aimAt(point: Vector3): void {
-    this.#turn(subtract(point, this.body.feet))
-    if (this.#hasVirtualCamera) this.#cursor = point
-    else this.#camera.rotation = facing(subtract(point, this.camera.position))
-  }
-
   /** It goes through the middle of the view, unless it has been aimed under a virtual camera. */
   pointer(inspector: Inspector): Required<Pointer> {
     const isVirtual = this.#hasVirtualCamera
@@ -84,6 +80,7 @@ export class Player {
     const allowed = this.goal ? Math.min(speed, length(way) / seconds) : speed
     if (allowed > 0) this.#turn(way)
     this.body.move(inspector, withLength(way, allowed), seconds)
+    if (this.focus) this.#aimAt(this.focus())
   }
 
   /** Sends what has changed. */
@@ -106,6 +103,12 @@ export class Player {
     type MainCamera = { virtualCameraEntity?: number }
     const entity = this.#components.own<MainCamera>(Reserved.Camera, 'MainCamera')
     return Boolean(this.#components.own(entity?.virtualCameraEntity ?? 0, 'VirtualCamera'))
+  }
+
+  #aimAt(point: Vector3): void {
+    this.#turn(subtract(point, this.body.feet))
+    if (this.#hasVirtualCamera) this.#cursor = point
+    else this.#camera.rotation = facing(subtract(point, this.camera.position))
   }
 
   #steer(inspector: Inspector): Vector3 {

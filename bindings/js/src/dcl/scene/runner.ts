@@ -6,15 +6,15 @@ import { PNG } from 'pngjs'
 import { options } from '../../wasm/values.js'
 import type { Avatar, Camera, Canvas, Realm, Vector3 } from '../inputs.js'
 import { HostError } from '../program.js'
-import { findAim } from './aim.js'
+import { track } from './aim.js'
 import { standing } from './anchors.js'
 import { GROUND } from './body.js'
 import type { ComponentName } from './components.js'
 import { SceneFolder } from './folder.js'
-import { hears, isPress, listenersOf } from './listeners.js'
-import { judge, landedOn, type Outcome } from './outcome.js'
+import { hears, listenersOf } from './listeners.js'
+import { judge, type Outcome } from './outcome.js'
 import { drawScene, type PictureOptions } from './picture.js'
-import { actionOf, type Button } from './protocol.js'
+import { actionOf, type Button, PointerEvent } from './protocol.js'
 import { Report } from './report.js'
 import { Session } from './session.js'
 import { pointOf } from './vectors.js'
@@ -24,6 +24,12 @@ import { type Walk, walk } from './walk.js'
 export type EntityName = number | string
 /** An entity, or a point in the scene's coordinates. */
 export type Target = EntityName | Vector3
+
+/** A definition from the SDK, such as `Transform`, which gives its value a type. */
+export interface SdkComponent<T> {
+  readonly componentId: number
+  get(entity: never): T
+}
 
 export interface RunnerOptions {
   /** A native rayprobe program to use as the host. */
@@ -82,6 +88,7 @@ export class SceneRunner {
     try {
       await runner.#guard(() => session.start())
       await runner.#step()
+      session.player.body.settle(session.inspector)
     } catch (error) {
       await runner.close()
       throw error
@@ -107,8 +114,13 @@ export class SceneRunner {
   }
 
   /** A copy of a component as the scene has it, or null. A grow-only set comes as an array. */
-  get<T = Record<string, unknown>>(entity: EntityName, component: ComponentName): T | null {
-    return this.#session.components.get(this.entity(entity), component) as T | null
+  get<T>(entity: EntityName, component: SdkComponent<ReadonlySet<T>>): T[] | null
+  get<T = Record<string, unknown>>(
+    entity: EntityName,
+    component: SdkComponent<T> | ComponentName
+  ): T | null
+  get(entity: EntityName, component: ComponentName): unknown {
+    return this.#session.components.get(this.entity(entity), component)
   }
 
   /** The entities that have all these components, in order of number. */
@@ -150,7 +162,7 @@ export class SceneRunner {
 
   /**
    * Walks in a straight line, up steps and along walls, and finds no way round them.
-   * @param within How far short it may stop. At an entity, it stops when it touches it.
+   * @param within How far short it may stop. It follows an entity until it touches it.
    */
   async walkTo(target: Target, given: { within?: number } = {}): Promise<Walk> {
     const { within = 0 } = options(given, ['within'])
@@ -174,8 +186,9 @@ export class SceneRunner {
   async hover(target: Target): Promise<Outcome> {
     return this.#act(async () => {
       const entity = this.#aim(target)
-      await this.#step()
+      await this.#step(2)
       const outcome = judge(this.#session, entity)
+      this.#session.player.focus = undefined
       await this.#step()
       return this.#tell('hover', outcome)
     })
@@ -183,13 +196,20 @@ export class SceneRunner {
 
   /** Aims if there is a target, and presses a button and lets it go. */
   async click(target?: Target, button: Button = 'pointer'): Promise<Outcome> {
-    const action = actionOf(button)
+    const [session, action] = [this.#session, actionOf(button)]
     return this.#act(async () => {
       const entity = target === undefined ? undefined : this.#aim(target, action)
-      const down = await this.#use(action, true, entity)
-      const up = await this.#use(action, false, entity)
+      if (entity !== undefined) await this.#step() // It shows how the entity moves.
+      await this.#use(action, true)
+      const down = judge(session, entity, { action, event: PointerEvent.Down })
+      const meant = down.entity === null ? [] : listenersOf(session.components, down.entity)
+      const heard = meant.filter((one) => hears(one, action))
+      const isForRelease = heard.length > 0 && heard.every(({ event }) => event === PointerEvent.Up)
+      await this.#use(action, false)
+      const up = judge(session, entity, { action, event: PointerEvent.Up })
+      session.player.focus = undefined
       await this.#step()
-      const outcome = down.landed || !up.landed ? down : up
+      const outcome = !down.landed && (up.landed || isForRelease) ? up : down
       return target === undefined ? outcome : this.#tell('click', outcome)
     })
   }
@@ -265,6 +285,7 @@ export class SceneRunner {
     try {
       return await action()
     } finally {
+      this.#session.player.focus = undefined
       if (this.#state === 'busy') this.#state = 'idle'
     }
   }
@@ -288,24 +309,20 @@ export class SceneRunner {
     return typeof target === 'object' ? pointOf(target, 'a point') : this.entity(target)
   }
 
-  /** Returns the target, if it is an entity. */
+  /** Keeps aiming until the action ends. Returns the target, if it is an entity. */
   #aim(target: Target, action?: number): number | undefined {
     const session = this.#session
     const at = this.#resolve(target)
-    if (typeof at !== 'number') return void session.player.aimAt(at)
+    if (typeof at !== 'number') return void (session.player.focus = () => at)
     const listeners = listenersOf(session.components, at).filter((one) => hears(one, action))
-    session.player.aimAt(findAim(session, at, listeners))
+    session.player.focus = track(session, at, listeners)
     return at
   }
 
-  /** Runs the tick in which a button goes down or up. The host has the last word on who took it. */
-  async #use(action: number, isDown: boolean, target?: number): Promise<Outcome> {
-    const session = this.#session
-    session.player.setKey(action, isDown)
+  /** Runs the tick in which a button goes down or up. */
+  async #use(action: number, isDown: boolean): Promise<void> {
+    this.#session.player.setKey(action, isDown)
     await this.#step()
-    const taker = session.traffic.events.find((sent) => isPress(sent) && sent.entity !== 0)?.entity
-    if (taker !== undefined && (target ?? taker) === taker) return landedOn(session, taker)
-    return judge(session, target, action)
   }
 
   #tell(what: string, outcome: Outcome): Outcome {

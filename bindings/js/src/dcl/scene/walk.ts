@@ -1,9 +1,9 @@
 // Walks the player in a straight line, and says how that ended.
 import type { Vector3 } from '../inputs.js'
-import { pointsIn } from './aim.js'
+import { LONGEST_MOVE, middleOf, nowhere } from './aim.js'
 import { GROUND } from './body.js'
 import { MAX_TICKS, type Session } from './session.js'
-import { length, level, metres, showPoint, subtract } from './vectors.js'
+import { distance, length, level, metres, showPoint, subtract } from './vectors.js'
 
 export interface Walk {
   arrived: boolean
@@ -22,11 +22,14 @@ const PATIENCE = 60 // Ticks with no headway, in which a door may yet open.
 
 type Stop = Pick<Walk, 'reason' | 'blockedBy' | 'message'>
 
-function whyStuck({ player, inspector, components }: Session): Stop {
+function whyStuck({ player, inspector, components }: Session, isMoving: boolean): Stop {
   if (player.locomotion.speed === 0) {
     return { reason: 'held still', message: "the scene's InputModifier or speeds forbid it" }
   }
   const { obstacle } = player.body
+  if (isMoving && (!obstacle || obstacle.id === player.body.ground?.id)) {
+    return { reason: 'too far', message: 'the target gets away as fast as the player follows' }
+  }
   if (!obstacle || obstacle.id === GROUND) return { reason: 'blocked', message: 'it is stuck' }
   const { entity, meshName } = inspector.ownerOf(obstacle)
   const message = `${components.describe(entity, meshName)} is in the way`
@@ -34,12 +37,10 @@ function whyStuck({ player, inspector, components }: Session): Stop {
 }
 
 /** Where an entity's collider or, with none, the entity itself is now. */
-export function whereIs({ inspector, components }: Session, entity: number): Vector3 {
+function whereIs({ inspector }: Session, entity: number): Vector3 | undefined {
   const keys = inspector.keysOf(entity)
-  const place = inspector.placeOf(entity)?.position
-  if (keys.length === 1 && keys[0]) return pointsIn(inspector.world, keys[0])[0]
-  if (place) return place
-  throw new Error(`${components.describe(entity)} is nowhere: it has no Transform or collider`)
+  if (keys.length === 1 && keys[0]) return middleOf(inspector.world, keys[0])
+  return inspector.placeOf(entity)?.position
 }
 
 async function follow(
@@ -49,17 +50,24 @@ async function follow(
   step: () => Promise<void>
 ): Promise<Stop | null> {
   const { player, inspector } = session
-  const goal = typeof target === 'number' ? whereIs(session, target) : target
-  player.goal = goal
+  const locate = (): Vector3 | undefined =>
+    typeof target === 'number' ? whereIs(session, target) : target
+  player.goal = locate()
+  if (!player.goal) throw nowhere(session, target as number)
   let [nearest, waited] = [Infinity, 0]
   for (let tick = 0; tick < 10 * MAX_TICKS; tick++) {
-    if (!player.goal) return { reason: 'teleported', message: 'the scene moved the player' }
+    const goal: Vector3 | undefined = player.goal
+    if (!goal) return { reason: 'teleported', message: 'the scene moved the player' }
     const left = length(level(subtract(goal, player.body.feet)))
     const { obstacle } = player.body
     const isTouching = tick > 0 && obstacle && inspector.ownerOf(obstacle).entity === target
     if (left <= within + NEAR_ENOUGH || isTouching) return null
+    // A pickup that is deleted, or put away elsewhere, is not followed.
+    const now: Vector3 = locate() ?? goal
+    const moved = distance(now, goal)
+    if (moved <= LONGEST_MOVE) player.goal = now
     if (left < nearest - NEAR_ENOUGH) [nearest, waited] = [left, 0]
-    else if (++waited > PATIENCE) return whyStuck(session)
+    else if (++waited > PATIENCE) return whyStuck(session, moved > 0 && moved <= LONGEST_MOVE)
     await step()
   }
   return { reason: 'too far', message: `it was still ${metres(nearest)} away after 20 minutes` }
