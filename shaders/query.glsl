@@ -95,19 +95,24 @@ struct rpb_walk {
     int resume, end;  // Its nodes from `resume` on may have been dropped by a full stack.
 };
 
-int rpb_node_count, rpb_first_record;
-uint rpb_zero; // From the scene, so that no compiler knows it.
+int rpb_node_count, rpb_first_record, rpb_width;
+float rpb_rows_per_slot; // A little too few, so that a row that is found by it never errs upwards.
+uint rpb_zero;           // From the scene, so that no compiler knows it.
 
-// A row is found by a product that never errs upwards, since dividing integers is slow.
 vec4 rpb_fetch(highp sampler2D slots, int slot)
 {
     int width = textureSize(slots, 0).x;
-    int row = int(float(slot) * (0.999999 / float(width))), column = slot - row * width;
-    ivec2 texel = column < width ? ivec2(column, row) : ivec2(column - width, row + 1);
-    return texelFetch(slots, texel, 0);
+    return texelFetch(slots, ivec2(slot % width, slot / width), 0);
 }
 
-vec4 rpb_scene_slot(int slot) { return rpb_fetch(u_scene, slot); }
+// The same with no division, which is slow for integers.
+vec4 rpb_scene_slot(int slot)
+{
+    int row = int(float(slot) * rpb_rows_per_slot), column = slot - row * rpb_width;
+    int carry = int(column >= rpb_width);
+    return texelFetch(u_scene, ivec2(column - carry * rpb_width, row + carry), 0);
+}
+
 int rpb_escape(int node) { return int(rpb_scene_slot(3 + 3 * node).x); }
 float rpb_largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float rpb_smallest(vec3 v) { return min(v.x, min(v.y, v.z)); }
@@ -454,7 +459,9 @@ rpb_hit rpb_cast(rpb_ray ray, rpb_rules rules, bool stops_at_first)
 {
     rpb_search search = rpb_search(ray.t_min, ray.t_max, RPB_HUGE,
                                    rpb_hit(vec3(0), 0.0, vec3(0), -1, 0, -1, vec2(0), false, 0));
-    vec4 header = rpb_scene_slot(0);
+    vec4 header = texelFetch(u_scene, ivec2(0), 0);
+    rpb_width = textureSize(u_scene, 0).x;
+    rpb_rows_per_slot = 0.999999 / float(rpb_width);
     rpb_node_count = int(header.x);
     rpb_first_record = int(header.z);
     rpb_zero = uint(header.w);
