@@ -55,9 +55,11 @@ add_library(rayprobe
   kits/grab/prop.c kits/grab/spring.c kits/grab/walls.c
   kits/pick/camera.c kits/pick/drag.c kits/pick/lasso.c kits/pick/marquee.c kits/pick/outline.c
   kits/pick/region.c kits/pick/screen.c kits/pick/view.c
-  kits/trace/frame.c kits/trace/occluder.c kits/trace/pack.c kits/trace/pack_frame.c
-  kits/trace/paths.c kits/trace/primitives.c kits/trace/query.c kits/trace/render.c
-  kits/trace/shade.c kits/trace/tessellate.c kits/trace/tracer.c kits/trace/values.c)
+  kits/trace/canvas.c kits/trace/flattened.c kits/trace/frame.c kits/trace/instance.c
+  kits/trace/instanced.c kits/trace/occluder.c kits/trace/pack.c kits/trace/pack_frame.c
+  kits/trace/packed_tree.c kits/trace/paths.c kits/trace/primitives.c kits/trace/query.c
+  kits/trace/render.c kits/trace/revisions.c kits/trace/shade.c kits/trace/subtree.c
+  kits/trace/tessellate.c kits/trace/top_tree.c kits/trace/tracer.c kits/trace/values.c)
 rayprobe_configure(rayprobe)
 target_include_directories(rayprobe PRIVATE .)
 rayprobe_publish(rayprobe rayprobe)

@@ -5,12 +5,14 @@
 #include "output/file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct pack_settings {
     scene_settings scene;
     shot_settings shot;
     const char *output, *frame_output;
     given_float tolerance;
+    bool is_instanced;
 } pack_settings;
 
 #define FIELD(name) offsetof(pack_settings, name)
@@ -18,6 +20,8 @@ typedef struct pack_settings {
 static const option options[] = {
     SCENE_ARGUMENT(pack_settings),
     {"-o", "OUT.f32", option_string, FIELD(output), "the file for the scene's array", true},
+    {"--instanced", NULL, option_flag, FIELD(is_instanced),
+     "keep solids exact, and store each other shape once", false},
     {"--tolerance", "SHARE", option_distance, FIELD(tolerance),
      "how far triangles may lie within a round shape, over its width (0.003)", false},
     {"--frame", "FILE", option_string, FIELD(frame_output),
@@ -68,13 +72,26 @@ static void tell_origin(rpb_dvec origin)
                    origin.x, origin.y, origin.z);
 }
 
+// The library's reason names its own option.
+static void report_refusal(const char *path, const char *reason)
+{
+    static const char field[] = "is_instanced";
+    const char *named = strstr(reason, field);
+    if (named)
+        report_error("%s: cannot pack: %.*s--instanced%s", path, (int)(named - reason), reason,
+                     named + strlen(field));
+    else
+        report_error("%s: cannot pack: %s", path, reason);
+}
+
 static int pack(const pack_settings *settings, const stage *scene)
 {
-    rpb_pack_options wanted = {.tolerance = settings->tolerance.value};
+    rpb_pack_options wanted = {.tolerance = settings->tolerance.value,
+                               .is_instanced = settings->is_instanced};
     rpb_packed packed;
     const char *reason;
     if (rpb_tracer_pack(scene->tracer, &wanted, &packed, &reason) != RPB_OK) {
-        report_error("%s: cannot pack: %s", settings->scene.path, reason);
+        report_refusal(settings->scene.path, reason);
         return EXIT_BAD_INPUT;
     }
     output_file files[2] = {file_of_floats(settings->output, packed.floats, packed.float_count)};
@@ -117,6 +134,7 @@ const command pack_command = {
         "The files hold little-endian 32-bit floats. The options from --size to --fov go into\n"
         "the frame, which then gives the picture that render would.\n",
     .examples = "  rayprobe pack level.glb -o level.f32\n"
+                "  rayprobe pack forest.glb -o forest.f32 --instanced\n"
                 "  rayprobe pack scene.json -o scene.f32 --frame frame.f32 --size 1280x720\n",
     .options = options,
     .option_count = COUNT_OF(options),

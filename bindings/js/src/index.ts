@@ -23,8 +23,10 @@ export {
 } from './shape.js'
 export type { Bindings, Influences } from './skin.js'
 export type { Color, Frame, Light } from './trace/frame.js'
+export { MovableScene, type OccluderMove } from './trace/movable-scene.js'
+export type { FloatRange, PackOptions } from './trace/packed.js'
 export {
-  type Material, type Occluder, type PackedScene, type PackOptions, type Surface, type Tile, Tracer
+  type Material, type Occluder, type PackedScene, type Surface, type Tile, Tracer
 } from './trace/tracer.js'
 export type { Lasso, TriangleList } from './triangles.js'
 export {

@@ -15,6 +15,13 @@ list(FILTER hot EXCLUDE REGEX "/kernel_")
 list(TRANSFORM hot PREPEND ${root}/src/)
 set_property(SOURCE ${hot} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -O3)
 
+# Packing spends its time in the tree builder and in copying.
+get_target_property(cold rayprobe SOURCES)
+set(packer "canvas|flattened|instanced?|pack|pack_frame|packed_tree|primitives|revisions|subtree")
+list(FILTER cold INCLUDE REGEX "^kits/trace/(${packer}|frame|tessellate|top_tree|tracer)\\.c")
+list(TRANSFORM cold PREPEND ${root}/src/)
+set_property(SOURCE ${cold} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -Os)
+
 # Linking at another level than 0, Clang runs any wasm-opt on the PATH, which fails on a stripped
 # module with SIMD.
 set(compact -O0 LINKER:--strip-all LINKER:--compress-relocations)

@@ -25,20 +25,29 @@ bool rpb_occluder_can_be_hit(const rpb_occluder *occluder)
            rpb_transform_check(&occluder->transform) == RPB_OK;
 }
 
-rpb_material rpb_occluder_material(const rpb_occluder *occluder, uint32_t triangle)
+const rpb_model_surface *rpb_find_surface(const rpb_model_surface *surfaces, size_t count,
+                                          uint32_t triangle)
 {
-    rpb_material material = occluder->material;
-    for (size_t low = 0, high = occluder->surface_count; low < high;) {
+    for (size_t low = 0, high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        const rpb_model_surface *surface = &occluder->surfaces[middle];
+        const rpb_model_surface *surface = &surfaces[middle];
         if (triangle < surface->first_triangle) {
             high = middle;
         } else if (triangle - surface->first_triangle >= surface->triangle_count) {
             low = middle + 1;
         } else {
-            material.albedo = (rpb_vec3){surface->color[0], surface->color[1], surface->color[2]};
-            break;
+            return surface;
         }
     }
+    return NULL;
+}
+
+rpb_material rpb_occluder_material(const rpb_occluder *occluder, uint32_t triangle)
+{
+    rpb_material material = occluder->material;
+    const rpb_model_surface *surface =
+        rpb_find_surface(occluder->surfaces, occluder->surface_count, triangle);
+    if (surface)
+        material.albedo = (rpb_vec3){surface->color[0], surface->color[1], surface->color[2]};
     return material;
 }

@@ -27,6 +27,13 @@ void rpb_triangles_release(rpb_triangles *triangles, const rpb_allocator *alloca
     *triangles = (rpb_triangles){0};
 }
 
+size_t rpb_least_triangles(const rpb_shape *shape)
+{
+    rpb_shape_info info = {0};
+    (void)rpb_shape_get_info(shape, &info);
+    return info.type == RPB_SHAPE_HEIGHTFIELD ? 0 : info.triangle_count; // It may be all holes.
+}
+
 static rpb_status copy_triangles(const rpb_shape *shape, const rpb_allocator *allocator,
                                  rpb_triangles *triangles)
 {

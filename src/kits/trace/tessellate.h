@@ -14,4 +14,7 @@ typedef struct rpb_triangles {
 rpb_status rpb_tessellate(const rpb_shape *shape, double tolerance, const rpb_allocator *allocator,
                           rpb_triangles *triangles);
 
+// No fewer of a shape's triangles are packed. It is found without making them.
+size_t rpb_least_triangles(const rpb_shape *shape);
+
 void rpb_triangles_release(rpb_triangles *triangles, const rpb_allocator *allocator);

@@ -86,8 +86,9 @@ export function checkWithReason(subject: string, run: (reason: Address) => Statu
   const reason = reserve(4)
   setUint(reason, 0)
   const status = run(reason)
-  const words = getUint(reason)
-  check(status, subject, status && words ? { [codeOf(status)]: getString(words) } : undefined)
+  const at = status && getUint(reason)
+  const words = at && getString(at).replace('is_instanced', '{instanced: true}')
+  check(status, subject, words ? { [codeOf(status)]: words } : undefined)
 }
 
 function setLight(at: Address, light: Light): void {

@@ -6,13 +6,15 @@ import { call, reserve, reserveZeroed } from '../wasm/call.js'
 import type { Address, Status } from '../wasm/exports.js'
 import { bigIds, numberIds } from '../wasm/ids.js'
 import * as C from '../wasm/layout.js'
-import { getFloats, getUint, heap, setFloat, setUint } from '../wasm/memory.js'
+import { getFloat, getFloats, getUint, heap, setFloat, setUint } from '../wasm/memory.js'
 import { wasm } from '../wasm/module.js'
 import { check, forEachIndex } from '../wasm/status.js'
 import {
-  array, bits, choice, float, getBounds, object, options, setLimits, setTransform, setVec3, uint
+  array, bits, choice, float, getBounds, object, options, setTransform, setVec3, uint
 } from '../wasm/values.js'
 import { channelsOf, checkWithReason, type Color, type Frame, putFrame } from './frame.js'
+import { MovableScene } from './movable-scene.js'
+import { allocatePacked, type PackOptions, putPackOptions, viewFloats } from './packed.js'
 
 export interface Material {
   /** Default 'lambert'. */
@@ -45,11 +47,6 @@ export interface Occluder extends Transform {
   layers?: number
 }
 
-export interface PackOptions {
-  /** How far within a round shape its triangles may lie, as a share of its width. Default 0.003. */
-  tolerance?: number
-}
-
 export interface PackedScene {
   /** Four to a slot, for the shaders' scene. */
   floats: Float32Array<ArrayBuffer>
@@ -66,6 +63,8 @@ export interface Tile {
 }
 
 const OCCLUDER_COLLIDER = 3
+/** The bytes of a frame array before the w of slot 4. */
+const LIGHT_COUNT_OFFSET = 76
 
 function setMaterial(at: Address, material: Material): void {
   options(material, ['kind', 'albedo', 'emissive', 'specular', 'shininess'])
@@ -137,27 +136,40 @@ export class Tracer extends Resource {
     })
   }
 
-  /** The scene, for the shaders. All but spheres and axis-aligned boxes become triangles. */
+  /** The scene, for the shaders. Unless instanced, all but spheres and boxes become triangles. */
   pack(given: PackOptions = {}): PackedScene {
     return call(() => {
-      const at = reserveZeroed(C.pack_options)
-      setLimits(at, options(given, ['tolerance']), { tolerance: C.pack_options.tolerance })
       const packed = reserve(C.packed.sizeof)
-      checkWithReason('the scene', (reason) =>
-        wasm.rpb_tracer_pack(this.address, at, packed, reason)
-      )
+      this.#pack(options(given, ['tolerance', 'instanced']), packed)
       try {
         const firsts = getUint(packed + C.packed.first_primitives) >> 2
         const occluderCount = getUint(packed + C.packed.occluder_count)
-        const floatCount = getUint(packed + C.packed.float_count)
         return {
-          floats: getFloats(getUint(packed + C.packed.floats), floatCount),
+          floats: viewFloats(packed).slice(),
           firstPrimitives: heap().uints.slice(firsts, firsts + occluderCount + 1)
         }
       } finally {
         wasm.rpb_packed_destroy(packed)
       }
     })
+  }
+
+  /** The instanced scene, in a form whose occluders can be moved. */
+  packMovable(given: Pick<PackOptions, 'tolerance'> = {}): MovableScene {
+    const handle = call(allocatePacked)
+    try {
+      const { tolerance } = options(given, ['tolerance'])
+      call(() => this.#pack({ tolerance, instanced: true }, handle.address))
+      return new MovableScene(handle)
+    } catch (error) {
+      handle.free(handle.address)
+      throw error
+    }
+  }
+
+  #pack(given: PackOptions, packed: Address): void {
+    const at = putPackOptions(given)
+    checkWithReason('the scene', (reason) => wasm.rpb_tracer_pack(this.address, at, packed, reason))
   }
 
   /** The camera and the lights, for the shaders. */
@@ -168,6 +180,24 @@ export class Tracer extends Resource {
       const floats = reserve(4, count)
       checkWithReason('the frame', (reason) => wasm.rpb_frame_pack(at, floats, count, reason))
       return getFloats(floats, count)
+    })
+  }
+
+  /**
+   * The frame as passes of at most 128 rays a pixel. The shaders draw each in linear colour, and
+   * they add up to the picture before its clamp and gamma.
+   */
+  packPasses(frame: Frame): Float32Array<ArrayBuffer>[] {
+    return call(() => {
+      const at = putFrame(frame, this.address)
+      const room = wasm.rpb_frame_float_count(at)
+      const floats = reserve(4, room)
+      return Array.from({ length: wasm.rpb_frame_pass_count(at) }, (_, pass) => {
+        checkWithReason('the frame', (reason) =>
+          wasm.rpb_frame_pack_pass(at, pass, floats, room, reason)
+        )
+        return getFloats(floats, 32 + 16 * getFloat(floats + LIGHT_COUNT_OFFSET))
+      })
     })
   }
 

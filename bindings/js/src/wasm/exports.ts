@@ -184,10 +184,14 @@ export interface Exports {
   rpb_frame_check(frame: A, reason: A): Status
   rpb_frame_float_count(frame: A): number
   rpb_frame_pack(frame: A, floats: A, capacity: number, reason: A): Status
+  rpb_frame_pass_count(frame: A): number
+  rpb_frame_pack_pass(frame: A, pass: number, floats: A, capacity: number, reason: A): Status
   rpb_tracer_create(occluders: A, count: number, options: A, tracer: A): Status
   rpb_tracer_destroy(tracer: A): void
   rpb_tracer_bounds(bounds: A, tracer: A): void
   rpb_tracer_pack(tracer: A, options: A, packed: A, reason: A): Status
+  rpb_world_pack(world: A, options: A, packed: A, reason: A): Status
+  rpb_packed_move(packed: A, moves: A, count: number, reason: A): Status
   rpb_packed_destroy(packed: A): void
   rpb_render(tracer: A, frame: A, tile: A, rgb: A, rowStride: number): Status
 }

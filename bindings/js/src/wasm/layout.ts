@@ -143,7 +143,10 @@ export const frame = {
   near_distance: 52, far_distance: 56, samples_per_axis: 60, max_bounces: 64, lighting: 68
 }
 export const tile = { sizeof: 16, x: 0, y: 4, width: 8, height: 12 }
-export const pack_options = { sizeof: 4, tolerance: 0 }
+export const pack_options = { sizeof: 12, tolerance: 0, is_instanced: 4 }
+export const packed_range = { sizeof: 8, first_float: 0, float_count: 4 }
+export const occluder_move = { sizeof: 52, occluder: 0, transform: 4 }
 export const packed = {
-  sizeof: 28, floats: 0, float_count: 4, first_primitives: 8, occluder_count: 12
+  sizeof: 48, floats: 0, float_count: 4, first_primitives: 8, occluder_count: 12, keys: 16,
+  changes: 20, change_count: 24, has_new_keys: 28
 }
