@@ -205,6 +205,70 @@ static void random_scenes_match_brute_force_in_every_octant(void **state)
     }
 }
 
+static void assert_finds(const rpb_tracer *tracer, rpb_trace_ray ray, float t_min, float t_max,
+                         const rpb_trace_hit *expected)
+{
+    ray.t_min = t_min;
+    ray.t_max = t_max;
+    rpb_trace_hit hit;
+    assert_int_equal(rpb_trace_closest(tracer, &ray, &hit), expected != NULL);
+    assert_int_equal(rpb_trace_occluded(tracer, &ray), expected != NULL);
+    if (expected) assert_memory_equal(&hit, expected, sizeof hit);
+    rpb_lighting dark = rpb_lighting_from(NULL, 0, WHITE);
+    dark.ambient = V(0, 0, 0);
+    assert_near(rpb_trace_with_bounces(tracer, &ray, &dark, 0).x, expected ? 1 : 0, 0);
+}
+
+static void a_range_that_ends_at_a_hits_own_t_keeps_it_and_no_shorter_one_does(void **state)
+{
+    (void)state;
+    enum { COUNT = 90 };
+    rng random = {22};
+    rpb_occluder *occluders = random_occluders(&random, COUNT, 4);
+    for (size_t i = 0; i < COUNT; i++)
+        occluders[i].material.emissive = WHITE;
+    rpb_tracer *tracer = tracer_of(occluders, COUNT);
+    size_t ahead = 0, behind = 0;
+    for (int i = 0; i < 20000; i++) {
+        float length = powf(10, i % 3 ? rng_float(&random, -2, 2) : rng_float(&random, -30, 30));
+        rpb_trace_ray ray = random_ray(&random, 4);
+        ray.direction = vec3_scale(rng_direction(&random), length);
+        ray.t_min = rng_float(&random, i % 4 ? -2 : -40, 2) / length;
+        ray.t_max = 50 / length;
+        rpb_trace_hit hit, next;
+        if (!rpb_trace_closest(tracer, &ray, &hit)) continue;
+        ++*(hit.t < 0 ? &behind : &ahead);
+        assert_finds(tracer, ray, ray.t_min, hit.t, &hit);
+        assert_finds(tracer, ray, hit.t, ray.t_max, &hit);
+        assert_finds(tracer, ray, hit.t, hit.t, &hit);
+        assert_finds(tracer, ray, ray.t_min, nextafterf(hit.t, -INFINITY), NULL);
+        ray.t_min = nextafterf(hit.t, INFINITY);
+        if (rpb_trace_closest(tracer, &ray, &next)) assert_true(next.t > hit.t);
+    }
+    assert_true(ahead > 2000 && behind > 2000);
+    rpb_tracer_destroy(tracer);
+    free(occluders);
+}
+
+static void hits_behind_the_origin_match_brute_force(void **state)
+{
+    (void)state;
+    enum { COUNT = 90 };
+    rng random = {23};
+    rpb_occluder *occluders = random_occluders(&random, COUNT, 4);
+    rpb_tracer *tracer = tracer_of(occluders, COUNT);
+    size_t hits = 0;
+    for (int i = 0; i < 3000; i++) {
+        rpb_trace_ray ray = random_ray(&random, 4);
+        ray.t_min = -ray.t_max;
+        if (i % 2) ray.t_max = ray.t_min / 8;
+        hits += assert_traces_to(tracer, &ray, exact_closest(occluders, COUNT, &ray));
+    }
+    assert_true(hits > 500);
+    rpb_tracer_destroy(tracer);
+    free(occluders);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +277,8 @@ int main(void)
         cmocka_unit_test(a_box_is_hit_from_inside_outside_and_along_a_face),
         cmocka_unit_test(ranges_are_inclusive_and_bad_rays_miss),
         cmocka_unit_test(a_range_may_start_far_below_zero),
+        cmocka_unit_test(a_range_that_ends_at_a_hits_own_t_keeps_it_and_no_shorter_one_does),
+        cmocka_unit_test(hits_behind_the_origin_match_brute_force),
         cmocka_unit_test(t_counts_direction_lengths_and_ties_go_to_the_lowest_index),
         cmocka_unit_test(degenerate_occluders_are_never_hit_but_keep_their_index),
         cmocka_unit_test(the_nearest_of_balls_growing_a_hundredfold_is_found),

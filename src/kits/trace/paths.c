@@ -29,11 +29,8 @@ static void keep_path(wave *w, size_t from, size_t to)
 }
 
 // Every path gets the ambient colour, and those that miss end there.
-static void find_hits(wave *w)
+static void take_hits(wave *w, const rpb_hit *found)
 {
-    const rpb_cast_options options = rpb_trace_options();
-    rpb_hit found[RPB_MOST_PATHS];
-    rpb_cast_batch(w->tracer->world, w->rays, w->count, &options, found);
     size_t kept = 0;
     for (size_t i = 0; i < w->count; i++) {
         add_color(w, i, rpb_widen(w->lighting->ambient));
@@ -108,9 +105,11 @@ static void bounce(wave *w)
     w->count = kept;
 }
 
-void rpb_trace_paths(const rpb_tracer *tracer, const rpb_lighting *lighting, uint32_t bounces,
-                     rpb_ray *rays, size_t count, rpb_dvec *colors)
+// `first_hits` may be NULL, and else holds what the rays themselves hit.
+static void follow(const rpb_tracer *tracer, const rpb_lighting *lighting, uint32_t bounces,
+                   rpb_ray *rays, const rpb_hit *first_hits, size_t count, rpb_dvec *colors)
 {
+    const rpb_cast_options options = rpb_trace_options();
     wave w;
     w.tracer = tracer;
     w.lighting = lighting;
@@ -125,12 +124,21 @@ void rpb_trace_paths(const rpb_tracer *tracer, const rpb_lighting *lighting, uin
         w.throughputs[i] = 1;
     }
     for (uint32_t depth = 0; w.count > 0; depth++) {
-        find_hits(&w);
+        rpb_hit found[RPB_MOST_PATHS];
+        bool is_known = first_hits && depth == 0;
+        if (!is_known) rpb_cast_batch(tracer->world, rays, w.count, &options, found);
+        take_hits(&w, is_known ? first_hits : found);
         for (size_t i = 0; i < lighting->light_count; i++)
             add_light(&w, &lighting->lights[i]);
         if (depth == bounces) break;
         bounce(&w);
     }
+}
+
+void rpb_trace_paths(const rpb_tracer *tracer, const rpb_lighting *lighting, uint32_t bounces,
+                     rpb_ray *rays, size_t count, rpb_dvec *colors)
+{
+    follow(tracer, lighting, bounces, rays, NULL, count, colors);
 }
 
 rpb_vec3 rpb_trace_with_bounces(const rpb_tracer *tracer, const rpb_trace_ray *ray,
@@ -139,10 +147,12 @@ rpb_vec3 rpb_trace_with_bounces(const rpb_tracer *tracer, const rpb_trace_ray *r
     const char *reason;
     if (!tracer || !ray || rpb_lighting_check(lighting, &reason) != RPB_OK)
         return (rpb_vec3){0, 0, 0};
-    rpb_ray cast = rpb_core_ray(tracer, ray);
+    rpb_ray cast = {.direction = ray->direction};
+    rpb_hit first = {.flags = RPB_HIT_MISS};
+    rpb_trace_find(tracer, ray, &first);
     rpb_dvec color;
-    rpb_trace_paths(tracer, lighting, max_bounces > ray->depth ? max_bounces - ray->depth : 0,
-                    &cast, 1, &color);
+    follow(tracer, lighting, max_bounces > ray->depth ? max_bounces - ray->depth : 0, &cast, &first,
+           1, &color);
     return rpb_narrow(color);
 }
 

@@ -25,8 +25,8 @@ static inline rpb_cast_options rpb_trace_options(void)
     return (rpb_cast_options){.inside = RPB_INSIDE_EXIT};
 }
 
-// A ray that is invalid, and so misses, if the tracer's is.
-rpb_ray rpb_core_ray(const rpb_tracer *tracer, const rpb_trace_ray *ray);
+// The closest hit as the core gives it, but that one behind the origin has a negative distance.
+bool rpb_trace_find(const rpb_tracer *tracer, const rpb_trace_ray *ray, rpb_hit *hit);
 
 // All but `t`.
 rpb_trace_hit rpb_trace_hit_of(const rpb_tracer *tracer, const rpb_hit *hit);
