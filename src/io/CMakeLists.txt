@@ -21,7 +21,7 @@ add_library(rayprobe-io
   model/stl/stl.c
   scene/clip.c scene/fields.c scene/file.c scene/height_image.c scene/look.c scene/model.c
   scene/probe.c scene/read.c scene/scene.c scene/shape_types.c scene/shot.c scene/skin.c
-  scene/terrain.c scene/tracer.c scene/world.c
+  scene/terrain.c scene/tracer.c scene/twins.c scene/world.c
   text/decoder.c text/file.c text/json.c text/json_outline.c text/names.c text/reader.c text/text.c
   text/utf8.c)
 rayprobe_configure(rayprobe-io)

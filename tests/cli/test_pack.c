@@ -87,6 +87,46 @@ static void a_scene_beyond_floats_is_refused_with_no_file(void **state)
     assert_int_equal(access("huge.f32", F_OK), -1);
 }
 
+// Writes a scene of these colliders, `copies` times over, each copy in a place of its own.
+static void write_copies(const char *const *colliders, size_t count, size_t copies)
+{
+    FILE *file = fopen("scene.json", "w");
+    assert_non_null(file);
+    fputs("{\"colliders\": [", file);
+    for (size_t i = 0; i < count * copies; i++)
+        fprintf(file, "%s{%s, \"position\": [%zu, 0, 0]}", i ? ", " : "", colliders[i % count], i);
+    fputs("]}", file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void instancing_stores_each_shape_of_a_file_once(void **state)
+{
+    (void)state;
+    write_text("one.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const char *const colliders[] = {"\"type\": \"model\", \"file\": \"one.obj\"",
+                                     "\"type\": \"wedge\", \"size\": [1, 2, 3]",
+                                     "\"type\": \"mesh\", \"vertices\": [[0, 0, 0], [2, 0, 0], [0, "
+                                     "2, 0]], \"triangles\": [[0, 1, 2]]",
+                                     "\"type\": \"mesh\", \"vertices\": [[0, 0, 0], [2, 2, 0], [0, "
+                                     "2, 0]], \"triangles\": [[0, 1, 2]]",
+                                     "\"type\": \"capsule\", \"radius\": 1, \"height\": 2"};
+    write_copies(colliders, COUNT_OF(colliders), 100);
+    run_quietly("pack scene.json -o scene.f32 --instanced", NULL);
+    // Each subtree's records are rounded up to a multiple of four.
+    assert_near(read_slots("scene.f32").at[0][1], 500 + 4 + 8 + 4 + 4, 0);
+}
+
+static void a_refusal_for_size_names_the_option(void **state)
+{
+    (void)state;
+    const char *const capsule = "\"type\": \"capsule\", \"radius\": 1, \"height\": 2";
+    write_copies(&capsule, 1, 5000);
+    outcome result = run("pack scene.json -o many.f32", NULL);
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "try --instanced, which");
+    run_quietly("pack scene.json -o many.f32 --instanced", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +134,8 @@ int main(void)
         cmocka_unit_test(the_frame_has_the_camera_options_and_the_lights),
         cmocka_unit_test(a_finer_tolerance_gives_more_triangles),
         cmocka_unit_test(a_scene_beyond_floats_is_refused_with_no_file),
+        cmocka_unit_test(instancing_stores_each_shape_of_a_file_once),
+        cmocka_unit_test(a_refusal_for_size_names_the_option),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

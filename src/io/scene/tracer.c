@@ -1,6 +1,7 @@
 // Makes a tracer of a scene's colliders.
 #include "core/base/memory.h"
 #include "io/scene/scene.h"
+#include "io/scene/twins.h"
 
 static int compare_file_order(const void *first, const void *second)
 {
@@ -38,7 +39,8 @@ rpb_status rpb_scene_create_tracer(const rpb_scene *scene, const rpb_tracer_opti
     rpb_status status = RPB_ERROR_OUT_OF_MEMORY;
     if (order && occluders) {
         size_t shown = list_occluders(scene, order, occluders);
-        status = rpb_tracer_create(occluders, shown, options, tracer);
+        status = rpb_share_twin_shapes(occluders, shown, &scene->allocator);
+        if (status == RPB_OK) status = rpb_tracer_create(occluders, shown, options, tracer);
     }
     rpb_release(&scene->allocator, order, count, sizeof *order);
     rpb_release(&scene->allocator, occluders, count, sizeof *occluders);
