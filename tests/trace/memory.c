@@ -69,9 +69,8 @@ static void tracing_and_rendering_never_allocate(void **state)
     assert_int_equal(counter.live_bytes, 0);
 }
 
-static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
+static void fail_each_allocation(bool is_instanced)
 {
-    (void)state;
     rng random = {11};
     rpb_occluder *occluders = mixed_occluders(&random);
     size_t failed_creates = 0, failed_packs = 0;
@@ -86,8 +85,9 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
         assert_int_equal(tracer != NULL, status == RPB_OK);
         if (tracer) {
             const char *reason = NULL;
-            status =
-                rpb_tracer_pack(tracer, &(rpb_pack_options){.tolerance = 0.05f}, &packed, &reason);
+            status = rpb_tracer_pack(
+                tracer, &(rpb_pack_options){.tolerance = 0.05f, .is_instanced = is_instanced},
+                &packed, &reason);
             assert_int_equal(packed.floats != NULL, status == RPB_OK);
             assert_int_equal(reason == NULL, status == RPB_OK);
             failed_packs += status != RPB_OK;
@@ -101,6 +101,13 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
     }
     assert_true(failed_creates > 0 && failed_packs > 0);
     free_mixed(occluders);
+}
+
+static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
+{
+    (void)state;
+    fail_each_allocation(false);
+    fail_each_allocation(true);
 }
 
 int main(void)

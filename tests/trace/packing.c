@@ -176,6 +176,54 @@ static void the_frame_array_holds_the_camera_and_the_lights(void **state)
     assert_status(rpb_frame_pack(&frame, floats, 48, NULL), RPB_ERROR_NOT_FINITE);
 }
 
+// Adds one to each pair of a sample and a light that a pass draws. The last light is the ambient.
+static void tally_pass(const rpb_frame *frame, size_t pass, uint8_t drawn[16][201])
+{
+    static float floats[32 + 16 * 200], whole[32 + 16 * 200];
+    assert_ok(rpb_frame_pack(frame, whole, COUNT_OF(whole), NULL));
+    assert_ok(rpb_frame_pack_pass(frame, pass, floats, COUNT_OF(floats), NULL));
+    size_t lights = (size_t)floats[19], first = (size_t)floats[27], samples = (size_t)floats[30];
+    assert_in_range(samples * (frame->max_bounces + 1) * (1 + lights), 1, 128);
+    assert_in_range(first + samples, 1, frame->samples_per_axis * frame->samples_per_axis);
+    for (size_t i = 0; i < 30; i++)
+        assert_true(floats[i] == whole[i] || i == 19 || i == 27);
+    for (size_t sample = first; sample < first + samples; sample++) {
+        if (floats[31] == 0) drawn[sample][frame->lighting->light_count]++;
+        for (size_t i = 0; i < lights; i++)
+            drawn[sample][(size_t)floats[32 + 16 * i]]++;
+    }
+    size_t size = 32 + 16 * lights;
+    assert_ok(rpb_frame_pack_pass(frame, pass, floats, size, NULL));
+    assert_status(rpb_frame_pack_pass(frame, pass, floats, size - 1, NULL), RPB_ERROR_LIMIT);
+}
+
+static void passes_draw_each_sample_with_each_light_once_within_128_rays(void **state)
+{
+    (void)state;
+    rpb_light lights[200];
+    for (size_t i = 0; i < COUNT_OF(lights); i++)
+        lights[i] = rpb_light_point(V((float)i, 0, 0), WHITE, 1);
+    const size_t light_counts[] = {0, 1, 4, 6, 7, 24, 25, 127, 128, 200};
+    for (uint32_t i = 0; i < COUNT_OF(light_counts) * 4 * 17; i++) {
+        rpb_lighting lighting = rpb_lighting_from(lights, light_counts[i / 68], WHITE);
+        rpb_frame frame = rpb_frame_from(WHITE, V(0, 0, 0), 4, 4, &lighting);
+        frame.samples_per_axis = 1 + i % 4;
+        frame.max_bounces = i / 4 % 17;
+        size_t count = rpb_frame_pass_count(&frame);
+        size_t samples = (size_t)frame.samples_per_axis * frame.samples_per_axis;
+        assert_int_equal(count == 1,
+                         samples * (frame.max_bounces + 1) * (1 + lighting.light_count) <= 128);
+        uint8_t drawn[16][201] = {0};
+        for (size_t pass = 0; pass < count; pass++)
+            tally_pass(&frame, pass, drawn);
+        for (size_t k = 0; k < samples * (lighting.light_count + 1); k++)
+            assert_int_equal(drawn[k % samples][k / samples], 1);
+        assert_status(rpb_frame_pack_pass(&frame, count, (float[32]){0}, 32, NULL),
+                      RPB_ERROR_ARGUMENT);
+    }
+    assert_int_equal(rpb_frame_pass_count(NULL), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +234,7 @@ int main(void)
         cmocka_unit_test(what_floats_cannot_hold_is_refused_with_a_reason),
         cmocka_unit_test(too_many_triangles_are_refused_with_a_reason),
         cmocka_unit_test(the_frame_array_holds_the_camera_and_the_lights),
+        cmocka_unit_test(passes_draw_each_sample_with_each_light_once_within_128_rays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,11 +3,6 @@
 
 #include <stdlib.h>
 
-typedef struct node {
-    rpb_vec3 lower, upper;
-    size_t start, count, escape;
-} node;
-
 static slot slot_at(const rpb_packed *packed, size_t index)
 {
     assert_true(4 * index + 4 <= packed->float_count);
@@ -15,13 +10,13 @@ static slot slot_at(const rpb_packed *packed, size_t index)
     return (slot){{f[0], f[1], f[2]}, f[3]};
 }
 
-static size_t whole(float value)
+size_t whole(float value)
 {
     assert_true(value >= 0 && value <= 0x1p24f && value == floorf(value));
     return (size_t)value;
 }
 
-static node node_at(const rpb_packed *packed, size_t n)
+node node_at(const rpb_packed *packed, size_t n)
 {
     slot lower = slot_at(packed, 1 + 3 * n), upper = slot_at(packed, 2 + 3 * n);
     slot link = slot_at(packed, 3 + 3 * n);

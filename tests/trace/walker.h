@@ -10,6 +10,16 @@ typedef struct slot {
     float w;
 } slot;
 
+typedef struct node {
+    rpb_vec3 lower, upper;
+    size_t start, count, escape;
+} node;
+
+// Asserts that a float is a whole number that the layout allows.
+size_t whole(float value);
+
+node node_at(const rpb_packed *packed, size_t n);
+
 // Packs a tracer of these occluders, which is gone by the time the result is read. Asserts the
 // layout, that leaves hold at most four records, and that nodes enclose all the records below them.
 rpb_packed checked_pack(const rpb_occluder *occluders, size_t count, float tolerance);

@@ -65,7 +65,7 @@ bool rpb_instance_classify(rpb_instance *instance, float tolerance, rpb_subtree_
     bool has_inverse =
         invert(&occluder->transform, is_solid ? &SOLID_LIMITS : &SURFACE_LIMITS, instance->rows);
     if (has_inverse || !is_solid) instance->kind = kind;
-    if (kind != RPB_RECORD_SUBTREE) return false;
+    if (instance->kind != RPB_RECORD_SUBTREE) return false;
 
     *key = (rpb_subtree_key){.shape = occluder->shape,
                              .surfaces = occluder->surfaces,
