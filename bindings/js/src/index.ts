@@ -22,9 +22,10 @@ export {
   type MeshDesc, type Probe, Shape, type ShapeInfo, type ShapeType, type SkinDesc
 } from './shape.js'
 export type { Bindings, Influences } from './skin.js'
-export type { Color, Frame, Light } from './trace/frame.js'
+export type { Color, Frame, Light, Lighting } from './trace/frame.js'
 export { MovableScene, type OccluderMove } from './trace/movable-scene.js'
 export type { FloatRange, PackOptions } from './trace/packed.js'
+export type { Rgb, TraceHit, TraceRay } from './trace/ray.js'
 export {
   type Material, type Occluder, type PackedScene, type Surface, type Tile, Tracer
 } from './trace/tracer.js'

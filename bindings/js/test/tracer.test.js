@@ -4,7 +4,9 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { glsl, Shape, Tracer, wgsl } from 'rayprobe'
+import { PNG } from 'pngjs'
+import { glsl, memoryInUse, Shape, Tracer, wgsl, World } from 'rayprobe'
+import { PackedWorld } from '../dist/trace/packed-world.js'
 import { inRepository, PROGRAM } from '../tools/cmake.js'
 import { assertNear, assertRefused, owned } from './support/checks.js'
 import { temporaryFolder } from './support/folder.js'
@@ -43,6 +45,124 @@ test('a scene and a frame pack as the native command line packs them', needsProg
   const picture = { width: 64, height: 48, samplesPerAxis: 2, maxBounces: 2 }
   const frame = tracer.packFrame({ ...camera, ...picture, fovDegrees: 50, lights, ambient })
   assertNear(frame, floatsIn('frame'), 1e-6)
+})
+
+test('instances pack as the native command line packs them', needsProgram, (t) => {
+  const cwd = temporaryFolder(t)
+  writeFileSync(join(cwd, 'a.json'), JSON.stringify({ colliders }))
+  execFileSync(PROGRAM, 'pack a.json -o scene --instanced'.split(' '), { cwd, stdio: 'pipe' })
+  const { floats, firstPrimitives } = tracerOf(t, colliders).pack({ instanced: true })
+  assert.deepEqual(floats, new Float32Array(Uint8Array.from(readFileSync(join(cwd, 'scene'))).buffer))
+  assert.deepEqual([...firstPrimitives], [0, 1, 2, 3])
+})
+
+test('a refusal for size names the option that avoids it', (t) => {
+  const shape = owned(t, Shape.capsule({ radius: 1, height: 2 }))
+  const tracer = owned(t, new Tracer(Array.from({ length: 5000 }, () => ({ shape }))))
+  assertRefused(() => tracer.pack(), 'limit', /try \{instanced: true\}/)
+  assert.ok(tracer.pack({ instanced: true }).floats.byteLength < 2e6)
+})
+
+function applyChanges(copy, floats, changes) {
+  const updated = copy.length === floats.length ? copy : new Float32Array(floats.length)
+  for (const { first, count } of changes) updated.set(floats.subarray(first, first + count), first)
+  assert.deepEqual(updated, floats)
+  return updated
+}
+
+test('a movable scene follows its moves, and says what they rewrote', (t) => {
+  const square = { type: 'mesh', vertices: [[0, 0, 0], [1, 0, 0], [0, 1, 0]], triangles: [[0, 1, 2]] }
+  const tracer = tracerOf(t, [...colliders, square])
+  const before = memoryInUse()
+  const scene = tracer.packMovable()
+  assert.deepEqual(scene.floats, tracer.pack({ instanced: true }).floats)
+  let copy = scene.floats.slice()
+  for (const scale of [2, [1, 1, 0], 3]) {
+    const changes = scene.move([{ occluder: 3, position: [7, 8, 9], scale }, { occluder: 0 }])
+    copy = applyChanges(copy, scene.floats, changes)
+    const record = 4 * copy[2] + 32 * 3
+    assertNear(copy.subarray(record + 4, record + 7), [7, 8, 9], 0)
+  }
+  assert.deepEqual(scene.move([]), [])
+  assertRefused(() => scene.move([{ occluder: 4 }]), 'argument', /does not exist/)
+  assertRefused(() => tracer.packMovable({ tolerance: 9 }), 'argument', /tolerance/)
+  scene.dispose()
+  assert.equal(memoryInUse(), before)
+})
+
+test("a packed world follows the world's edits", (t) => {
+  const world = owned(t, new World())
+  const packed = owned(t, new PackedWorld())
+  const shape = owned(t, shapeOf(colliders[2]))
+  let copy = new Float32Array()
+  const update = () => {
+    const result = packed.update(world)
+    copy = applyChanges(copy, result.floats, result.changes)
+    return result
+  }
+  assert.equal(update().floats.length, 8)
+  world.add({ id: 2 ** 32 + 5, part: 3, shape })
+  world.add({ id: 9, shape })
+  const added = update()
+  assert.deepEqual([added.keysChanged, ...added.keys], [true, 9, 0, 0, 0, 5, 1, 3, 0])
+  assert.deepEqual(update().changes, [])
+  world.move(9, { position: [1, 2, 3] })
+  assert.equal(update().keysChanged, false)
+  assertNear(copy.subarray(packed.recordOf(0) + 4, packed.recordOf(0) + 7), [1, 2, 3], 0)
+})
+
+test("passes share out a frame's samples and lights", (t) => {
+  const tracer = tracerOf(t, colliders)
+  const frame = { ...camera, width: 4, height: 4, samplesPerAxis: 4, lights }
+  const shares = (passes) => passes.map((pass) => [pass.length, pass[27], pass[30], pass[31]])
+  assert.deepEqual(shares(tracer.packPasses(frame)), [[64, 0, 8, 0], [64, 8, 8, 0]])
+  const crowded = { ...frame, samplesPerAxis: 1, maxBounces: 16, lights: Array(7).fill(lights[0]) }
+  assert.deepEqual(shares(tracer.packPasses(crowded)), [[128, 0, 1, 0], [48, 0, 1, 1]])
+})
+
+test("a ray's colour and hit are those of the native program", needsProgram, (t) => {
+  const cwd = temporaryFolder(t)
+  const ambient = [0.125, 0.125, 0.25]
+  writeFileSync(join(cwd, 'a.json'), JSON.stringify({ colliders, lights, ambient }))
+  const run = (command) => execFileSync(PROGRAM, command.split(' '), { cwd, encoding: 'utf8' })
+  const tracer = tracerOf(t, colliders)
+  for (const direction of [[0, -1, -4], [1, -2, -8], [-0.75, -1.5, -8], [3, -3, -6], [0, 1, 0]]) {
+    const ray = { origin: camera.eye, direction }
+    const target = direction.map((value, i) => value + camera.eye[i])
+    for (const bounces of [0, 4]) {
+      run(`render a.json -o a.png --size 1x1 --samples 1 --eye ${camera.eye} --target ${target} ` +
+        `--bounces ${bounces}`)
+      const color = bounces ? tracer.trace(ray, { lights, ambient })
+        : tracer.traceWithBounces(ray, { lights, ambient }, 0)
+      const bytes = color.map((value) => 255 * Math.min(value, 1) ** (1 / 2.2))
+      assertNear(bytes, PNG.sync.read(readFileSync(join(cwd, 'a.png'))).data.subarray(0, 3), 1)
+    }
+    const [native] = JSON.parse(run(`cast a.json --from ${camera.eye} --dir ${direction} --json`)).hits
+    const hit = tracer.closestHit(ray)
+    assert.equal(tracer.occluded(ray), native !== undefined)
+    assert.equal(hit?.occluder, native && native.id - 1)
+    if (!hit) continue
+    assert.deepEqual(Object.values(hit.position), native.position.map(Math.fround))
+    assert.deepEqual(Object.values(hit.normal), native.normal.map(Math.fround))
+  }
+})
+
+test("a ray's range is inclusive and counts lengths of its direction", (t) => {
+  const tracer = tracerOf(t, [colliders[1]])
+  const ray = { origin: [0, 0, 5], direction: [0, 0, -2] }
+  const material = { kind: 'pbr', albedo: [1, 0.5, 0], emissive: [0, 0, 0], specular: 0.25 }
+  const front = { x: 0, y: 0, z: 1 }
+  assert.deepEqual(tracer.closestHit({ ...ray, tMax: 2 }), {
+    t: 2, position: front, normal: front, occluder: 0, triangle: -1,
+    material: { ...material, shininess: 32 }
+  })
+  assert.equal(tracer.closestHit({ ...ray, tMax: 1.999 }), null)
+  assert.equal(tracer.closestHit({ ...ray, tMin: 2.5 }).t, 3)
+  assert.equal(tracer.occluded({ ...ray, tMax: Infinity }), false)
+  assert.deepEqual(tracer.trace(ray, { ambient: [1, 0, 0] }), [1.25, 0, 0])
+  assert.deepEqual(tracer.trace({ ...ray, depth: 4 }, { ambient: [1, 0, 0] }), [1, 0, 0])
+  assertRefused(() => tracer.occluded({ ...ray, maxDistance: 1 }), 'argument', /tMax/)
+  assertRefused(() => tracer.trace(ray, { bias: -1 }), 'argument', /lighting/)
 })
 
 test('a picture is the same whole or in tiles', (t) => {

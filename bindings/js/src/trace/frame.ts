@@ -40,6 +40,22 @@ export type Light = {
     }
 )
 
+/** What lights a single ray. */
+export interface Lighting {
+  /** Default none. */
+  lights?: readonly Light[]
+  /** Added to every surface, and what a ray that misses sees. Default [0.1, 0.1, 0.1]. */
+  ambient?: Color
+  /** Where highlights are seen from. Default the ray's origin. */
+  eye?: Vec3Like
+  /** 'spheres' tests only each occluder's bounding sphere. Default 'exact'. */
+  shadows?: 'exact' | 'spheres'
+  /** How far shadow and mirror rays keep off a surface. Default 0.001. */
+  bias?: number
+  /** How far mirror rays and directional shadows go. Default 1000. */
+  reach?: number
+}
+
 export interface Frame {
   eye: Vec3Like
   target: Vec3Like
@@ -106,7 +122,7 @@ function setLight(at: Address, light: Light): void {
   setLimits(at, light, { intensity: C.light.intensity, falloff: C.light.falloff })
 }
 
-function putLighting({ lights = [], ambient }: Frame, eye: Address): Address {
+function putLighting({ lights = [], ambient }: Lighting, eye: Address): Address {
   const count = array(lights, 'lights').length
   const first = reserve(C.light.sizeof, count)
   forEachIndex(count, 'lights', (i) => setLight(first + i * C.light.sizeof, lights[i] as Light))
@@ -115,6 +131,25 @@ function putLighting({ lights = [], ambient }: Frame, eye: Address): Address {
   if (ambient !== undefined) {
     setVec3(at + C.lighting.ambient, channelsOf(ambient, 'ambient'), 'ambient')
   }
+  return at
+}
+
+function setRanges(at: Address, lighting: Lighting): void {
+  for (const name of ['bias', 'reach'] as const) nonZero(lighting[name], name)
+  setLimits(at, lighting, { bias: C.lighting.bias, reach: C.lighting.reach })
+}
+
+/** @internal A valid rpb_lighting in scratch memory. */
+export function putRayLighting(lighting: Lighting, origin: Vec3Like): Address {
+  options(lighting, ['lights', 'ambient', 'eye', 'shadows', 'bias', 'reach'], 'the lighting')
+  const at = putLighting(lighting, vec3(lighting.eye ?? origin, 'eye'))
+  setUint(at + C.lighting.shadows, choice(lighting.shadows, ['exact', 'spheres'], 'shadows'))
+  setRanges(at, lighting)
+
+  // The library gives the fault of a lighting only as that of a frame.
+  const frame = reserve(C.frame.sizeof)
+  wasm.rpb_frame_from(frame, vec3([0, 0, 1], 'eye'), vec3([0, 0, 0], 'target'), 1, 1, at)
+  checkWithReason('the lighting', (reason) => wasm.rpb_frame_check(frame, reason))
   return at
 }
 
@@ -137,8 +172,7 @@ export function putFrame(frame: Frame, tracer: Address): Address {
     nearDistance: C.frame.near_distance,
     farDistance: C.frame.far_distance
   })
-  for (const name of ['bias', 'reach'] as const) nonZero(frame[name], name)
-  setLimits(lighting, frame, { bias: C.lighting.bias, reach: C.lighting.reach })
+  setRanges(lighting, frame)
   checkWithReason('the frame', (reason) => wasm.rpb_frame_check(at, reason))
   return at
 }

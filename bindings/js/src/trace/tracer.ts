@@ -12,9 +12,14 @@ import { check, forEachIndex } from '../wasm/status.js'
 import {
   array, bits, choice, float, getBounds, object, options, setTransform, setVec3, uint
 } from '../wasm/values.js'
-import { channelsOf, checkWithReason, type Color, type Frame, putFrame } from './frame.js'
+import {
+  channelsOf, checkWithReason, type Color, type Frame, type Lighting, putFrame, putRayLighting
+} from './frame.js'
 import { MovableScene } from './movable-scene.js'
 import { allocatePacked, type PackOptions, putPackOptions, viewFloats } from './packed.js'
+import {
+  getRgb, getTraceHit, MATERIAL_KINDS, putTraceRay, type Rgb, type TraceHit, type TraceRay
+} from './ray.js'
 
 export interface Material {
   /** Default 'lambert'. */
@@ -69,7 +74,7 @@ const LIGHT_COUNT_OFFSET = 76
 function setMaterial(at: Address, material: Material): void {
   options(material, ['kind', 'albedo', 'emissive', 'specular', 'shininess'])
   const { kind, albedo = [0.8, 0.8, 0.8], emissive = [0, 0, 0] } = material
-  setUint(at + C.material.kind, choice(kind, ['lambert', 'phong', 'pbr'], 'kind'))
+  setUint(at + C.material.kind, choice(kind, MATERIAL_KINDS, 'kind'))
   setVec3(at + C.material.albedo, channelsOf(albedo, 'albedo'), 'albedo')
   setVec3(at + C.material.emissive, channelsOf(emissive, 'emissive'), 'emissive')
   setFloat(at + C.material.specular, float(material.specular ?? 0, 'specular'))
@@ -133,6 +138,35 @@ export class Tracer extends Resource {
       const at = reserve(24)
       wasm.rpb_tracer_bounds(at, this.address)
       return getBounds(at)
+    })
+  }
+
+  /** The nearest hit within the ray's range, or null. */
+  closestHit(ray: TraceRay): TraceHit | null {
+    return call(() => {
+      const hit = reserve(C.trace_hit.sizeof)
+      return wasm.rpb_trace_closest(this.address, putTraceRay(ray), hit) ? getTraceHit(hit) : null
+    })
+  }
+
+  /** Whether anything lies within the ray's range. */
+  occluded(ray: TraceRay): boolean {
+    return call(() => wasm.rpb_trace_occluded(this.address, putTraceRay(ray)) !== 0)
+  }
+
+  /** The linear colour along a ray, with up to four mirror bounces. */
+  trace(ray: TraceRay, lighting: Lighting = {}): Rgb {
+    return this.traceWithBounces(ray, lighting, 4)
+  }
+
+  /** The same, bouncing until the ray's depth reaches `maxBounces`. */
+  traceWithBounces(ray: TraceRay, lighting: Lighting, maxBounces: number): Rgb {
+    return call(() => {
+      const color = reserve(12)
+      const at = putTraceRay(ray)
+      const lit = putRayLighting(lighting, ray.origin)
+      wasm.rpb_trace_with_bounces(color, this.address, at, lit, uint(maxBounces, 'maxBounces'))
+      return getRgb(color)
     })
   }
 

@@ -193,5 +193,9 @@ export interface Exports {
   rpb_world_pack(world: A, options: A, packed: A, reason: A): Status
   rpb_packed_move(packed: A, moves: A, count: number, reason: A): Status
   rpb_packed_destroy(packed: A): void
+  rpb_trace_ray_from(ray: A, origin: A, direction: A): void
+  rpb_trace_closest(tracer: A, ray: A, hit: A): number
+  rpb_trace_occluded(tracer: A, ray: A): number
+  rpb_trace_with_bounces(color: A, tracer: A, ray: A, lighting: A, maxBounces: number): void
   rpb_render(tracer: A, frame: A, tile: A, rgb: A, rowStride: number): Status
 }

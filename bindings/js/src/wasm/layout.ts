@@ -131,6 +131,10 @@ export const occluder = {
   sizeof: 160, type: 0, material: 4, points: 40, radius: 76, shape: 80, transform: 84,
   surfaces: 132, surface_count: 136, id: 144, part: 152, layers: 156
 }
+export const trace_ray = { sizeof: 36, t_min: 12, t_max: 28, depth: 32 }
+export const trace_hit = {
+  sizeof: 72, position: 0, t: 12, normal: 16, occluder: 28, triangle: 32, material: 36
+}
 export const light = {
   sizeof: 52, type: 0, position: 4, direction: 16, color: 28, intensity: 40, falloff: 44,
   spot_cosine: 48
