@@ -6,13 +6,20 @@ import { call, reserve, reserveZeroed } from '../wasm/call.js'
 import type { Address, Status } from '../wasm/exports.js'
 import { bigIds, numberIds } from '../wasm/ids.js'
 import * as C from '../wasm/layout.js'
-import { getFloats, getUint, heap, setFloat, setUint } from '../wasm/memory.js'
+import { getFloat, getFloats, getUint, heap, setFloat, setUint } from '../wasm/memory.js'
 import { wasm } from '../wasm/module.js'
 import { check, forEachIndex } from '../wasm/status.js'
 import {
-  array, bits, choice, float, getBounds, object, options, setLimits, setTransform, setVec3, uint
+  array, bits, choice, float, getBounds, object, options, setTransform, setVec3, uint
 } from '../wasm/values.js'
-import { channelsOf, checkWithReason, type Color, type Frame, putFrame } from './frame.js'
+import {
+  channelsOf, checkWithReason, type Color, type Frame, type Lighting, putFrame, putRayLighting
+} from './frame.js'
+import { MovableScene } from './movable-scene.js'
+import { allocatePacked, type PackOptions, putPackOptions, viewFloats } from './packed.js'
+import {
+  getRgb, getTraceHit, MATERIAL_KINDS, putTraceRay, type Rgb, type TraceHit, type TraceRay
+} from './ray.js'
 
 export interface Material {
   /** Default 'lambert'. */
@@ -45,11 +52,6 @@ export interface Occluder extends Transform {
   layers?: number
 }
 
-export interface PackOptions {
-  /** How far within a round shape its triangles may lie, as a share of its width. Default 0.003. */
-  tolerance?: number
-}
-
 export interface PackedScene {
   /** Four to a slot, for the shaders' scene. */
   floats: Float32Array<ArrayBuffer>
@@ -66,11 +68,13 @@ export interface Tile {
 }
 
 const OCCLUDER_COLLIDER = 3
+/** The bytes of a frame array before the w of slot 4. */
+const LIGHT_COUNT_OFFSET = 76
 
 function setMaterial(at: Address, material: Material): void {
   options(material, ['kind', 'albedo', 'emissive', 'specular', 'shininess'])
   const { kind, albedo = [0.8, 0.8, 0.8], emissive = [0, 0, 0] } = material
-  setUint(at + C.material.kind, choice(kind, ['lambert', 'phong', 'pbr'], 'kind'))
+  setUint(at + C.material.kind, choice(kind, MATERIAL_KINDS, 'kind'))
   setVec3(at + C.material.albedo, channelsOf(albedo, 'albedo'), 'albedo')
   setVec3(at + C.material.emissive, channelsOf(emissive, 'emissive'), 'emissive')
   setFloat(at + C.material.specular, float(material.specular ?? 0, 'specular'))
@@ -137,27 +141,69 @@ export class Tracer extends Resource {
     })
   }
 
-  /** The scene, for the shaders. All but spheres and axis-aligned boxes become triangles. */
+  /** The nearest hit within the ray's range, or null. */
+  closestHit(ray: TraceRay): TraceHit | null {
+    return call(() => {
+      const hit = reserve(C.trace_hit.sizeof)
+      return wasm.rpb_trace_closest(this.address, putTraceRay(ray), hit) ? getTraceHit(hit) : null
+    })
+  }
+
+  /** Whether anything lies within the ray's range. */
+  occluded(ray: TraceRay): boolean {
+    return call(() => wasm.rpb_trace_occluded(this.address, putTraceRay(ray)) !== 0)
+  }
+
+  /** The linear colour along a ray, with up to four mirror bounces. */
+  trace(ray: TraceRay, lighting: Lighting = {}): Rgb {
+    return this.traceWithBounces(ray, lighting, 4)
+  }
+
+  /** The same, bouncing until the ray's depth reaches `maxBounces`. */
+  traceWithBounces(ray: TraceRay, lighting: Lighting, maxBounces: number): Rgb {
+    return call(() => {
+      const color = reserve(12)
+      const at = putTraceRay(ray)
+      const lit = putRayLighting(lighting, ray.origin)
+      wasm.rpb_trace_with_bounces(color, this.address, at, lit, uint(maxBounces, 'maxBounces'))
+      return getRgb(color)
+    })
+  }
+
+  /** The scene, for the shaders. Unless instanced, all but spheres and boxes become triangles. */
   pack(given: PackOptions = {}): PackedScene {
     return call(() => {
-      const at = reserveZeroed(C.pack_options)
-      setLimits(at, options(given, ['tolerance']), { tolerance: C.pack_options.tolerance })
       const packed = reserve(C.packed.sizeof)
-      checkWithReason('the scene', (reason) =>
-        wasm.rpb_tracer_pack(this.address, at, packed, reason)
-      )
+      this.#pack(options(given, ['tolerance', 'instanced']), packed)
       try {
         const firsts = getUint(packed + C.packed.first_primitives) >> 2
         const occluderCount = getUint(packed + C.packed.occluder_count)
-        const floatCount = getUint(packed + C.packed.float_count)
         return {
-          floats: getFloats(getUint(packed + C.packed.floats), floatCount),
+          floats: viewFloats(packed).slice(),
           firstPrimitives: heap().uints.slice(firsts, firsts + occluderCount + 1)
         }
       } finally {
         wasm.rpb_packed_destroy(packed)
       }
     })
+  }
+
+  /** The instanced scene, in a form whose occluders can be moved. */
+  packMovable(given: Pick<PackOptions, 'tolerance'> = {}): MovableScene {
+    const handle = call(allocatePacked)
+    try {
+      const { tolerance } = options(given, ['tolerance'])
+      call(() => this.#pack({ tolerance, instanced: true }, handle.address))
+      return new MovableScene(handle)
+    } catch (error) {
+      handle.free(handle.address)
+      throw error
+    }
+  }
+
+  #pack(given: PackOptions, packed: Address): void {
+    const at = putPackOptions(given)
+    checkWithReason('the scene', (reason) => wasm.rpb_tracer_pack(this.address, at, packed, reason))
   }
 
   /** The camera and the lights, for the shaders. */
@@ -168,6 +214,24 @@ export class Tracer extends Resource {
       const floats = reserve(4, count)
       checkWithReason('the frame', (reason) => wasm.rpb_frame_pack(at, floats, count, reason))
       return getFloats(floats, count)
+    })
+  }
+
+  /**
+   * The frame as passes of at most 128 rays a pixel. The shaders draw each in linear colour, and
+   * they add up to the picture before its clamp and gamma.
+   */
+  packPasses(frame: Frame): Float32Array<ArrayBuffer>[] {
+    return call(() => {
+      const at = putFrame(frame, this.address)
+      const room = wasm.rpb_frame_float_count(at)
+      const floats = reserve(4, room)
+      return Array.from({ length: wasm.rpb_frame_pass_count(at) }, (_, pass) => {
+        checkWithReason('the frame', (reason) =>
+          wasm.rpb_frame_pack_pass(at, pass, floats, room, reason)
+        )
+        return getFloats(floats, 32 + 16 * getFloat(floats + LIGHT_COUNT_OFFSET))
+      })
     })
   }
 

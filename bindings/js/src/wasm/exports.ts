@@ -184,10 +184,18 @@ export interface Exports {
   rpb_frame_check(frame: A, reason: A): Status
   rpb_frame_float_count(frame: A): number
   rpb_frame_pack(frame: A, floats: A, capacity: number, reason: A): Status
+  rpb_frame_pass_count(frame: A): number
+  rpb_frame_pack_pass(frame: A, pass: number, floats: A, capacity: number, reason: A): Status
   rpb_tracer_create(occluders: A, count: number, options: A, tracer: A): Status
   rpb_tracer_destroy(tracer: A): void
   rpb_tracer_bounds(bounds: A, tracer: A): void
   rpb_tracer_pack(tracer: A, options: A, packed: A, reason: A): Status
+  rpb_world_pack(world: A, options: A, packed: A, reason: A): Status
+  rpb_packed_move(packed: A, moves: A, count: number, reason: A): Status
   rpb_packed_destroy(packed: A): void
+  rpb_trace_ray_from(ray: A, origin: A, direction: A): void
+  rpb_trace_closest(tracer: A, ray: A, hit: A): number
+  rpb_trace_occluded(tracer: A, ray: A): number
+  rpb_trace_with_bounces(color: A, tracer: A, ray: A, lighting: A, maxBounces: number): void
   rpb_render(tracer: A, frame: A, tile: A, rgb: A, rowStride: number): Status
 }

@@ -131,6 +131,10 @@ export const occluder = {
   sizeof: 160, type: 0, material: 4, points: 40, radius: 76, shape: 80, transform: 84,
   surfaces: 132, surface_count: 136, id: 144, part: 152, layers: 156
 }
+export const trace_ray = { sizeof: 36, t_min: 12, t_max: 28, depth: 32 }
+export const trace_hit = {
+  sizeof: 72, position: 0, t: 12, normal: 16, occluder: 28, triangle: 32, material: 36
+}
 export const light = {
   sizeof: 52, type: 0, position: 4, direction: 16, color: 28, intensity: 40, falloff: 44,
   spot_cosine: 48
@@ -143,7 +147,10 @@ export const frame = {
   near_distance: 52, far_distance: 56, samples_per_axis: 60, max_bounces: 64, lighting: 68
 }
 export const tile = { sizeof: 16, x: 0, y: 4, width: 8, height: 12 }
-export const pack_options = { sizeof: 4, tolerance: 0 }
+export const pack_options = { sizeof: 12, tolerance: 0, is_instanced: 4 }
+export const packed_range = { sizeof: 8, first_float: 0, float_count: 4 }
+export const occluder_move = { sizeof: 52, occluder: 0, transform: 4 }
 export const packed = {
-  sizeof: 28, floats: 0, float_count: 4, first_primitives: 8, occluder_count: 12
+  sizeof: 48, floats: 0, float_count: 4, first_primitives: 8, occluder_count: 12, keys: 16,
+  changes: 20, change_count: 24, has_new_keys: 28
 }
