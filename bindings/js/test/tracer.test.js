@@ -52,7 +52,7 @@ test('instances pack as the native command line packs them', needsProgram, (t) =
   writeFileSync(join(cwd, 'a.json'), JSON.stringify({ colliders }))
   execFileSync(PROGRAM, 'pack a.json -o scene --instanced'.split(' '), { cwd, stdio: 'pipe' })
   const { floats, firstPrimitives } = tracerOf(t, colliders).pack({ instanced: true })
-  assert.deepEqual(floats, new Float32Array(Uint8Array.from(readFileSync(join(cwd, 'scene'))).buffer))
+  assert.deepEqual(Buffer.from(floats.buffer), readFileSync(join(cwd, 'scene')))
   assert.deepEqual([...firstPrimitives], [0, 1, 2, 3])
 })
 
@@ -71,8 +71,8 @@ function applyChanges(copy, floats, changes) {
 }
 
 test('a movable scene follows its moves, and says what they rewrote', (t) => {
-  const square = { type: 'mesh', vertices: [[0, 0, 0], [1, 0, 0], [0, 1, 0]], triangles: [[0, 1, 2]] }
-  const tracer = tracerOf(t, [...colliders, square])
+  const vertices = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
+  const tracer = tracerOf(t, [...colliders, { type: 'mesh', vertices, triangles: [[0, 1, 2]] }])
   const before = memoryInUse()
   const scene = tracer.packMovable()
   assert.deepEqual(scene.floats, tracer.pack({ instanced: true }).floats)
@@ -137,7 +137,8 @@ test("a ray's colour and hit are those of the native program", needsProgram, (t)
       const bytes = color.map((value) => 255 * Math.min(value, 1) ** (1 / 2.2))
       assertNear(bytes, PNG.sync.read(readFileSync(join(cwd, 'a.png'))).data.subarray(0, 3), 1)
     }
-    const [native] = JSON.parse(run(`cast a.json --from ${camera.eye} --dir ${direction} --json`)).hits
+    const answer = run(`cast a.json --from ${camera.eye} --dir ${direction} --json`)
+    const [native] = JSON.parse(answer).hits
     const hit = tracer.closestHit(ray)
     assert.equal(tracer.occluded(ray), native !== undefined)
     assert.equal(hit?.occluder, native && native.id - 1)

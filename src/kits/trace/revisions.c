@@ -37,6 +37,7 @@ static rpb_instance *add_edit(edit_list *list, size_t index, size_t expected)
     revision->edits = edits;
     rpb_instance_edit *edit = &edits[revision->edit_count++];
     *edit = (rpb_instance_edit){.index = index};
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a scene with a count has instances.
     if (index < scene->count) edit->instance = scene->instances[index];
     return &edit->instance;
 }
@@ -67,7 +68,7 @@ rpb_status rpb_revise_from_tracer(rpb_packed *packed, const rpb_tracer *tracer, 
 {
     edit_list list = start(packed, tracer->count, tolerance);
     list.revision.is_anew = true;
-    size_t size = list.status == RPB_OK ? 2 * tracer->count + 1 : 1;
+    size_t size = list.status == RPB_OK ? 2 * tracer->count | 1 : 1;
     uint32_t *table = rpb_allocate(&packed->allocator, size, sizeof *table);
     if (!table) return RPB_ERROR_OUT_OF_MEMORY;
     memset(table, 0, size * sizeof *table);
