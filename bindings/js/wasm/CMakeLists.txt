@@ -15,12 +15,33 @@ list(FILTER hot EXCLUDE REGEX "/kernel_")
 list(TRANSFORM hot PREPEND ${root}/src/)
 set_property(SOURCE ${hot} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -O3)
 
-# Packing spends its time in the tree builder and in copying.
+# These set things up, or spend their time in the queries and the tree builder that they call.
 get_target_property(cold rayprobe SOURCES)
-set(packer "canvas|flattened|instanced?|pack|pack_frame|packed_tree|primitives|revisions|subtree")
-list(FILTER cold INCLUDE REGEX "^kits/trace/(${packer}|frame|tessellate|top_tree|tracer)\\.c")
+set(packer "canvas|flattened|instanced?|pack|pack_frame|primitives|revisions|subtree|tessellate")
+set(cold_names
+  "kits/trace/(${packer}|frame|tracer|values)"
+  "kits/animation/(capsule_fit|check|hitboxes|rig_make)"
+  "kits/grab/[a-z]+"
+  "kits/pick/(camera|drag)"
+  "core/shape/(attach|saved|saved_hull|saved_skin)"
+  "core/world/(merge_plan|merge_space|shrink)")
+list(JOIN cold_names "|" cold_names)
+list(FILTER cold INCLUDE REGEX "^(${cold_names})\\.c")
 list(TRANSFORM cold PREPEND ${root}/src/)
-set_property(SOURCE ${cold} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -Os)
+set_property(SOURCE ${cold} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -Oz)
+
+# These build shapes and trees, and are no quicker with their loops unrolled.
+get_target_property(builders rayprobe SOURCES)
+set(builder_names
+  "core/bvh/(build|node)"
+  "core/shape/(bytes|heightfield|hull|mesh|mesh_hull|point_tree|quickhull|skin_build|skin_weights)"
+  "core/world/(insert|merged_tree|rebuild|world)"
+  "kits/trace/(packed_tree|paths|render)")
+list(JOIN builder_names "|" builder_names)
+list(FILTER builders INCLUDE REGEX "^(${builder_names})\\.c")
+list(TRANSFORM builders PREPEND ${root}/src/)
+set_property(SOURCE ${builders} TARGET_DIRECTORY rayprobe
+  APPEND PROPERTY COMPILE_OPTIONS -fno-unroll-loops)
 
 # Linking at another level than 0, Clang runs any wasm-opt on the PATH, which fails on a stripped
 # module with SIMD.
