@@ -166,6 +166,31 @@ static void a_thousand_capsules_and_ten_thousand_instances_take_under_4_mb(void 
     free(scene);
 }
 
+static void a_vast_height_field_is_refused_before_its_triangles_are_made(void **state)
+{
+    (void)state;
+    enum { SIDE = 1500 };
+    float *heights = allocate((size_t)SIDE * SIDE, sizeof *heights);
+    heights[SIDE + 1] = NAN;
+    rpb_heightfield_desc desc = {.grid = {.columns = SIDE, .rows = SIDE, .spacing = {1, 1}},
+                                 .samples = heights};
+    rpb_shape *field;
+    assert_ok(rpb_shape_heightfield(&desc, &field));
+    rpb_occluder occluder = shape_occluder(field, rpb_identity());
+    rpb_tracer *tracer = tracer_of(&occluder, 1);
+    for (size_t is_instanced = 0; is_instanced < 2; is_instanced++) {
+        test_allocator counter;
+        test_allocator_init(&counter);
+        rpb_pack_options options = {.is_instanced = is_instanced, .allocator = &counter.allocator};
+        rpb_packed packed;
+        assert_status(rpb_tracer_pack(tracer, &options, &packed, NULL), RPB_ERROR_LIMIT);
+        assert_in_range(counter.calls, 1, is_instanced ? 5 : 2); // Only its lists.
+    }
+    rpb_tracer_destroy(tracer);
+    rpb_shape_release(field);
+    free(heights);
+}
+
 static void moved_occluders_are_hit_as_by_a_new_tracer(void **state)
 {
     (void)state;
@@ -231,6 +256,7 @@ int main(void)
         cmocka_unit_test(a_support_function_becomes_a_solid_subtree_within_the_tolerance),
         cmocka_unit_test(what_cannot_be_hit_is_a_point_and_nothing_is_two_slots),
         cmocka_unit_test(a_thousand_capsules_and_ten_thousand_instances_take_under_4_mb),
+        cmocka_unit_test(a_vast_height_field_is_refused_before_its_triangles_are_made),
         cmocka_unit_test(moved_occluders_are_hit_as_by_a_new_tracer),
         cmocka_unit_test(a_bad_move_spoils_its_whole_batch),
     };

@@ -20,7 +20,9 @@ static rpb_shape *random_field(rng *random)
         heights[i] = i == 7 ? NAN : rng_float(random, -0.5f, 0.5f);
     rpb_shape *field;
     assert_ok(rpb_shape_heightfield(
-        &(rpb_heightfield_desc){.grid = {5, 5, {0.5, 0.5}}, .samples = heights}, &field));
+        &(rpb_heightfield_desc){.grid = {.columns = 5, .rows = 5, .spacing = {0.5, 0.5}},
+                                .samples = heights},
+        &field));
     return field;
 }
 

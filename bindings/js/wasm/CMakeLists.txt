@@ -35,7 +35,7 @@ get_target_property(builders rayprobe SOURCES)
 set(builder_names
   "core/bvh/(build|node)"
   "core/shape/(bytes|heightfield|hull|mesh|mesh_hull|point_tree|quickhull|skin_build|skin_weights)"
-  "core/world/(insert|merged_tree|rebuild|world)"
+  "core/world/(merged_tree|world)"
   "kits/trace/(packed_tree|paths|render)")
 list(JOIN builder_names "|" builder_names)
 list(FILTER builders INCLUDE REGEX "^(${builder_names})\\.c")

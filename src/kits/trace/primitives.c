@@ -96,7 +96,8 @@ static rpb_status add_triangles(lister *l, uint32_t index, const rpb_shape_info 
     const rpb_occluder *occluder = &l->tracer->occluders[index];
     bool has_holes = info->type == RPB_SHAPE_HEIGHTFIELD, is_counting = !l->primitives->items;
     rpb_status status = RPB_OK;
-    if (!has_holes && info->triangle_count > RPB_MOST_PRIMITIVES) return RPB_ERROR_LIMIT;
+    if (is_counting && rpb_has_more_triangles(occluder->shape, RPB_MOST_PRIMITIVES))
+        return RPB_ERROR_LIMIT;
     if (!l->triangles || !has_last_triangles(l, occluder->shape, info)) {
         if (is_counting)
             status = rpb_tessellate(occluder->shape, l->tolerance, l->allocator,

@@ -115,7 +115,7 @@ rpb_status rpb_subtree_create(const rpb_subtree_key *key, size_t most_records,
                               const rpb_allocator *allocator, rpb_subtree **subtree)
 {
     *subtree = NULL;
-    if (rpb_least_triangles(key->shape) > most_records) return RPB_ERROR_LIMIT;
+    if (rpb_has_more_triangles(key->shape, most_records)) return RPB_ERROR_LIMIT;
     rpb_subtree *made = rpb_allocate(allocator, 1, size_with(key->surface_count));
     if (!made) return RPB_ERROR_OUT_OF_MEMORY;
     *made = (rpb_subtree){.key = *key};

@@ -2,6 +2,8 @@
 // point of each face that lies too far within the shape, until none does.
 #include "kits/trace/tessellate.h"
 
+#include "rayprobe/heightfield.h"
+
 #include "core/base/memory.h"
 #include "core/base/vector.h"
 
@@ -27,11 +29,14 @@ void rpb_triangles_release(rpb_triangles *triangles, const rpb_allocator *alloca
     *triangles = (rpb_triangles){0};
 }
 
-size_t rpb_least_triangles(const rpb_shape *shape)
+bool rpb_has_more_triangles(const rpb_shape *shape, size_t limit)
 {
     rpb_shape_info info = {0};
+    rpb_heightfield_info field = {0};
     (void)rpb_shape_get_info(shape, &info);
-    return info.type == RPB_SHAPE_HEIGHTFIELD ? 0 : info.triangle_count; // It may be all holes.
+    if (info.triangle_count <= limit) return false;
+    (void)rpb_heightfield_get_info(shape, &field);
+    return info.triangle_count - field.removed_triangles > limit;
 }
 
 static rpb_status copy_triangles(const rpb_shape *shape, const rpb_allocator *allocator,

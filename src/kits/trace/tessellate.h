@@ -14,7 +14,7 @@ typedef struct rpb_triangles {
 rpb_status rpb_tessellate(const rpb_shape *shape, double tolerance, const rpb_allocator *allocator,
                           rpb_triangles *triangles);
 
-// No fewer of a shape's triangles are packed. It is found without making them.
-size_t rpb_least_triangles(const rpb_shape *shape);
+// Whether a shape has more triangles than that, apart from holes. It makes none of them.
+bool rpb_has_more_triangles(const rpb_shape *shape, size_t limit);
 
 void rpb_triangles_release(rpb_triangles *triangles, const rpb_allocator *allocator);
