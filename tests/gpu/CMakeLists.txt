@@ -1,6 +1,7 @@
 # Runs the shaders on software renderers, against the CPU. What is not installed is skipped.
 
-add_executable(test-gpu compare.c glsl.c main.c scenes.c test_queries.c test_scenes.c wgsl.c)
+add_executable(test-gpu compare.c glsl.c main.c scenes.c test_leaks.c test_queries.c test_scenes.c
+  wgsl.c)
 rayprobe_configure(test-gpu)
 target_link_libraries(test-gpu PRIVATE rayprobe-test-support rayprobe-io)
 

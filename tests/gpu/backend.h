@@ -9,6 +9,7 @@ enum { RAYS_A_ROW = 64 };
 
 typedef enum draw_kind {
     DRAW_PICTURE, // From a packed frame to RGBA bytes, top row first.
+    DRAW_PASS,    // From a pass of one to RGBA floats, likewise.
     DRAW_RAYS,    // From a `shader_ray` for each pixel to a `shader_answer`.
 } draw_kind;
 
@@ -36,6 +37,7 @@ typedef struct draw_call {
 typedef struct backend {
     void (*draw)(const draw_call *call, void *output); // Fails the running test if it cannot.
     void (*close)(void);
+    bool limits_loops;
 } backend;
 
 // Each returns 0, or else prints why not and returns EXIT_SKIPPED if something is not installed.

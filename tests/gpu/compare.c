@@ -1,16 +1,20 @@
 // The comparisons of compare.h.
 #include "gpu/compare.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { RAY_COUNT = 256 * RAYS_A_ROW, PIXEL_COUNT = PICTURE_WIDTH * PICTURE_HEIGHT };
 
+bool packs_instanced;
+
 test_scene scene_of(const rpb_occluder *occluders, size_t count)
 {
     // The CPU traces round shapes exactly, so their facets must be too fine to shade differently.
-    const rpb_pack_options options = {.tolerance = 1e-4f};
+    const rpb_pack_options options = {.tolerance = packs_instanced ? 0 : 1e-4f,
+                                      .is_instanced = packs_instanced};
     test_scene scene;
     assert_ok(rpb_tracer_create(occluders, count, NULL, &scene.tracer));
     assert_ok(rpb_tracer_pack(scene.tracer, &options, &scene.packed, NULL));
@@ -64,6 +68,11 @@ static shader_ray random_ray(rng *random, rpb_bounds box)
     return ray;
 }
 
+static bool is_near(float t, float expected)
+{
+    return fabsf(t - expected) <= 1e-4f * (1 + expected);
+}
+
 static bool is_cpu_answer(const test_scene *scene, shader_ray given, shader_answer answer)
 {
     const rpb_trace_ray ray = {.origin = given.origin,
@@ -76,6 +85,7 @@ static bool is_cpu_answer(const test_scene *scene, shader_ray given, shader_answ
 
     // A round collider has no triangles on the CPU, so any of its facets will do.
     const uint32_t *first = &scene->packed.first_primitives[hit.occluder];
+    if (packs_instanced) return answer.index == (float)hit.occluder && is_near(answer.t, hit.t);
     if (hit.triangle != RPB_NO_TRIANGLE) return answer.index == (float)(*first + hit.triangle);
     return answer.index >= (float)first[0] && answer.index < (float)first[1];
 }
@@ -105,7 +115,7 @@ static void save_pictures(const char *name, const uint8_t *rgba, const uint8_t *
     const char *folder = getenv("RAYPROBE_PICTURES");
     if (!folder) return;
     char path[4096];
-    snprintf(path, sizeof path, "%s/%s.ppm", folder, name);
+    snprintf(path, sizeof path, "%s/%s%s.ppm", folder, name, packs_instanced ? "-instanced" : "");
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     fprintf(file, "P6 %d %d 255\n", PICTURE_WIDTH, 2 * PICTURE_HEIGHT);
@@ -115,20 +125,24 @@ static void save_pictures(const char *name, const uint8_t *rgba, const uint8_t *
     assert_int_equal(fclose(file), 0);
 }
 
-void assert_pictures_agree(const char *name, const test_scene *scene, const rpb_frame *frame)
+static void draw_frame(const test_scene *scene, draw_kind kind, const float *frame, void *output)
 {
-    static uint8_t drawn[4 * PIXEL_COUNT], expected[3 * PIXEL_COUNT];
-    float floats[256];
-    assert_true(frame->width == PICTURE_WIDTH && frame->height == PICTURE_HEIGHT);
-    assert_ok(rpb_frame_pack(frame, floats, COUNT_OF(floats), NULL));
-    const draw_call call = {.kind = DRAW_PICTURE,
+    enum { LIGHT_COUNT = 19 };
+    const draw_call call = {.kind = kind,
                             .width = PICTURE_WIDTH,
                             .height = PICTURE_HEIGHT,
                             .scene = scene->packed.floats,
                             .scene_bytes = scene->packed.float_count * sizeof(float),
-                            .input = floats,
-                            .input_bytes = rpb_frame_float_count(frame) * sizeof(float)};
-    shaders.draw(&call, drawn);
+                            .input = frame,
+                            .input_bytes = (32 + 16 * (size_t)frame[LIGHT_COUNT]) * sizeof(float)};
+    shaders.draw(&call, output);
+}
+
+static void assert_is_cpu_picture(const char *name, const test_scene *scene, const rpb_frame *frame,
+                                  const uint8_t *drawn)
+{
+    static uint8_t expected[3 * PIXEL_COUNT];
+    assert_true(frame->width == PICTURE_WIDTH && frame->height == PICTURE_HEIGHT);
     const rpb_tile whole = {0, 0, PICTURE_WIDTH, PICTURE_HEIGHT};
     assert_ok(rpb_render(scene->tracer, frame, whole, expected, 3 * (size_t)PICTURE_WIDTH));
     save_pictures(name, drawn, expected);
@@ -143,4 +157,30 @@ void assert_pictures_agree(const char *name, const test_scene *scene, const rpb_
     print_message("%s: %d of %d pixels agree (%.3f%%)\n", name, close, PIXEL_COUNT,
                   100.0 * close / PIXEL_COUNT);
     assert_true(close >= 0.995 * PIXEL_COUNT);
+}
+
+void assert_pictures_agree(const char *name, const test_scene *scene, const rpb_frame *frame)
+{
+    static uint8_t drawn[4 * PIXEL_COUNT];
+    float floats[256];
+    assert_ok(rpb_frame_pack(frame, floats, COUNT_OF(floats), NULL));
+    draw_frame(scene, DRAW_PICTURE, floats, drawn);
+    assert_is_cpu_picture(name, scene, frame, drawn);
+}
+
+void assert_passes_agree(const char *name, const test_scene *scene, const rpb_frame *frame)
+{
+    static float sums[4 * PIXEL_COUNT], colors[4 * PIXEL_COUNT];
+    static uint8_t drawn[4 * PIXEL_COUNT];
+    memset(sums, 0, sizeof sums);
+    for (size_t pass = 0; pass < rpb_frame_pass_count(frame); pass++) {
+        float floats[256];
+        assert_ok(rpb_frame_pack_pass(frame, pass, floats, COUNT_OF(floats), NULL));
+        draw_frame(scene, DRAW_PASS, floats, colors);
+        for (size_t i = 0; i < COUNT_OF(sums); i++)
+            sums[i] += colors[i];
+    }
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        drawn[i] = (uint8_t)lroundf(255 * powf(fminf(sums[i], 1), 1 / 2.2f));
+    assert_is_cpu_picture(name, scene, frame, drawn);
 }

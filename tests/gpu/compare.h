@@ -12,6 +12,9 @@ typedef struct test_scene {
     rpb_packed packed;
 } test_scene;
 
+// Whether scene_of packs as instances, with the default tolerance. Each suite is run both ways.
+extern bool packs_instanced;
+
 test_scene scene_of(const rpb_occluder *occluders, size_t count);
 void scene_release(test_scene *scene);
 
@@ -25,5 +28,8 @@ void assert_rays_agree(const char *name, const test_scene *scene);
 // 99.5% of pixels must be within 2 of the CPU's in every channel. If RAYPROBE_PICTURES names a
 // folder, the shaders' picture goes there as NAME.ppm, with the CPU's under it.
 void assert_pictures_agree(const char *name, const test_scene *scene, const rpb_frame *frame);
+
+// The same for the sum of the frame's passes.
+void assert_passes_agree(const char *name, const test_scene *scene, const rpb_frame *frame);
 
 #endif

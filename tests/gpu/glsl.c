@@ -21,7 +21,7 @@ static int lacking(const char *what)
 enum { TEXTURE_WIDTH = 1021, SLOT_BYTES = 16, MOST_SOURCE = 1 << 16 };
 
 static EGLDisplay display;
-static GLuint programs[2]; // By draw_kind.
+static GLuint programs[3]; // By draw_kind.
 
 static void read_source(const char *path, char *text)
 {
@@ -95,8 +95,10 @@ static void read_output(const draw_call *call, uint8_t *output)
         glReadPixels(0, 0, width, height, GL_RGBA, GL_FLOAT, output);
         return;
     }
-    for (GLint row = height - 1; row >= 0; row--, output += 4 * call->width)
-        glReadPixels(0, row, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, output);
+    bool is_float = call->kind == DRAW_PASS;
+    size_t row_bytes = (size_t)call->width * (is_float ? SLOT_BYTES : 4);
+    for (GLint row = height - 1; row >= 0; row--, output += row_bytes)
+        glReadPixels(0, row, width, 1, GL_RGBA, is_float ? GL_FLOAT : GL_UNSIGNED_BYTE, output);
 }
 
 static void draw(const draw_call *call, void *output)
@@ -107,7 +109,7 @@ static void draw(const draw_call *call, void *output)
                                bind_slots(program, "u_frame", 1, call->input, call->input_bytes)};
     glGenRenderbuffers(1, &target);
     glBindRenderbuffer(GL_RENDERBUFFER, target);
-    glRenderbufferStorage(GL_RENDERBUFFER, call->kind == DRAW_RAYS ? GL_RGBA32F : GL_RGBA8,
+    glRenderbufferStorage(GL_RENDERBUFFER, call->kind == DRAW_PICTURE ? GL_RGBA8 : GL_RGBA32F,
                           (GLsizei)call->width, (GLsizei)call->height);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -140,7 +142,7 @@ int open_glsl(backend *opened)
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         return lacking("OpenGL ES 3 context");
     printf("GLSL on %s\n", (const char *)glGetString(GL_RENDERER));
-    *opened = (backend){draw, close_display};
+    *opened = (backend){draw, close_display, true};
     return 0;
 }
 

@@ -1,7 +1,7 @@
 // Runs the shader tests in one language: test-gpu glsl|wgsl [real-mesh]
 //
 // With RAYPROBE_REQUIRE_SHADERS set, a language that cannot be run is a failure, not a skip.
-#include "gpu/suites.h"
+#include "gpu/compare.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +23,13 @@ int main(int count, char **arguments)
 
     int status = is_glsl ? open_glsl(&shaders) : open_wgsl(&shaders);
     if (status != 0) return getenv("RAYPROBE_REQUIRE_SHADERS") ? EXIT_FAILURE : status;
-    int failures = is_real ? run_real_mesh_test(path) : run_query_tests() + run_scene_tests();
+    int failures = 0;
+    for (int way = 0; way < 2; way++) {
+        packs_instanced = way == 1;
+        puts(packs_instanced ? "Packed as instances" : "Packed flat");
+        failures += is_real ? run_real_mesh_test(path)
+                            : run_query_tests() + run_leak_tests() + run_scene_tests();
+    }
     shaders.close();
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -28,6 +28,7 @@ globalThis.openDevice = async ({ query, trace, rays }) => {
   })
   passes = [
     await passOf(tracer, 'rpb_fragment', 'rgba8unorm', 4),
+    await passOf(tracer, 'rpb_fragment', 'rgba32float', 16),
     await passOf(await compile(query + rays), 'answer', 'rgba32float', 16)
   ]
   return `${adapter.info.vendor} ${adapter.info.architecture}`

@@ -70,6 +70,43 @@ void mixed_lights(float unit, rpb_light lights[3])
     lights[1].falloff = lights[2].falloff = 1 / (unit * unit);
 }
 
+test_scene crowd_scene(void)
+{
+    const rpb_vec3 corners[] = {{-1, 0, 0}, {1, 0, 0}, {0, 1, 1},
+                                {0, 0, -1}, {1, 1, 0}, {-1, -1, 1}};
+    const rpb_model_surface painted = {
+        .first_triangle = 1, .triangle_count = 1, .color = {1, 0, 1, 1}};
+    const rpb_box_desc box = {.size = {1, 0.7f, 1.3f}};
+    rpb_shape *shapes[9];
+    assert_ok(rpb_shape_mesh(&(rpb_mesh_desc){.vertices = corners, .vertex_count = 6}, &shapes[0]));
+    assert_ok(rpb_shape_hull(&(rpb_hull_desc){.points = corners, .point_count = 6}, &shapes[1]));
+    assert_ok(rpb_shape_box(&box, &shapes[2]));
+    assert_ok(rpb_shape_wedge(&box, &shapes[3]));
+    assert_ok(rpb_shape_sphere(&(rpb_sphere_desc){.radius = 0.7f}, &shapes[4]));
+    assert_ok(rpb_shape_capsule(&(rpb_capsule_desc){.radius = 0.4f, .height = 1}, &shapes[5]));
+    assert_ok(rpb_shape_cone(&(rpb_cone_desc){.radius = 0.7f, .height = 1.4f}, &shapes[6]));
+    assert_ok(rpb_shape_cylinder(&(rpb_cylinder_desc){NULL, 0.5f, 0.5f, 1}, &shapes[7]));
+    assert_ok(rpb_shape_cylinder(&(rpb_cylinder_desc){NULL, 0.8f, 0.3f, 0.6f}, &shapes[8]));
+
+    static rpb_occluder occluders[200];
+    rng random = {8};
+    for (size_t i = 0; i < COUNT_OF(occluders); i++) {
+        rpb_collider_desc collider = rpb_collider(i, shapes[i % COUNT_OF(shapes)]);
+        collider.transform.x = rng_vec3(&random, -1, 1);
+        collider.transform.y = rng_vec3(&random, -1, 1);
+        collider.transform.z = rng_vec3(&random, -1, 1);
+        collider.transform.position = rng_vec3(&random, -6, 6);
+        occluders[i] =
+            rpb_occluder_collider(&collider, rpb_material_from(rng_vec3(&random, 0.1f, 0.9f)));
+        occluders[i].surfaces = &painted;
+        occluders[i].surface_count = i % (2 * COUNT_OF(shapes)) == 0;
+    }
+    test_scene scene = scene_of(occluders, COUNT_OF(occluders));
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        rpb_shape_release(shapes[i]);
+    return scene;
+}
+
 rpb_vec3 ball_vertex(float size, int ring, int sector)
 {
     if (ring % BALL_RINGS == 0) return (rpb_vec3){0, ring == 0 ? size : -size, 0};

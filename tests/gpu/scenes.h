@@ -10,6 +10,9 @@ test_scene mixed_scene(float unit);
 // One of each kind, for that scene.
 void mixed_lights(float unit, rpb_light lights[3]);
 
+// Two hundred colliders of a few shapes, under all sorts of transforms.
+test_scene crowd_scene(void);
+
 enum { BALL_RINGS = 32, BALL_SECTORS = 64 };
 
 // A closed, bumpy mesh about the origin, with a radius from 0.85 to 1.15 times `size`.

@@ -8,6 +8,7 @@
 extern backend shaders;
 
 int run_query_tests(void);
+int run_leak_tests(void);
 int run_scene_tests(void);
 int run_real_mesh_test(const char *path);
 

@@ -132,38 +132,55 @@ static void solid_with_no_volume_is_never_hit(void **state)
     assert_pair(1, 0, (const float[]){0, 1}, -1);
 }
 
-// From inside, at every vertex and at a point of every edge.
-static void assert_ball_holds_rays(float size)
-{
-    enum { COUNT = 4 * BALL_RINGS * BALL_SECTORS };
-    static shader_ray rays[COUNT];
-    static shader_answer answers[COUNT];
-    rng random = {9};
-    for (int i = 0; i < COUNT; i++) {
-        int ring = i / 4 / BALL_SECTORS, sector = i / 4 % BALL_SECTORS;
-        rpb_vec3 a = ball_vertex(size, ring, sector);
-        rpb_vec3 b = ball_vertex(size, ring + i % 2, sector + i / 2 % 2);
-        rpb_vec3 from = rng_vec3(&random, -0.3f * size, 0.3f * size);
-        float share = rng_float(&random, 0, 1);
-        rpb_vec3 way = {a.x + share * (b.x - a.x) - from.x, a.y + share * (b.y - a.y) - from.y,
-                        a.z + share * (b.z - a.z) - from.z};
-        rays[i] = (shader_ray){from, 0, way, 10};
-    }
-    test_scene scene = ball_scene(size);
-    cast_rays(&scene.packed, rays, COUNT, answers);
-    scene_release(&scene);
-    int leaks = 0;
-    for (int i = 0; i < COUNT; i++)
-        leaks += !(answers[i].index >= 0 && answers[i].is_occluded == 1);
-    assert_int_equal(leaks, 0);
-}
-
-static void no_ray_leaks_out_of_a_closed_mesh(void **state)
+static void triangle_with_no_area_is_never_hit(void **state)
 {
     (void)state;
-    assert_ball_holds_rays(0.005f);
-    assert_ball_holds_rays(1);
-    assert_ball_holds_rays(5000);
+    const known_ray known[] = {{{{0.3f, 0.7f, 2}, 0, {0.7f, -0.7f, -2}, 9}, .index = -1},
+                               {{{1, 1, 0}, 0, {0, -1, 0}, 9}, .index = -1}};
+    const rpb_vec3 a = {0, 0, 0}, b = {4, 0, 0};
+    assert_alone(rpb_occluder_triangle(a, (rpb_vec3){1, 0, 0}, b, PLAIN), known, COUNT_OF(known));
+    assert_alone(rpb_occluder_triangle(a, b, b, PLAIN), known, COUNT_OF(known));
+}
+
+static void assert_shape(rpb_shape *shape, const known_ray *known, size_t count)
+{
+    const rpb_collider_desc collider = rpb_collider(0, shape);
+    assert_alone(rpb_occluder_collider(&collider, PLAIN), known, count);
+    rpb_shape_release(shape);
+}
+
+static void collider_is_hit_along_its_axis_and_from_afar(void **state)
+{
+    (void)state;
+    const known_ray on_rod[] = {
+        {{{0, 60, 0}, 0, {0, -1, 0}, 99}, 0, 9.99f, -1},
+        {{{0, 0, 0}, 0, {0, 1, 0}, 99}, 0, 50.01f, 1},
+        {{{0.006f, 49, 1000}, 0, {0, 0, -1}, 1e4f}, 0, 999.992f, -0.8f},
+        {{{0.0101f, 49, 1000}, 0, {0, 0, -1}, 1e4f}, .index = -1},
+        {{{0.0101f, 60, 0}, 0, {0, -1, 0}, 999}, .index = -1},
+    };
+    const known_ray on_cone[] = {
+        {{{1.5f, 9, 0}, 0, {0, -1, 0}, 99}, 0, 9, -0.6f},
+        {{{1.5f, -9, 0}, 0, {0, 1, 0}, 99}, 0, 7, -1},
+        {{{0, 9, 0}, 0, {0, -1, 0}, 99}, 0, 7, -1},
+        {{{-9, 3, 0}, 0, {1, 0, 0}, 99}, .index = -1},
+        {{{-3, 4, 0}, 0, {3, -4, 0}, 99}, 0, 0.75f, -4.8f},
+    };
+    rpb_shape *rod, *cone;
+    assert_ok(rpb_shape_capsule(&(rpb_capsule_desc){.radius = 0.01f, .height = 100}, &rod));
+    assert_shape(rod, on_rod, COUNT_OF(on_rod));
+    assert_ok(rpb_shape_cone(&(rpb_cone_desc){.radius = 3, .height = 4}, &cone));
+    assert_shape(cone, on_cone, COUNT_OF(on_cone));
+}
+
+static void links_that_lead_back_end_the_walk(void **state)
+{
+    (void)state;
+    float slots[10][4] = {{3, 0, 10, 0}};
+    for (size_t node = 0; node < 3; node++)
+        memcpy(slots[1 + 3 * node], (const float[2][4]){{-1, -1, -1, 0}, {1, 1, 1, 0}}, 32);
+    const rpb_packed packed = {.floats = slots[0], .float_count = 4 * COUNT_OF(slots)};
+    assert_answers(&packed, &(known_ray){{{0, 0, 5}, 0, {0, 0, -1}, 9}, .index = -1}, 1);
 }
 
 int run_query_tests(void)
@@ -175,7 +192,11 @@ int run_query_tests(void)
         cmocka_unit_test(invalid_ray_misses),
         cmocka_unit_test(tie_goes_to_the_lowest_index_however_large),
         cmocka_unit_test(solid_with_no_volume_is_never_hit),
-        cmocka_unit_test(no_ray_leaks_out_of_a_closed_mesh),
+        cmocka_unit_test(triangle_with_no_area_is_never_hit),
+        cmocka_unit_test(links_that_lead_back_end_the_walk),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest exact[] = {
+        cmocka_unit_test(collider_is_hit_along_its_axis_and_from_afar)};
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return failures + (packs_instanced ? cmocka_run_group_tests(exact, NULL, NULL) : 0);
 }

@@ -63,6 +63,37 @@ static void coarse_bias_and_short_reach_agree_with_the_cpu(void **state)
     scene_release(&scene);
 }
 
+static void passes_add_up_to_the_picture(void **state)
+{
+    (void)state;
+    test_scene scene = mixed_scene(1);
+    rpb_light lights[9];
+    rpb_lighting lighting;
+    rpb_frame frame = mixed_frame(1, lights, &lighting);
+    for (size_t i = 3; i < COUNT_OF(lights); i++)
+        lights[i] = rpb_light_point((rpb_vec3){(float)i - 6, 5, 2}, (rpb_vec3){1, 1, 1}, 1);
+    lighting.light_count = COUNT_OF(lights);
+    frame.max_bounces = 16;
+    frame.samples_per_axis = packs_instanced ? 2 : 1;
+    assert_true(rpb_frame_pass_count(&frame) >= 2);
+    assert_passes_agree("mixed-passes", &scene, &frame);
+    scene_release(&scene);
+}
+
+// Every type of shape, turned, stretched, sheared and mirrored. One mesh has colours of its own.
+static void crowd_of_instances_agrees_with_the_cpu(void **state)
+{
+    (void)state;
+    test_scene scene = crowd_scene();
+    const rpb_light sun = rpb_light_directional((rpb_vec3){-1, 2, 2}, (rpb_vec3){0.9f, 0.9f, 0.9f});
+    rpb_lighting lighting = rpb_lighting_from(&sun, 1, (rpb_vec3){3, 5, 17});
+    rpb_frame frame =
+        rpb_frame_from(lighting.eye, (rpb_vec3){0, 0, 0}, PICTURE_WIDTH, PICTURE_HEIGHT, &lighting);
+    assert_rays_agree("crowd", &scene);
+    assert_pictures_agree("crowd", &scene, &frame);
+    scene_release(&scene);
+}
+
 static void assert_fitted_scene_agrees(const char *name, float across)
 {
     test_scene scene = mixed_scene(across / 10);
@@ -87,16 +118,22 @@ static void scene_10_km_across_agrees_with_the_cpu(void **state)
     assert_fitted_scene_agrees("mixed-10-km", 10000);
 }
 
-static void assert_mesh_agrees(const char *name, const test_scene *scene)
+// llvmpipe ends all loops after 65,535 rounds in all, which a heavy draw must stay within.
+static void assert_mesh_agrees(const char *name, const test_scene *scene, bool is_heavy)
 {
     rpb_bounds box = rpb_tracer_bounds(scene->tracer);
     rpb_vec3 middle = {(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2,
                        (box.min.z + box.max.z) / 2};
     float depth = box.max.z - box.min.z;
     rpb_vec3 eye = {middle.x + 0.4f * depth, middle.y + 0.2f * depth, middle.z + 1.1f * depth};
-    const rpb_light sun = rpb_light_directional((rpb_vec3){-1, 2, 2}, (rpb_vec3){0.9f, 0.9f, 0.9f});
-    rpb_lighting lighting = rpb_lighting_from(&sun, 1, eye);
+    const rpb_vec3 bright = {0.9f, 0.9f, 0.9f}, dim = {0.2f, 0.2f, 0.2f};
+    const rpb_light suns[] = {rpb_light_directional((rpb_vec3){-1, 2, 2}, bright),
+                              rpb_light_directional((rpb_vec3){2, 1, 1}, dim),
+                              rpb_light_directional((rpb_vec3){0, -1, 1}, dim),
+                              rpb_light_directional((rpb_vec3){1, 3, -1}, dim)};
+    rpb_lighting lighting = rpb_lighting_from(suns, is_heavy ? 4 : 1, eye);
     rpb_frame frame = rpb_frame_from(eye, middle, PICTURE_WIDTH, PICTURE_HEIGHT, &lighting);
+    frame.samples_per_axis = is_heavy ? 4 : 1;
     assert_ok(rpb_frame_fit(&frame, &lighting, scene->tracer));
     assert_rays_agree(name, scene);
     assert_pictures_agree(name, scene, &frame);
@@ -106,7 +143,7 @@ static void generated_mesh_agrees_with_the_cpu(void **state)
 {
     (void)state;
     test_scene scene = ball_scene(1);
-    assert_mesh_agrees("generated-mesh", &scene);
+    assert_mesh_agrees("generated-mesh", &scene, false);
     scene_release(&scene);
 }
 
@@ -121,7 +158,8 @@ static void real_mesh_agrees_with_the_cpu(void **state)
                                                    .indices = mesh->indices,
                                                    .triangle_count = mesh->triangle_count});
     rpb_model_destroy(model);
-    assert_mesh_agrees("real-mesh", &scene);
+    assert_mesh_agrees("real-mesh", &scene, false);
+    if (shaders.limits_loops) assert_mesh_agrees("real-mesh-heavy", &scene, true);
     scene_release(&scene);
 }
 
@@ -131,11 +169,14 @@ int run_scene_tests(void)
         cmocka_unit_test(empty_scene_in_either_form_shows_the_ambient_colour),
         cmocka_unit_test(mixed_scene_agrees_with_the_cpu),
         cmocka_unit_test(coarse_bias_and_short_reach_agree_with_the_cpu),
+        cmocka_unit_test(passes_add_up_to_the_picture),
         cmocka_unit_test(scene_1_cm_across_agrees_with_the_cpu),
         cmocka_unit_test(scene_10_km_across_agrees_with_the_cpu),
         cmocka_unit_test(generated_mesh_agrees_with_the_cpu),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest exact[] = {cmocka_unit_test(crowd_of_instances_agrees_with_the_cpu)};
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return failures + (packs_instanced ? cmocka_run_group_tests(exact, NULL, NULL) : 0);
 }
 
 int run_real_mesh_test(const char *path)

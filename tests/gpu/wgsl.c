@@ -18,7 +18,7 @@ static void draw(const draw_call *call, void *output)
     fwrite(call->scene, call->scene_bytes, 1, requests);
     fwrite(call->input, call->input_bytes, 1, requests);
     size_t pixels = (size_t)call->width * call->height;
-    size_t pixel_bytes = call->kind == DRAW_RAYS ? sizeof(shader_answer) : 4;
+    size_t pixel_bytes = call->kind == DRAW_PICTURE ? 4 : 4 * sizeof(float);
     if (fflush(requests) != 0 || fread(output, pixel_bytes, pixels, replies) != pixels)
         fail_msg("%s", "webgpu.js ended without drawing");
 }
@@ -72,6 +72,6 @@ int open_wgsl(backend *opened)
     if (!fgets(adapter, sizeof adapter, replies))
         return wait_for_driver() == EXIT_SKIPPED ? EXIT_SKIPPED : EXIT_FAILURE;
     printf("WGSL on %s", adapter);
-    *opened = (backend){draw, close_driver};
+    *opened = (backend){draw, close_driver, false};
     return 0;
 }
