@@ -1,4 +1,4 @@
-// The ray tracer's shaders, as source text. They read what a Tracer packs.
+// The ray tracer's shaders, as minified source text. They read what a Tracer packs.
 import { queryGlsl, queryWgsl, traceGlsl, traceWgsl } from './embedded/shaders.js'
 
 /** GLSL ES 3.00, for WebGL 2. The RGBA32F textures `u_scene` and `u_frame` hold the two arrays. */

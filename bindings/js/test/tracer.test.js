@@ -195,9 +195,16 @@ test('what cannot be drawn or packed is refused with the cause', (t) => {
   assertRefused(() => tracer.pack({ tolerance: 9 }), 'argument', /tolerance/)
 })
 
-test("the shaders are the repository's, joined as they must be", () => {
+test("the shaders are the repository's, joined as they must be, with their public names", () => {
   const text = (name) => readFileSync(inRepository(`shaders/${name}`), 'utf8')
-  assert.equal(wgsl.module, text('query.wgsl') + text('trace.wgsl'))
-  assert.equal(glsl.fragment, `#version 300 es\n${text('query.glsl')}${text('trace.glsl')}`)
-  assert.equal(glsl.vertex, `#version 300 es\n#define RPB_VERTEX_STAGE\n${text('trace.glsl')}`)
+  const numbersIn = (code) => code.replace(/\/\/.*/g, '').match(/(?<![\w.])\d[\d.]*/g).map(Number)
+  const assertSame = (code, source) => assert.deepEqual(numbersIn(code), numbersIn(source))
+  assertSame(wgsl.module, text('query.wgsl') + text('trace.wgsl'))
+  assertSame(glsl.fragment, `#version 300 es\n${text('query.glsl')}${text('trace.glsl')}`)
+  assertSame(glsl.vertex, `#version 300 es\n${text('trace.glsl')}`)
+  assert.match(glsl.vertex, /^#version 300 es\n#define (RPB_VERTEX_STAGE)\n+#ifdef \1\n/)
+  for (const code of [glsl.query, wgsl.query]) {
+    const names = ['rpb_closest_hit(', 'rpb_occluded(', 'rpb_material_at(', 't_min', 'is_back']
+    for (const name of names) assert.ok(code.includes(name), name)
+  }
 })

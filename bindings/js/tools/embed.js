@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { buildWasm, inRepository } from './cmake.js'
 import { compress } from './compress.js'
+import { minifyShaders } from './minify-shaders.js'
 
 const folder = inRepository('bindings/js/dist/embedded')
 
@@ -24,10 +25,10 @@ writeModule('binary', {
   ...packedBuild('module')
 })
 writeModule('host', packedBuild('host'))
-writeModule('shaders', {
+writeModule('shaders', minifyShaders({
   queryGlsl: shader('query.glsl'),
   traceGlsl: shader('trace.glsl'),
   queryWgsl: shader('query.wgsl'),
   traceWgsl: shader('trace.wgsl')
-})
+}))
 copyFileSync(inRepository('LICENSE'), inRepository('bindings/js/LICENSE'))
