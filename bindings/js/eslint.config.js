@@ -13,7 +13,11 @@ export default [
     languageOptions: { globals: globals.node }
   },
   { files: ['examples/decentraland/test/**'], languageOptions: { globals: globals.node } },
-  { files: ['tests/gpu/page.js'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/gpu/caster/run.js'], languageOptions: { globals: globals.node } },
+  {
+    files: ['tests/gpu/page.js', 'tests/gpu/caster/page/**'],
+    languageOptions: { globals: globals.browser }
+  },
   {
     files: ['playground/test/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } }

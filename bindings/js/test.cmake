@@ -10,4 +10,7 @@ rayprobe_add_npm_test(js-models test:models)
 # The sanitizers cannot see into WebAssembly.
 if(NOT RAYPROBE_SANITIZE)
   rayprobe_add_npm_test(js-library test:library)
+  rayprobe_add_npm_test(gpu-caster test:gpu)
+  # It installs the same npm packages as the tests of the WGSL shaders.
+  set_property(TEST gpu-caster APPEND PROPERTY RESOURCE_LOCK wgsl)
 endif()

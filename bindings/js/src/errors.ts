@@ -1,6 +1,6 @@
 // The one kind of error that the package throws.
 
-/** The C library's statuses, and two for a misuse that only JavaScript can catch. */
+/** The C library's statuses, and three for what only JavaScript can meet. */
 export type ErrorCode =
   | 'out-of-memory'
   | 'argument'
@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'no-scale'
   | 'disposed'
   | 'busy'
+  | 'device-lost'
 
 /** A call was refused, and changed nothing. The message says why in words, and `code` as a name. */
 export class RayprobeError extends Error {

@@ -36,6 +36,19 @@ export const state: number | undefined = scene.get('Door', PointerEventsResult)?
 export const n: number | undefined = scene.get<{ n: number }>('Door', 'my::Count')?.n
 `
 
+const TYPED_GPU_USE = `
+import { type HitBatch, World } from 'rayprobe'
+import { GpuCaster } from 'rayprobe/gpu'
+declare const device: GPUDevice
+using gpu = new GpuCaster(device, World.withBigIds())
+const rays = { origins: [0, 0, 0], directions: [0, 0, 1] }
+export const hits: HitBatch<bigint> = await gpu.castBatch({ ...rays, ignoreId: 1n })
+// @ts-expect-error: these ids are bigints.
+await gpu.castAnyBatch({ ...rays, ignoreId: 1 })
+// @ts-expect-error: the target is a GPUBuffer.
+await gpu.castToBuffer(rays, {}, new Float32Array(16))
+`
+
 const HOST_USE = `
 import { Host } from 'rayprobe/dcl'
 const host = await Host.start('.')
@@ -76,6 +89,11 @@ test('the tarball installs with no compiler, and its examples run', (t) => {
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022']
   const tsc = join(PACKAGE, 'node_modules/typescript/bin/tsc')
   run(process.execPath, tsc, ...flags, 'typed.ts')
+
+  // Only this entry needs WebGPU's types.
+  writeFileSync(join(cwd, 'gpu.ts'), TYPED_GPU_USE)
+  const webGpu = join(PACKAGE, 'node_modules/@webgpu/types/dist/index.d.ts')
+  run(process.execPath, tsc, ...flags.with(-1, 'es2022,dom'), webGpu, 'gpu.ts')
 
   // A scene's tsconfig.json resolves modules in the old way, and has no DOM.
   writeFileSync(join(cwd, 'scene.ts'), TYPED_SCENE)

@@ -30,4 +30,5 @@ writeModule('shaders', {
   queryWgsl: shader('query.wgsl'),
   traceWgsl: shader('trace.wgsl')
 })
+writeModule('cast', { castWgsl: shader('cast.wgsl') })
 copyFileSync(inRepository('LICENSE'), inRepository('bindings/js/LICENSE'))

@@ -1,0 +1,2 @@
+// The repository's shaders/cast.wgsl, which tools/embed.js writes.
+export declare const castWgsl: string
