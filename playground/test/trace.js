@@ -31,6 +31,7 @@ export function testTrace(visit) {
     await visit.sees('scene-name', 'cube.obj')
     await visit.mode('trace')
     const first = await pictureOn('WebGPU')
+    await visit.sees('trace-scene', /^\d+ KiB$/)
     const redAt = (x, y) => first[4 * (32 * y + x)]
     assert.ok(redAt(16, 12) > 150 && redAt(0, 0) < 60, 'a pale cube is against a dark sky')
 
@@ -38,6 +39,37 @@ export function testTrace(visit) {
     const second = await pictureOn('WebGL2')
     const worst = Math.max(...first.map((value, i) => Math.abs(value - second[i])))
     assert.ok(worst <= 12, `the pictures differ by up to ${worst} of 255`)
+  })
+
+  it('draws in several passes what it draws in one, on both back ends', async () => {
+    async function pictureWith(backend, bounces) {
+      await visit.page.locator('#bounces').fill(bounces)
+      await visit.click(`#backends [value=${backend}]`)
+      const picture = await pictureOn(backend)
+      assert.equal(await visit.text('trace-samples'), '9')
+      return picture
+    }
+    // A clock that stands still makes any GPU seem quick enough for the most samples, so the
+    // picture is made small.
+    await visit.page.evaluate(() => {
+      performance.now = () => 0
+      window.devicePixelRatio = 0.25
+    })
+    try {
+      // That is 81 rays a pixel, and then 189. No ray of this scene needs the further bounces.
+      const expected = await pictureWith('WebGL2', '2')
+      for (const backend of ['WebGPU', 'WebGL2']) {
+        const picture = await pictureWith(backend, '6')
+        const worst = Math.max(...picture.map((value, i) => Math.abs(value - expected[i])))
+        assert.ok(worst <= 2, `on ${backend} it differs by up to ${worst} of 255`)
+      }
+    } finally {
+      await visit.page.evaluate(() => {
+        delete performance.now
+        window.devicePixelRatio = 1
+      })
+      await visit.page.locator('#bounces').fill('2')
+    }
   })
 
   it('shows an emissive colour, and an emissive texture triangle by triangle', async () => {
@@ -71,6 +103,7 @@ export function testTrace(visit) {
     await visit.click('#backends [value=WebGPU]')
     await visit.sees('fallback', /no adapter/)
     await visit.sees('backend', 'WebGL2')
+    await visit.page.evaluate(() => delete navigator.gpu.requestAdapter)
   })
 
   it('says when a scene is too large for the device', async () => {

@@ -2,8 +2,9 @@
 import type { HitBatch } from 'rayprobe'
 import * as THREE from 'three'
 import { atEnd, type Session, type Update } from '../mode.js'
-import { formatCount, NONE, show, watchSlider } from '../page.js'
+import { buttons, formatCount, NONE, show, watchSlider } from '../page.js'
 import { Beams } from './beams.js'
+import { Caster, type Processor } from './caster.js'
 import { Flock } from './flock.js'
 import { Picture } from './picture.js'
 
@@ -12,6 +13,7 @@ const VIEWPOINT = { eye: new THREE.Vector3(0, 15, 28), target: new THREE.Vector3
 const WINDOW = 500
 
 const picture = new Picture()
+let preferred: Processor = 'WebGPU'
 
 /** Sums over the frames since the figures were last shown. Times are in milliseconds. */
 class Tally {
@@ -21,6 +23,14 @@ class Tally {
   hits = 0
   moving = 0
   casting = 0
+
+  add(hits: HitBatch, moving: number, casting: number): void {
+    this.frames++
+    this.rays += hits.length
+    this.hits += hits.hitCount
+    this.moving += moving
+    this.casting += casting
+  }
 
   report(): void {
     const { frames, rays, hits, moving, casting } = this
@@ -40,7 +50,36 @@ export function startSwarm({ stage, signal }: Session): Update {
   let tally = new Tally()
   let flock: Flock
   let beams: Beams
-  let hits: HitBatch | undefined
+  /** The seconds that have passed since the last step began. */
+  let owed = 0
+  let isStepping = false
+  const caster = new Caster(() => {
+    tally = new Tally()
+    show({ 'ray-rate': 'Measuring…' })
+  })
+
+  async function step(seconds: number): Promise<void> {
+    time += seconds
+    flock.animate(time)
+    beams.animate(time)
+
+    const counting = tally
+    const start = performance.now()
+    flock.move()
+    const moved = performance.now()
+    const hits = await caster.cast(flock.world, beams)
+    // Each change of the settings starts a new tally, and outdates these hits.
+    if (!hits || counting !== tally || signal.aborted) return
+    tally.add(hits, moved - start, performance.now() - moved)
+    show({ 'ray-total': formatCount((total += hits.length)) })
+    if (moved - tally.start > WINDOW) {
+      tally.report()
+      tally = new Tally()
+    }
+
+    picture.update(hits, seconds)
+    stage.draw(picture.scene)
+  }
 
   show({ 'ray-rate': 'Measuring…' })
   watchSlider('rays', signal, (count) => {
@@ -52,33 +91,24 @@ export function startSwarm({ stage, signal }: Session): Update {
     picture.setFlock((flock = new Flock(count, time)))
     tally = new Tally()
   })
+  for (const button of buttons('#processors button')) {
+    const processor = button.value as Processor
+    button.addEventListener('click', () => void caster.use((preferred = processor)), { signal })
+  }
+  void caster.use(preferred)
   stage.setHome(VIEWPOINT, signal)
   atEnd(signal, () => {
+    caster.close()
     picture.setFlock(null)
     flock.world.dispose()
   })
 
+  // The swarm waits for its hits, so that it is drawn where the rays found it.
   return (seconds) => {
-    time += Math.min(seconds, 0.1)
-    flock.animate(time)
-    beams.animate(time)
-
-    const start = performance.now()
-    flock.move()
-    const moved = performance.now()
-    hits = flock.world.castBatch(beams, undefined, hits)
-    tally.casting += performance.now() - moved
-    tally.moving += moved - start
-    tally.rays += hits.length
-    tally.hits += hits.hitCount
-    tally.frames++
-    show({ 'ray-total': formatCount((total += hits.length)) })
-    if (moved - tally.start > WINDOW) {
-      tally.report()
-      tally = new Tally()
-    }
-
-    picture.update(hits, Math.min(seconds, 0.1))
-    stage.draw(picture.scene)
+    owed += seconds
+    if (isStepping || !caster.isReady) return
+    isStepping = true
+    void step(Math.min(owed, 0.1)).finally(() => (isStepping = false))
+    owed = 0
   }
 }

@@ -2,8 +2,8 @@
 
 /** Some whole rows of a picture. */
 export interface Strip {
-  /** From `Tracer.packFrame`. */
-  frame: Float32Array<ArrayBuffer>
+  /** From `Tracer.packPasses`. Each is a draw of its own, and their colours add up. */
+  passes: Float32Array<ArrayBuffer>[]
   /** Of the whole picture. */
   width: number
   height: number

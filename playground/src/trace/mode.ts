@@ -66,7 +66,7 @@ export function startTrace({ stage, level, signal }: Session): Update {
   }
   // The ordinary view stands in until the first draft.
   element('traced').hidden = true
-  show({ 'trace-primitives': NONE })
+  show({ 'trace-scene': NONE })
   stage.draw()
   for (const id of ['sun', 'bounces']) watchSlider(id, signal, () => (stage.isStale = true))
 
@@ -76,8 +76,8 @@ export function startTrace({ stage, level, signal }: Session): Update {
       turn.abort()
       tracer.dispose()
     })
-    const { floats, firstPrimitives } = tracer.pack({ tolerance: 0.002 })
-    show({ 'trace-primitives': formatCount(firstPrimitives.at(-1) ?? 0) })
+    const { floats } = tracer.pack({ instanced: true })
+    show({ 'trace-scene': `${formatCount(floats.byteLength / 1024)} KiB` })
     const use = (name: BackendName, note = ''): void => {
       turn.abort()
       const mine = (turn = new AbortController()).signal

@@ -63,9 +63,9 @@ export class Painter {
 
   async #draw(frame: Frame, top: number, rows: number): Promise<ImageData> {
     const { width, height, samplesPerAxis = 1 } = frame
-    const packed = this.tracer.packFrame(frame)
+    const passes = this.tracer.packPasses(frame)
     const start = performance.now()
-    const image = await this.backend.draw({ frame: packed, width, height, top, rows })
+    const image = await this.backend.draw({ passes, width, height, top, rows })
     this.signal.throwIfAborted()
     const rate = (width * rows * samplesPerAxis ** 2) / Math.max(performance.now() - start, 1)
     this.#rate = Math.sqrt(this.#rate * rate)
