@@ -25,10 +25,13 @@ writeModule('binary', {
   ...packedBuild('module')
 })
 writeModule('host', packedBuild('host'))
-writeModule('shaders', minifyShaders({
+const { castWgsl, ...shaders } = minifyShaders({
   queryGlsl: shader('query.glsl'),
   traceGlsl: shader('trace.glsl'),
   queryWgsl: shader('query.wgsl'),
-  traceWgsl: shader('trace.wgsl')
-}))
+  traceWgsl: shader('trace.wgsl'),
+  castWgsl: shader('cast.wgsl')
+})
+writeModule('shaders', shaders)
+writeModule('cast', { castWgsl })
 copyFileSync(inRepository('LICENSE'), inRepository('bindings/js/LICENSE'))
