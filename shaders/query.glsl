@@ -417,7 +417,7 @@ rpb_hit rpb_finish(rpb_ray ray)
     hit.normal = rpb_unit(rpb_inward(hit.record, hit.index >= 0 && kind > RPB_TRIANGLE) * normal);
     hit.position = ray.origin + hit.t * ray.direction;
     hit.triangle = is_surface ? hit.triangle : -1;
-    hit.weights = is_surface ? hit.weights : vec2(0);
+    hit.weights = !is_surface ? vec2(0) : head.z != 0.0 ? hit.weights.yx : hit.weights;
     return hit;
 }
 

@@ -430,7 +430,7 @@ fn rpb_finish(ray: rpb_ray) -> rpb_hit {
     hit.normal = rpb_unit(rpb_inward(hit.record, is_placed) * normal);
     hit.position = ray.origin + hit.t * ray.direction;
     hit.triangle = select(-1, hit.triangle, is_surface);
-    hit.weights = select(vec2f(), hit.weights, is_surface);
+    hit.weights = select(vec2f(), select(hit.weights, hit.weights.yx, head.z != 0.0), is_surface);
     return hit;
 }
 

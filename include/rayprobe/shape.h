@@ -165,6 +165,7 @@ typedef struct rpb_shape_info {
     float height;
     size_t triangle_count; ///< Of a surface, a hull or a wedge.
     size_t memory;         ///< Bytes that the shape holds, with any that other versions share.
+    bool is_mirrored; ///< Of a skin: rpb_shape_get_triangles swaps its second and third corners.
 } rpb_shape_info;
 
 RPB_API rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info);

@@ -129,7 +129,8 @@ rpb_status rpb_shape_get_info(const rpb_shape *shape, rpb_shape_info *info)
                              .radius_top = shape->radius_top,
                              .radius_bottom = shape->radius_bottom,
                              .height = shape->height,
-                             .triangle_count = shape->triangle_count};
+                             .triangle_count = shape->triangle_count,
+                             .is_mirrored = shape->is_mirrored};
     if (!rpb_shape_is_solid(shape) && shape->kind->surface.find_bounds)
         info->bounds = shape->kind->surface.find_bounds(shape);
     rpb_shape_visit_blocks(shape, NULL, add_size, &info->memory);

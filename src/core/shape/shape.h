@@ -76,7 +76,7 @@ struct rpb_shape {
     // That makes for tighter boxes once it is turned.
     float reach, core_half_height;
     float radius_top, radius_bottom, height;
-    bool has_plane_tree;
+    bool has_plane_tree : 1, is_mirrored : 1; // Of a hull, and of a skin.
     bool is_empty;    // A surface with no triangles, or a hull with no volume.
     bool is_attached; // Its allocation then holds an rpb_attachment, and `data` is the original's.
     bool has_joints;  // It is attached, or a skin.

@@ -47,6 +47,7 @@ static rpb_status create(rpb_skin_tree *tree, size_t tail_size, const rpb_shape 
     rpb_references_add(&tree->references);
     *(rpb_skin *)made->data = (rpb_skin){.tree = tree};
     made->triangle_count = tree->triangle_count;
+    made->is_mirrored = tree->is_mirrored;
     made->is_empty = tree->triangle_count == 0;
     made->root = made->is_empty ? RPB_NO_REF : RPB_STEP_UNSTORED;
     made->has_joints = true;

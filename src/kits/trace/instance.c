@@ -44,7 +44,7 @@ static rpb_record_kind describe(const rpb_shape_info *info, rpb_vec3 *sizes)
         sizes->z = info->radius_bottom;
         return RPB_RECORD_CYLINDER;
     default:
-        *sizes = (rpb_vec3){0, info->family == RPB_FAMILY_SOLID ? 1 : 0, 0};
+        *sizes = (rpb_vec3){0, info->family == RPB_FAMILY_SOLID ? 1 : 0, info->is_mirrored ? 1 : 0};
         return RPB_RECORD_SUBTREE;
     }
 }
@@ -56,7 +56,9 @@ bool rpb_instance_classify(rpb_instance *instance, float tolerance, rpb_subtree_
     if (occluder->type != RPB_OCCLUDER_COLLIDER) return false;
 
     // Finding a skin's tight bounds costs a pass over its vertices, so moves avoid asking.
-    rpb_shape_info info = {.type = RPB_SHAPE_MESH, .family = RPB_FAMILY_SURFACE};
+    rpb_shape_info info = {.type = RPB_SHAPE_MESH,
+                           .family = RPB_FAMILY_SURFACE,
+                           .is_mirrored = instance->sizes.z != 0};
     const rpb_subtree *known = instance->subtree;
     if (!known || known->key.shape != occluder->shape || instance->sizes.y != 0)
         (void)rpb_shape_get_info(occluder->shape, &info);

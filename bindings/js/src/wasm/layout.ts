@@ -26,7 +26,7 @@ export const skin_desc = {
 }
 export const saved_desc = { sizeof: 12, bytes: 4, size: 8 }
 export const shape_info = {
-  sizeof: 52, type: 0, bounds: 8, radius_top: 32, radius_bottom: 36, height: 40, triangle_count: 44,
+  sizeof: 56, type: 0, bounds: 8, radius_top: 32, radius_bottom: 36, height: 40, triangle_count: 44,
   memory: 48
 }
 export const collider_desc = { sizeof: 72, layers: 0, id: 8, part: 16, shape: 20, transform: 24 }

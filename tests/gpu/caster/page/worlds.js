@@ -26,12 +26,12 @@ export function torus(around = 16, across = 8) {
 }
 
 /** That torus, bound to two joints. */
-export function skin() {
+export function skin(isMirrored = false) {
   const { vertices, indices } = torus()
   const shares = vertices.filter((_, i) => i % 3 === 0).map((x) => 0.5 + x / 3)
   const weights = [...shares].flatMap((share) => [1 - share, share])
   const jointIndices = weights.map((_, i) => i % 2)
-  return Shape.skin({ vertices, indices, weights, jointIndices, joints: [0, 1] })
+  return Shape.skin({ vertices, indices, weights, jointIndices, joints: [0, 1], isMirrored })
 }
 
 export const SHAPES = {
@@ -51,7 +51,8 @@ export const SHAPES = {
     const heights = reals(seeded(2), 81, -0.2, 0.2).fill(NaN, 40, 41)
     return Shape.heightfield({ heights, columns: 9, spacing: [0.25, 0.25] })
   },
-  skin
+  skin: () => skin(),
+  'mirrored skin': () => skin(true)
 }
 
 /** In turn: rotated, unevenly scaled, mirrored, sheared, and sheared and mirrored. */
