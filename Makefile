@@ -5,6 +5,7 @@
 #   make demo    casts rays at the example scene, and renders it as build/courtyard.png
 #   make test    runs the tests; ARGS go to ctest, as in ARGS='-R scene'
 #   make bench   races the peers; ARGS go to the benchmark, as in ARGS='--mesh level.obj'
+#   make bench-gpu races the shaders in Chromium; ARGS are OBJ files
 #   make fuzz    fuzzes each target for SECONDS, as in SECONDS=600 TARGETS='obj api'
 #   make lint    checks the format and runs the linters; `make format` mends the format
 #
@@ -31,7 +32,7 @@ compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 
 .PHONY: all demo test bench fuzz lint format clean
 .PHONY: install deb playground
-.PHONY: test-bundlers test-install test-playground test-portable test-scene test-windows
+.PHONY: bench-gpu test-bundlers test-install test-playground test-portable test-scene test-windows
 .NOTPARALLEL:
 
 all:
@@ -101,6 +102,12 @@ bench:
 	@$(configure) -DRAYPROBE_BENCH=ON
 	@$(compile) --target rayprobe-bench
 	$(BUILD)/rayprobe-bench $(ARGS)
+
+bench-gpu:
+	@$(need) node wasm shaders
+	@scripts/npm-run build
+	@scripts/npm-run ready tests/gpu
+	node bindings/js/bench/gpu/main.js $(ARGS)
 
 # Draco's decoder is not ours and is not instrumented, so it is left out.
 fuzz: BUILD = build-fuzz

@@ -19,7 +19,7 @@ export default [
     languageOptions: { globals: globals.browser }
   },
   {
-    files: ['playground/test/**'],
+    files: ['bindings/js/bench/gpu/**', 'playground/test/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } }
   },
   {

@@ -2,16 +2,18 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 
-// The first two pick WebGPU's software adapter, and the rest keep the browser off the network.
-export const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--disable-gpu',
+export const OFFLINE_FLAGS = [
   '--disable-quic',
   '--no-first-run',
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync'
+]
+
+// With WebGPU's software adapter.
+export const FLAGS = [
+  ...['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader', '--disable-gpu'],
+  ...OFFLINE_FLAGS
 ]
 
 export function findChromium() {

@@ -1,8 +1,9 @@
 // Shrinks the shaders for download. Their meaning stays, and so do the names that their contracts
-// give, and those of all fields.
+// give, those of the languages, and those of all fields.
 
-const NAME = /\b(?:RPB_\w+|(?!gl_|u_|vertex_index)[a-z]+(?:_[a-z]+)+)\b/g
-const PUBLIC = new Set([
+const NAME = /\b(?:RPB_\w+|(?!gl_|u_)[a-z]+(?:_[a-z]+)+)\b/g
+const KEPT = new Set([
+  ...['vertex_index', 'workgroup_size', 'global_invocation_id', 'read_write'],
   ...['rpb_ray', 'rpb_hit', 'rpb_material', 'rpb_closest_hit', 'rpb_occluded', 'rpb_material_at'],
   ...['rpb_scene', 'rpb_frame', 'rpb_fetch', 'rpb_vertex', 'rpb_fragment', 'RPB_VERTEX_STAGE'],
   ...['rpb_cast_any', 'rpb_cast_to_arrays', 'rpb_cast_to_records']
@@ -21,7 +22,7 @@ const withoutSpace = (text) =>
 /** From each file's name to its text. Names of several words are numbered, alike in all files. */
 export function minifyShaders(texts) {
   const all = withoutComments(Object.values(texts).join('\n'))
-  const isInner = (name) => !PUBLIC.has(name) && !all.includes(`.${name}`)
+  const isInner = (name) => !KEPT.has(name) && !all.includes(`.${name}`)
   const inner = [...new Set(all.match(NAME))].filter(isInner)
   function shorten(name) {
     const number = inner.indexOf(name)
