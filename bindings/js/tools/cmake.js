@@ -20,12 +20,14 @@ function run(program, ...args) {
 }
 
 function needToolchain() {
-  if (process.env.WASI_SDK_PATH) return
-  if (process.env.PACKAGES !== 'no') {
+  const hasSdk = Boolean(process.env.WASI_SDK_PATH)
+  if (!hasSdk && process.env.PACKAGES !== 'no') {
     spawnSync(inRepository('scripts/install-packages'), ['wasm'], { stdio: ['inherit', 2, 2] })
   }
-  if (spawnSync('wasm-ld', ['--version']).status === 0) return
-  console.error('Building WebAssembly needs Clang, LLD and wasi-libc, or WASI_SDK_PATH to be set.')
+  const has = (program) => spawnSync(program, ['--version']).status === 0
+  if (has('wasm-opt') && (hasSdk || has('wasm-ld'))) return
+  console.error('Building WebAssembly needs Binaryen, and Clang, LLD and wasi-libc or else a\n' +
+    'wasi-sdk in WASI_SDK_PATH.')
   process.exit(EXIT_SKIPPED)
 }
 
