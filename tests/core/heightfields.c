@@ -312,7 +312,8 @@ static void a_failed_allocation_leaks_nothing(void **state)
         if (status == RPB_OK)
             status = rpb_heightfield_edit(field, &(rpb_heightfield_region){127, 127, 2, 2}, heights,
                                           &edited);
-        assert_status(status, calls > 12 ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY);
+        // Two versions and the ancestry that they share, six tiles, and the four that are edited.
+        assert_status(status, calls > 2 + 1 + 6 + 4 ? RPB_OK : RPB_ERROR_OUT_OF_MEMORY);
         rpb_shape_release(field);
         rpb_shape_release(edited);
         assert_int_equal(memory.live_bytes, 0);
