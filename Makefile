@@ -13,6 +13,7 @@
 #   make test-playground drives that page in headless Chromium
 #   make test-bundlers   loads the npm package's tarball through Vite, webpack and esbuild
 #   make test-scene      builds a Decentraland scene with its SDK, and plays it from that tarball
+#   make test-wheel      builds the Python wheel, and runs its README's example outside the checkout
 #   make test-install    builds an outside project against the library, in every way offered
 #
 # On x86-64 Linux, these check that other builds give the same answers:
@@ -33,6 +34,7 @@ compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOB
 .PHONY: all demo test bench fuzz lint format clean
 .PHONY: install deb playground
 .PHONY: bench-gpu test-bundlers test-install test-playground test-portable test-scene test-windows
+.PHONY: test-wheel
 .NOTPARALLEL:
 
 all:
@@ -50,7 +52,7 @@ demo:
 	$(BUILD)/rayprobe render examples/courtyard.json -o $(BUILD)/courtyard.png --samples 16
 
 test:
-	@$(need) build codecs test embree node wasm
+	@$(need) build codecs test embree node wasm python
 	@$(configure) -DRAYPROBE_TESTS=ON
 	@$(compile)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
@@ -67,6 +69,10 @@ deb:
 test-install: all
 	@$(need) deb git
 	JOBS=$(JOBS) scripts/test-install $(BUILD) $(ARGS)
+
+test-wheel:
+	@$(need) build codecs python
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/test-wheel $(BUILD) $(ARGS)
 
 playground:
 	@$(need) node wasm
@@ -120,13 +126,13 @@ fuzz:
 	JOBS=$(JOBS) SEED=$(SEED) scripts/fuzz $(BUILD) $(SECONDS) $(TARGETS)
 
 lint:
-	@$(need) build codecs test embree bullet node wasm lint
+	@$(need) build codecs test embree bullet node wasm python lint
 	@$(configure) -DRAYPROBE_TESTS=ON -DRAYPROBE_BENCH=ON
 	scripts/lint $(BUILD)
 
 format:
-	@$(need) lint
-	scripts/lint --format
+	@$(need) python lint
+	scripts/lint --format $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
