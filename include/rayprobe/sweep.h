@@ -120,8 +120,8 @@ RPB_API size_t rpb_find_contacts(const rpb_world *world, const rpb_probe *probe,
                                  uint32_t mask, const rpb_cast_options *options, rpb_hit *hits,
                                  size_t capacity);
 
-/// Finds the solids that hold a point, if only on their surface, in order of id and part. A mesh
-/// has no inside.
+/// Finds the solids that hold a point, if only on their surface, in order of id and part. It lists
+/// no mesh: see rpb_contains.
 /// @return how many there are, which may be more than `capacity`.
 RPB_API size_t rpb_find_containing(const rpb_world *world, rpb_vec3 point, uint32_t mask,
                                    const rpb_cast_options *options, rpb_key *keys, size_t capacity);
@@ -138,5 +138,29 @@ RPB_API bool rpb_find_closest(const rpb_world *world, rpb_vec3 point, float max_
 RPB_API size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
                                       float max_distance, uint32_t mask,
                                       const rpb_cast_options *options, rpb_hit *hits);
+
+/// Whether a point is in a solid or within the world's meshes, if only on a surface. It is exact
+/// for a closed mesh, however that is wound or placed. Open meshes and skins hold the points that
+/// they surround in more than two thirds of directions, and height fields hold none. The first call
+/// that reaches a mesh reads all its triangles. Of the options it uses the ids and the predicate.
+/// @return false for a point that is not finite.
+RPB_API bool rpb_contains(const rpb_world *world, rpb_vec3 point, uint32_t mask,
+                          const rpb_cast_options *options);
+
+/// rpb_contains for each point.
+/// @return how many are inside.
+RPB_API size_t rpb_contains_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
+                                  uint32_t mask, const rpb_cast_options *options, bool *inside);
+
+/// The distance to the nearest surface of any collider, even one that is buried in another,
+/// negated where rpb_contains holds.
+/// @return INFINITY with nothing to measure to, and NaN for a point that is not finite.
+RPB_API float rpb_signed_distance(const rpb_world *world, rpb_vec3 point, uint32_t mask,
+                                  const rpb_cast_options *options);
+
+/// rpb_signed_distance for each point.
+RPB_API void rpb_signed_distance_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
+                                       uint32_t mask, const rpb_cast_options *options,
+                                       float *distances);
 
 #endif

@@ -1,4 +1,4 @@
-// Reference counts that threads share: the library's only use of atomics.
+// Reference counts and memos that threads share: the library's only use of atomics.
 #pragma once
 
 #include <stdatomic.h>
@@ -30,4 +30,17 @@ static inline bool rpb_references_sole(rpb_references *references)
 static inline bool rpb_references_drop(rpb_references *references)
 {
     return atomic_fetch_sub_explicit(&references->count, 1, memory_order_acq_rel) == 1;
+}
+
+// A word that threads may each work out and write, since all arrive at the same. It starts as 0.
+typedef atomic_uint rpb_memo;
+
+static inline unsigned rpb_memo_read(rpb_memo *memo)
+{
+    return atomic_load_explicit(memo, memory_order_relaxed);
+}
+
+static inline void rpb_memo_write(rpb_memo *memo, unsigned value)
+{
+    atomic_store_explicit(memo, value, memory_order_relaxed);
 }

@@ -165,19 +165,13 @@ static void keep_mark(piercer *p, mark m)
     p->visit.search.line.max = distance_of(mark_at(p->marks, 0));
 }
 
-static bool is_near_an_edge(const rpb_crossing *c)
-{
-    double u = c->u / c->weight, v = c->v / c->weight;
-    return rpb_min(rpb_min(u, v), 1 - u - v) < 0x1p-40;
-}
-
 static void pierce_triangle(rpb_visit *visit, const rpb_facet *facet)
 {
     piercer *p = (piercer *)visit;
     const rpb_line *line = &visit->search.line;
     rpb_crossing crossing;
     if (!rpb_cross_facet(*facet, line, &crossing)) return;
-    bool is_on_edge = is_near_an_edge(&crossing);
+    bool is_on_edge = rpb_is_near_an_edge(&crossing);
     if (is_on_edge &&
         !rpb_triangle_keeps_ray(facet->leaf, facet->lane, rpb_record_transform(p->surface), line))
         return;

@@ -2,18 +2,9 @@
 #include "rayprobe/sweep.h"
 
 #include "core/base/shortlist.h"
+#include "core/query/inside.h"
 #include "core/query/piece.h"
 #include "core/shape/simplex.h"
-
-// A ray of no length is inside a solid, or enters it at once, just if the solid holds its origin.
-static bool holds_point(const rpb_visit *visit, const rpb_record *record)
-{
-    rpb_line line = visit->search.line;
-    rpb_crossing crossing;
-    line.max = 0;
-    return rpb_shape_is_solid(record->shape) &&
-           rpb_cross_solid(record->shape, &record->transform, &line, RPB_INSIDE_START, &crossing);
-}
 
 typedef struct containing_search {
     rpb_visit visit;
@@ -22,7 +13,7 @@ typedef struct containing_search {
 
 static void count_if_holding(rpb_visit *visit, const rpb_record *record)
 {
-    if (holds_point(visit, record))
+    if (rpb_solid_holds(visit, record))
         rpb_shortlist_offer(&((containing_search *)visit)->keys,
                             &(rpb_key){record->id, record->part});
 }
@@ -43,6 +34,7 @@ typedef struct closest_search {
     rpb_dvec point;
     rpb_meeting *best, *next; // The best is NULL until one is in range.
     bool is_inside;           // The best.
+    bool seeks_surface;       // Whether a solid that holds the point is as far as its surface is.
     rpb_meeting room[2];
 } closest_search;
 
@@ -86,7 +78,24 @@ static void measure_collider(rpb_visit *visit, const rpb_record *record)
     rpb_solid_piece(record, &s->point, &m->piece);
     rpb_pair pair = rpb_pair_of(&point, &m->piece.convex);
     m->impact.contact = rpb_measure_pair(&pair, m->piece.convex.front);
-    consider(s, holds_point(visit, record));
+    if (s->seeks_surface) m->impact.contact.distance = fabs(m->impact.contact.distance);
+    consider(s, !s->seeks_surface && rpb_solid_holds(visit, record));
+}
+
+// Returns whether anything is within the range of `here`.
+static bool search_around(closest_search *s, const rpb_world *world, const rpb_ray *here,
+                          size_t index, const rpb_cast_options *options)
+{
+    s->best = NULL;
+    if (!rpb_visit_start(&s->visit, world, here, options)) return false;
+    s->visit.search.index = index;
+    s->visit.is_around_origin = true;
+    s->visit.collider = measure_collider;
+    s->visit.triangle = measure_triangle;
+    s->point = rpb_widen(here->origin);
+    s->next = s->room;
+    rpb_visit_merged_world(&s->visit);
+    return s->best;
 }
 
 static bool find_closest(const rpb_world *world, rpb_vec3 point, size_t index, float max_distance,
@@ -95,16 +104,8 @@ static bool find_closest(const rpb_world *world, rpb_vec3 point, size_t index, f
     closest_search s;
     rpb_ray here = rpb_ray_at(point, mask);
     here.max_distance = max_distance;
-    if (!rpb_visit_start(&s.visit, world, &here, options)) return false;
-    s.visit.search.index = index;
-    s.visit.is_around_origin = true;
-    s.visit.collider = measure_collider;
-    s.visit.triangle = measure_triangle;
-    s.point = rpb_widen(point);
-    s.best = NULL;
-    s.next = s.room;
-    rpb_visit_merged_world(&s.visit);
-    if (!s.best || !hit) return s.best;
+    s.seeks_surface = false;
+    if (!search_around(&s, world, &here, index, options) || !hit) return s.best;
 
     const rpb_contact *contact = &s.best->impact.contact;
     rpb_write_hit(&s.best->piece, contact, &s.point, hit);
@@ -133,4 +134,32 @@ size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *points, si
         hit_count += find_closest(world, points[i], i, max_distance, mask, options, &hits[i]);
     }
     return hit_count;
+}
+
+static float signed_distance(const rpb_inside_query *query, rpb_vec3 point, size_t index)
+{
+    closest_search s;
+    rpb_ray here = rpb_ray_at(point, query->mask);
+    here.max_distance = INFINITY;
+    s.seeks_surface = true;
+    if (!rpb_vec3_is_finite(point)) return NAN;
+    if (!search_around(&s, query->world, &here, index, query->options)) return INFINITY;
+    float distance = s.visit.search.line.max;
+    return rpb_is_inside(query, point, index) ? 0 - distance : distance;
+}
+
+float rpb_signed_distance(const rpb_world *world, rpb_vec3 point, uint32_t mask,
+                          const rpb_cast_options *options)
+{
+    float distance;
+    rpb_signed_distance_batch(world, &point, 1, mask, options, &distance);
+    return distance;
+}
+
+void rpb_signed_distance_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
+                               uint32_t mask, const rpb_cast_options *options, float *distances)
+{
+    rpb_inside_query query = rpb_inside_query_for(world, count, mask, options);
+    for (size_t i = 0; points && distances && i < count; i++)
+        distances[i] = signed_distance(&query, points[i], i);
 }

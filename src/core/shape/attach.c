@@ -17,7 +17,10 @@ rpb_status rpb_shape_attach(const rpb_shape *original, uint32_t joint, const rpb
     if (status != RPB_OK) return status;
     *(rpb_attachment *)(*shape)->data = (rpb_attachment){rpb_shape_retain((rpb_shape *)original),
                                                          joint, offset ? *offset : rpb_identity()};
-    memcpy(*shape, original, offsetof(rpb_shape, references));
+    // A query on another thread may be writing a surface's closure.
+    memcpy(*shape, original,
+           rpb_shape_is_solid(original) ? offsetof(rpb_shape, references)
+                                        : offsetof(rpb_shape, closure));
     (*shape)->is_attached = (*shape)->has_joints = true;
     return RPB_OK;
 }

@@ -85,9 +85,12 @@ struct rpb_shape {
             rpb_vec3 inner;        // A point well within a solid.
             uint32_t vertex_count; // Of a hull.
         };
-        // Of a surface: what it shares with its refits, edits and poses, so that a history knows
-        // them.
-        struct rpb_ancestry *ancestry;
+        struct {
+            // Of a surface: what it shares with its refits, edits and poses, so that a history
+            // knows them.
+            struct rpb_ancestry *ancestry;
+            rpb_memo closure; // Of a mesh that is not attached: see closure.h.
+        };
     };
     rpb_references references;
     rpb_allocator allocator;

@@ -32,6 +32,13 @@ bool rpb_measure_triangle_exactly(const rpb_leaf *leaf, size_t lane, const rpb_t
 bool rpb_triangle_keeps_ray(const rpb_leaf *leaf, size_t lane, const rpb_transform *transform,
                             const rpb_line *line);
 
+// Only such a crossing needs rpb_triangle_keeps_ray.
+static inline bool rpb_is_near_an_edge(const rpb_crossing *c)
+{
+    double u = c->u / c->weight, v = c->v / c->weight;
+    return rpb_min(rpb_min(u, v), 1 - u - v) < 0x1p-40;
+}
+
 RPB_INLINE rpb_d3 rpb_read_corner(const rpb_leaf *leaf, size_t lane, int corner)
 {
     rpb_vec3 p = rpb_leaf_corner(leaf, lane, corner);
