@@ -1,6 +1,6 @@
 # The Python package's one library: the core, the readers and the glue.
 
-add_library(rayprobe-python MODULE glue/arrays.c glue/edits.c glue/query.c)
+add_library(rayprobe-python MODULE glue/arrays.c glue/edits.c glue/query.c glue/rays.c)
 rayprobe_configure(rayprobe-python)
 # As objects, since a linker would take from an archive only what the glue calls.
 target_sources(rayprobe-python PRIVATE $<TARGET_OBJECTS:rayprobe> $<TARGET_OBJECTS:rayprobe-io>)

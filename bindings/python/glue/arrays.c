@@ -2,66 +2,27 @@
 #include "arrays.h"
 
 #include <math.h>
-#include <string.h>
 
-bool rpb_py_is_uniform(const rpb_py_grid *grid, const rpb_py_input *input)
+void rpb_py_locate(const rpb_py_grid *grid, size_t item, rpb_py_place *place)
 {
-    for (size_t axis = 0; axis < grid->axis_count; axis++)
-        if (input->strides[axis] != 0) return false;
-    return true;
-}
-
-static rpb_py_number read_number(const char *at, bool is_float32)
-{
-    rpb_py_number number;
-    if (is_float32) {
-        float narrow;
-        memcpy(&narrow, at, sizeof narrow);
-        number.real = narrow;
-    } else {
-        memcpy(&number, at, sizeof number);
+    place->axis_count = grid->axis_count;
+    for (size_t axis = grid->axis_count - 1; axis > 0; axis--) {
+        place->along[axis] = item % grid->lengths[axis];
+        item /= grid->lengths[axis];
     }
-    return number;
+    place->along[0] = item;
 }
 
-// Copies out items that lie along the last axis.
-static void read_run(const rpb_py_input *input, ptrdiff_t offset, ptrdiff_t stride, size_t width,
-                     size_t count, rpb_py_number *numbers)
+rpb_py_run rpb_py_run_at(const rpb_py_input *input, const rpb_py_place *place)
 {
-    const char *data = input->data;
-    ptrdiff_t step = input->component_stride;
-    bool is_float32 = input->is_float32;
-    for (size_t i = 0; i < count; i++, offset += stride, numbers += width) {
-        numbers[0] = read_number(data + offset, is_float32);
-        if (width == 1) continue;
-        numbers[1] = read_number(data + offset + step, is_float32);
-        numbers[2] = read_number(data + offset + 2 * step, is_float32);
-    }
+    ptrdiff_t offset = 0;
+    for (size_t axis = 0; axis < place->axis_count; axis++)
+        offset += (ptrdiff_t)place->along[axis] * input->strides[axis];
+    return (rpb_py_run){input->data + offset, input->strides[place->axis_count - 1],
+                        input->component_stride, input->is_float32};
 }
 
-void rpb_py_gather(const rpb_py_grid *grid, const rpb_py_input *input, size_t width, size_t first,
-                   size_t count, rpb_py_number *numbers)
-{
-    size_t last = grid->axis_count - 1;
-    while (count > 0) {
-        ptrdiff_t offset = 0;
-        size_t rest = first;
-        for (size_t axis = last; axis > 0; axis--) {
-            offset += (ptrdiff_t)(rest % grid->lengths[axis]) * input->strides[axis];
-            rest /= grid->lengths[axis];
-        }
-        offset += (ptrdiff_t)rest * input->strides[0];
-
-        size_t run = grid->lengths[last] - first % grid->lengths[last];
-        if (run > count) run = count;
-        read_run(input, offset, input->strides[last], width, run, numbers);
-        numbers += run * width;
-        first += run;
-        count -= run;
-    }
-}
-
-void rpb_py_scatter(const rpb_hit *hits, size_t count, const rpb_dvec *origin,
+void rpb_py_scatter(const rpb_hit *hits, size_t step, size_t count, const rpb_dvec *origin,
                     const rpb_py_columns *columns, size_t first)
 {
     const rpb_py_columns to = *columns;
@@ -69,7 +30,7 @@ void rpb_py_scatter(const rpb_hit *hits, size_t count, const rpb_dvec *origin,
     // Subtracting the negated origin keeps the sign of a zero, which adding +0 would not.
     const rpb_dvec shifts[2] = {{0 - origin->x, 0 - origin->y, 0 - origin->z}, {NAN, NAN, NAN}};
     for (size_t i = 0, row = first; i < count; i++, row++) {
-        const rpb_hit *hit = &hits[i];
+        const rpb_hit *hit = &hits[i * step];
         int32_t is_miss = (int32_t)(hit->flags & RPB_HIT_MISS);
         const rpb_dvec *shift = &shifts[is_miss];
         to.distance[row] = hit->distance;

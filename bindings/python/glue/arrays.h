@@ -3,6 +3,8 @@
 
 #include "rayprobe/cast.h"
 
+#include <string.h>
+
 #define RPB_PY_MAX_AXES 32
 
 // The shape that a query's inputs are broadcast to. Its items are numbered in C's order.
@@ -19,10 +21,12 @@ typedef struct rpb_py_input {
     ptrdiff_t strides[RPB_PY_MAX_AXES];
 } rpb_py_input;
 
-typedef union rpb_py_number {
-    double real;
-    int64_t integer;
-} rpb_py_number;
+// An input along the grid's last axis, from one item on.
+typedef struct rpb_py_run {
+    const char *data;
+    ptrdiff_t stride, component_stride;
+    bool is_float32;
+} rpb_py_run;
 
 // Packed arrays, with a row for each hit.
 typedef struct rpb_py_columns {
@@ -37,13 +41,48 @@ typedef struct rpb_py_columns {
     float *penetration; // May be NULL.
 } rpb_py_columns;
 
-// Whether every item has the same value.
-bool rpb_py_is_uniform(const rpb_py_grid *grid, const rpb_py_input *input);
+// The place of an item along each axis.
+typedef struct rpb_py_place {
+    size_t axis_count;
+    size_t along[RPB_PY_MAX_AXES];
+} rpb_py_place;
 
-// Copies out `width` numbers, 1 or 3, for each of `count` items.
-void rpb_py_gather(const rpb_py_grid *grid, const rpb_py_input *input, size_t width, size_t first,
-                   size_t count, rpb_py_number *numbers);
+void rpb_py_locate(const rpb_py_grid *grid, size_t item, rpb_py_place *place);
 
-// Writes hits as the rows from `first` on, with `origin` added to their positions.
-RPB_API void rpb_py_scatter(const rpb_hit *hits, size_t count, const rpb_dvec *origin,
+rpb_py_run rpb_py_run_at(const rpb_py_input *input, const rpb_py_place *place);
+
+static inline int64_t rpb_py_integer(rpb_py_run run, size_t i)
+{
+    int64_t number;
+    memcpy(&number, run.data + (ptrdiff_t)i * run.stride, sizeof number);
+    return number;
+}
+
+static inline double rpb_py_component(rpb_py_run run, size_t i, ptrdiff_t component)
+{
+    const char *at = run.data + (ptrdiff_t)i * run.stride + component * run.component_stride;
+    if (run.is_float32) {
+        float narrow;
+        memcpy(&narrow, at, sizeof narrow);
+        return narrow;
+    }
+    double wide;
+    memcpy(&wide, at, sizeof wide);
+    return wide;
+}
+
+static inline double rpb_py_real(rpb_py_run run, size_t i)
+{
+    return rpb_py_component(run, i, 0);
+}
+
+static inline rpb_dvec rpb_py_vector(rpb_py_run run, size_t i)
+{
+    return (rpb_dvec){rpb_py_component(run, i, 0), rpb_py_component(run, i, 1),
+                      rpb_py_component(run, i, 2)};
+}
+
+// Writes `count` hits, each `step` after the last, as the rows from `first` on. It adds `origin` to
+// their positions.
+RPB_API void rpb_py_scatter(const rpb_hit *hits, size_t step, size_t count, const rpb_dvec *origin,
                             const rpb_py_columns *columns, size_t first);

@@ -70,7 +70,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "py_contains": _range,
     "py_signed_distance": _range,
     "py_list": (_size, _pointer, c.c_int, _size, _size, _pointer, _size, _pointer),
-    "py_scatter": (None, _pointer, _size, _pointer, _pointer, _size),
+    "py_scatter": (None, _pointer, _size, _size, _pointer, _pointer, _size),
     "py_compose": (None, _pointer, _pointer, _size, _pointer),
 }
 

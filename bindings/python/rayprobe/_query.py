@@ -230,7 +230,7 @@ class Query:
         for first in sorted(pieces):
             piece = pieces.pop(first)
             origin = c.byref(self._desc.origin)
-            lib.rpb_py_scatter(address(piece), len(piece), origin, c.byref(columns), row)
+            lib.rpb_py_scatter(address(piece), 1, len(piece), origin, c.byref(columns), row)
             row += len(piece)
         rays = np.repeat(np.arange(len(counts), dtype=np.int64), counts)
         return HitList(**arrays, ray=rays, count=counts.reshape(shape))
