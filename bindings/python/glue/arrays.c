@@ -41,8 +41,7 @@ void rpb_py_scatter(const rpb_hit *hits, size_t step, size_t count, const rpb_dv
         to.position[row][1] = hit->position.y - shift->y;
         to.position[row][2] = hit->position.z - shift->z;
         memcpy(to.normal[row], &hit->normal, sizeof *to.normal);
-        to.uv[row][0] = hit->u;
-        to.uv[row][1] = hit->v;
+        memcpy(to.uv[row], (const char *)hit + offsetof(rpb_hit, u), sizeof *to.uv);
         to.flags[row] = (uint8_t)hit->flags;
         if (to.penetration) to.penetration[row] = hit->depth;
     }

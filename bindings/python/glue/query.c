@@ -4,14 +4,35 @@
 #include "rays.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-// A block's rays and hits stay in the cache, and take under 128 KiB of stack. It holds a whole
-// number of the core's packets.
-enum { BLOCK = 512 };
+// A block's rays and hits stay in the second cache. It holds a whole number of the core's packets.
+enum { BLOCK = 2048, CACHE_LINE = 64 };
 
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
+}
+
+// One call's working memory, which is too much for the stacks of some threads.
+typedef struct scratch {
+    rpb_ray *rays;
+    rpb_hit *hits;
+    rpb_vec3 *points;
+    char *memory; // To be freed.
+} scratch;
+
+static bool make_scratch(size_t item_count, scratch *room)
+{
+    size_t count = smaller(BLOCK, item_count);
+    room->memory =
+        malloc(count * (sizeof(rpb_ray) + sizeof(rpb_hit) + sizeof(rpb_vec3)) + CACHE_LINE);
+    if (!room->memory) return false;
+    room->rays = (void *)(room->memory + (0 - (uintptr_t)room->memory) % CACHE_LINE);
+    room->hits = (void *)(room->rays + count);
+    room->points = (void *)(room->hits + count);
+    rpb_py_clear_rays(room->rays, count);
+    return true;
 }
 
 // A time that the history does not hold gives a miss, so its status is not needed.
@@ -57,10 +78,11 @@ static band find_band(const rpb_py_grid *grid, size_t most_rows, size_t turn)
 }
 
 // Casts `count` of a band's rays, after `skipped` of them.
-static void cast_in_band(const rpb_py_query *query, band in, size_t skipped, size_t count)
+static void cast_in_band(const rpb_py_query *query, band in, size_t skipped, size_t count,
+                         const scratch *room)
 {
-    rpb_ray rays[BLOCK];
-    rpb_hit hits[BLOCK];
+    rpb_ray *rays = room->rays;
+    rpb_hit *hits = room->hits;
     size_t row_count = smaller(in.rows, count), firsts[RPB_PY_TALLEST_TILE],
            counts[RPB_PY_TALLEST_TILE];
     for (size_t i = 0; i < row_count; i++) {
@@ -76,21 +98,27 @@ static void cast_in_band(const rpb_py_query *query, band in, size_t skipped, siz
     }
 }
 
-void rpb_py_cast(const rpb_py_query *query, size_t first, size_t count)
+rpb_status rpb_py_cast(const rpb_py_query *query, size_t first, size_t count)
 {
+    scratch room;
+    if (!make_scratch(count, &room)) return RPB_ERROR_OUT_OF_MEMORY;
     size_t most_rows = rpb_py_choose_tile_height(query);
     for (size_t turn = first, end = first + count; turn < end;) {
         band in = find_band(&query->grid, most_rows, turn);
         size_t skipped = turn - in.first;
         size_t size = smaller(smaller(BLOCK, end - turn), in.rows * in.columns - skipped);
-        cast_in_band(query, in, skipped, size);
+        cast_in_band(query, in, skipped, size, &room);
         turn += size;
     }
+    free(room.memory);
+    return RPB_OK;
 }
 
-void rpb_py_occluded(const rpb_py_query *query, size_t first, size_t count)
+rpb_status rpb_py_occluded(const rpb_py_query *query, size_t first, size_t count)
 {
-    rpb_ray rays[BLOCK];
+    scratch room;
+    if (!make_scratch(count, &room)) return RPB_ERROR_OUT_OF_MEMORY;
+    rpb_ray *rays = room.rays;
     for (size_t end = first + count; first < end; first += BLOCK) {
         size_t size = smaller(BLOCK, end - first);
         rpb_py_read_rays(query, first, size, rays, 1);
@@ -100,41 +128,47 @@ void rpb_py_occluded(const rpb_py_query *query, size_t first, size_t count)
         else
             rpb_cast_any_batch(query->world, rays, size, &query->options, answers);
     }
+    free(room.memory);
+    return RPB_OK;
 }
 
 // Points that have one mask and one reach, as the core's batches take them.
 typedef struct point_run {
     const rpb_vec3 *points;
+    rpb_hit *hits;
     size_t first, count;
     float max_distance;
     uint32_t mask;
 } point_run;
 
-static void visit_points(const rpb_py_query *query, size_t first, size_t count,
-                         void (*answer)(const rpb_py_query *, const point_run *))
+static rpb_status visit_points(const rpb_py_query *query, size_t first, size_t count,
+                               void (*answer)(const rpb_py_query *, const point_run *))
 {
-    rpb_ray starts[BLOCK];
-    rpb_vec3 points[BLOCK];
+    scratch room;
+    if (!make_scratch(count, &room)) return RPB_ERROR_OUT_OF_MEMORY;
+    rpb_ray *starts = room.rays;
     for (size_t end = first + count; first < end; first += BLOCK) {
         size_t size = smaller(BLOCK, end - first);
         rpb_py_read_rays(query, first, size, starts, 1);
         for (size_t i = 0; i < size;) {
-            point_run run = {points, first + i, 0, starts[i].max_distance, starts[i].mask};
+            point_run run = {room.points,   room.hits, first + i, 0, starts[i].max_distance,
+                             starts[i].mask};
             do {
-                points[run.count++] = starts[i++].origin;
+                room.points[run.count++] = starts[i++].origin;
             } while (i < size && starts[i].mask == run.mask &&
                      starts[i].max_distance == run.max_distance);
             answer(query, &run);
         }
     }
+    free(room.memory);
+    return RPB_OK;
 }
 
 static void answer_closest(const rpb_py_query *query, const point_run *run)
 {
-    rpb_hit hits[BLOCK];
     rpb_find_closest_batch(query->world, run->points, run->count, run->max_distance, run->mask,
-                           &query->options, hits);
-    rpb_py_scatter(hits, 1, run->count, &query->origin, &query->hits, run->first);
+                           &query->options, run->hits);
+    rpb_py_scatter(run->hits, 1, run->count, &query->origin, &query->hits, run->first);
 }
 
 static void answer_contains(const rpb_py_query *query, const point_run *run)
@@ -149,19 +183,19 @@ static void answer_signed_distance(const rpb_py_query *query, const point_run *r
                               query->distances + run->first);
 }
 
-void rpb_py_closest(const rpb_py_query *query, size_t first, size_t count)
+rpb_status rpb_py_closest(const rpb_py_query *query, size_t first, size_t count)
 {
-    visit_points(query, first, count, answer_closest);
+    return visit_points(query, first, count, answer_closest);
 }
 
-void rpb_py_contains(const rpb_py_query *query, size_t first, size_t count)
+rpb_status rpb_py_contains(const rpb_py_query *query, size_t first, size_t count)
 {
-    visit_points(query, first, count, answer_contains);
+    return visit_points(query, first, count, answer_contains);
 }
 
-void rpb_py_signed_distance(const rpb_py_query *query, size_t first, size_t count)
+rpb_status rpb_py_signed_distance(const rpb_py_query *query, size_t first, size_t count)
 {
-    visit_points(query, first, count, answer_signed_distance);
+    return visit_points(query, first, count, answer_signed_distance);
 }
 
 static size_t list_one(const rpb_py_query *query, rpb_py_listing listing, const rpb_ray *ray,
@@ -185,17 +219,15 @@ static size_t list_one(const rpb_py_query *query, rpb_py_listing listing, const 
 size_t rpb_py_list(const rpb_py_query *query, rpb_py_listing listing, size_t first, size_t count,
                    rpb_hit *hits, size_t capacity, int64_t *counts)
 {
-    rpb_ray rays[BLOCK];
     size_t used = 0;
-    for (size_t done = 0; done < count;) {
-        size_t size = smaller(BLOCK, count - done);
-        rpb_py_read_rays(query, first + done, size, rays, 1);
-        for (size_t i = 0; i < size; i++, done++) {
-            size_t found = list_one(query, listing, &rays[i], hits + used, capacity - used);
-            counts[first + done] = (int64_t)found;
-            if (found > capacity - used) return done;
-            used += found;
-        }
+    for (size_t done = 0; done < count; done++) {
+        rpb_ray ray;
+        rpb_py_clear_rays(&ray, 1);
+        rpb_py_read_rays(query, first + done, 1, &ray, 1);
+        size_t found = list_one(query, listing, &ray, hits + used, capacity - used);
+        counts[first + done] = (int64_t)found;
+        if (found > capacity - used) return done;
+        used += found;
     }
     return count;
 }

@@ -5,15 +5,15 @@
 
 // These fill `hits`. Rays may take their turns in another order than the grid's, so only ranges
 // that together cover the grid fill it.
-RPB_API void rpb_py_cast(const rpb_py_query *query, size_t first, size_t count);
-RPB_API void rpb_py_closest(const rpb_py_query *query, size_t first, size_t count);
+RPB_API rpb_status rpb_py_cast(const rpb_py_query *query, size_t first, size_t count);
+RPB_API rpb_status rpb_py_closest(const rpb_py_query *query, size_t first, size_t count);
 
 // These fill `answers`.
-RPB_API void rpb_py_occluded(const rpb_py_query *query, size_t first, size_t count);
-RPB_API void rpb_py_contains(const rpb_py_query *query, size_t first, size_t count);
+RPB_API rpb_status rpb_py_occluded(const rpb_py_query *query, size_t first, size_t count);
+RPB_API rpb_status rpb_py_contains(const rpb_py_query *query, size_t first, size_t count);
 
 // This fills `distances`.
-RPB_API void rpb_py_signed_distance(const rpb_py_query *query, size_t first, size_t count);
+RPB_API rpb_status rpb_py_signed_distance(const rpb_py_query *query, size_t first, size_t count);
 
 typedef enum rpb_py_listing {
     RPB_PY_ALL = 0,     // rpb_cast_all, or with a probe rpb_sweep_all.

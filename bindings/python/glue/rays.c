@@ -27,16 +27,25 @@ typedef struct ray_run {
     size_t step, count;
 } ray_run;
 
+void rpb_py_clear_rays(rpb_ray *rays, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        rays[i] = (rpb_ray){.max_distance = INFINITY, .mask = RPB_ALL_LAYERS};
+}
+
 static void read_origins(const rpb_py_query *query, const ray_run *to)
 {
     rpb_py_run origins = rpb_py_run_at(&query->origins, &to->place);
     rpb_dvec zero = query->origin_of_inputs;
-    rpb_vec3 shared = about(zero, rpb_py_vector(origins, 0));
     rpb_ray *rays = to->rays;
-    for (size_t i = 0, step = to->step, count = to->count; i < count; i++) {
-        rpb_ray *ray = &rays[i * step];
-        *ray = (rpb_ray){.max_distance = INFINITY, .mask = RPB_ALL_LAYERS};
-        ray->origin = origins.stride == 0 ? shared : about(zero, rpb_py_vector(origins, i));
+    size_t step = to->step, count = to->count;
+    if (origins.stride == 0) {
+        rpb_vec3 shared = about(zero, rpb_py_vector(origins, 0));
+        for (size_t i = 0; i < count; i++)
+            rays[i * step].origin = shared;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            rays[i * step].origin = about(zero, rpb_py_vector(origins, i));
     }
 }
 
@@ -140,10 +149,11 @@ size_t rpb_py_choose_tile_height(const rpb_py_query *query)
     double across = measure_gap(&pair[0], &pair[1]), down = measure_gap(&pair[0], &below);
     if (!isfinite(across + down)) return 1;
 
-    // Doubles the height while that shortens the tile's outline.
+    // Doubling the height shortens a tile's outline below a factor of 2. The rest pays for the
+    // shorter runs in which rays are read and hits are written.
     size_t height = 1;
     while (height < RPB_PY_TALLEST_TILE && 2 * height <= rows &&
-           2 * down * (double)(height * height) < across * PACKET)
+           2.5 * down * (double)(height * height) < across * PACKET)
         height *= 2;
     return height;
 }

@@ -5,6 +5,9 @@
 
 enum { RPB_PY_TALLEST_TILE = 16 };
 
+// Gives rays the defaults, which reading leaves in the fields that a query has no input for.
+void rpb_py_clear_rays(rpb_ray *rays, size_t count);
+
 // Writes the rays of `count` items, each `step` after the last. A point is a ray with no direction.
 void rpb_py_read_rays(const rpb_py_query *query, size_t first, size_t count, rpb_ray *rays,
                       size_t step);

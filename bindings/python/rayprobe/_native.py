@@ -13,7 +13,7 @@ from ._structs import Dvec
 _pointer, _size, _status = c.c_void_p, c.c_size_t, c.c_int
 _id, _u32 = c.c_int64, c.c_uint32
 _maker = (_status, _pointer, _pointer)
-_range = (None, _pointer, _size, _size)
+_range = (_status, _pointer, _size, _size)
 
 # The result and then the arguments of each function, which is named without its `rpb_`.
 SIGNATURES: dict[str, tuple[Any, ...]] = {

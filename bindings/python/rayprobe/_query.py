@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _structs as s
 from ._arrays import MAX_ID, Array, Doubles, address, broadcast, integers, layer_bits, packed, reals
 from ._hits import HitList, Hits, Image, allocate
-from ._native import Handle, lib
+from ._native import Handle, check, lib
 from ._sensors import Sensor
 from ._shape import Probe, Shape
 from ._threads import spread
@@ -175,14 +175,14 @@ class Query:
     def _has_lone_rays(self) -> bool:
         return "directions" in self._inputs and self._probe is None
 
-    def _run(self, function: Callable[..., None], shape: tuple[int, ...]) -> None:
+    def _run(self, function: Callable[..., int], shape: tuple[int, ...]) -> None:
         def work(first: int, count: int) -> None:
-            function(c.byref(self._desc), first, count)
+            check(function(c.byref(self._desc), first, count), "query")
 
         most = _MOST_RAYS if self._has_lone_rays else _MOST_OTHERS
         spread(work, math.prod(shape), most, self._threads)
 
-    def hits(self, function: Callable[..., None]) -> Hits:
+    def hits(self, function: Callable[..., int]) -> Hits:
         shape = self._lay_out()
         arrays = allocate(shape, self._desc.hits, can_sink=not self._has_lone_rays)
         self._run(function, shape)
@@ -196,13 +196,13 @@ class Query:
         self._run(lib.rpb_py_cast, shape)
         return Image(**arrays, depth=depth)
 
-    def answers(self, function: Callable[..., None]) -> NDArray[np.bool_]:
+    def answers(self, function: Callable[..., int]) -> NDArray[np.bool_]:
         answers = np.empty(self._lay_out(), np.bool_)
         self._desc.answers = address(answers)
         self._run(function, answers.shape)
         return answers
 
-    def distances(self, function: Callable[..., None]) -> NDArray[np.float32]:
+    def distances(self, function: Callable[..., int]) -> NDArray[np.float32]:
         distances = np.empty(self._lay_out(), np.float32)
         self._desc.distances = address(distances)
         self._run(function, distances.shape)
