@@ -1,6 +1,7 @@
 // Each bounce is one batch of the core for the hits, and one for each light's shadows.
 #include "kits/trace/paths.h"
 
+#include "core/base/compiler.h"
 #include "kits/trace/shade.h"
 
 // The paths that are still going, in the same order as their rays.
@@ -40,6 +41,15 @@ static void take_hits(wave *w, const rpb_hit *found)
         keep_path(w, i, kept++);
     }
     w->count = kept;
+}
+
+// Its hits are off the stack again before the shadow rays are on it.
+RPB_NOINLINE void find_hits(wave *w)
+{
+    const rpb_cast_options options = rpb_trace_options();
+    rpb_hit found[RPB_MOST_PATHS];
+    rpb_cast_batch(w->tracer->world, w->rays, w->count, &options, found);
+    take_hits(w, found);
 }
 
 // A shadow or mirror ray from a path's hit. By default it starts `lift` along the normal, and skips
@@ -109,7 +119,6 @@ static void bounce(wave *w)
 static void follow(const rpb_tracer *tracer, const rpb_lighting *lighting, uint32_t bounces,
                    rpb_ray *rays, const rpb_hit *first_hits, size_t count, rpb_dvec *colors)
 {
-    const rpb_cast_options options = rpb_trace_options();
     wave w;
     w.tracer = tracer;
     w.lighting = lighting;
@@ -124,10 +133,11 @@ static void follow(const rpb_tracer *tracer, const rpb_lighting *lighting, uint3
         w.throughputs[i] = 1;
     }
     for (uint32_t depth = 0; w.count > 0; depth++) {
-        rpb_hit found[RPB_MOST_PATHS];
-        bool is_known = first_hits && depth == 0;
-        if (!is_known) rpb_cast_batch(tracer->world, rays, w.count, &options, found);
-        take_hits(&w, is_known ? first_hits : found);
+        if (first_hits && depth == 0) {
+            take_hits(&w, first_hits);
+        } else {
+            find_hits(&w);
+        }
         for (size_t i = 0; i < lighting->light_count; i++)
             add_light(&w, &lighting->lights[i]);
         if (depth == bounces) break;
