@@ -11,7 +11,7 @@ add_library(rayprobe
   core/query/overlap.c core/query/piece.c core/query/pierce.c core/query/point.c
   core/query/probing.c core/query/ray.c core/query/reach.c core/query/rewind.c core/query/seams.c
   core/query/sweep.c core/query/through.c core/query/triangles.c core/query/visit.c
-  core/query/way_out.c core/query/winding.c
+  core/query/vote.c core/query/way_out.c core/query/winding.c
   core/shape/attach.c core/shape/box.c core/shape/box_triangle.c core/shape/bytes.c
   core/shape/capsule.c core/shape/closure.c core/shape/convex.c core/shape/custom.c
   core/shape/cylinder.c core/shape/depth.c core/shape/faces.c core/shape/field.c
@@ -19,8 +19,8 @@ add_library(rayprobe
   core/shape/hull.c core/shape/hull_query.c core/shape/impact.c core/shape/landing.c
   core/shape/leaf.c core/shape/mesh.c core/shape/mesh_hull.c core/shape/mesh_refit.c
   core/shape/mover.c core/shape/point_tree.c core/shape/pose.c core/shape/pose_blend.c
-  core/shape/quickhull.c
-  core/shape/round_triangle.c core/shape/saved.c core/shape/saved_field.c core/shape/saved_hull.c
+  core/shape/quickhull.c core/shape/round_triangle.c core/shape/saved.c
+  core/shape/saved_field.c core/shape/saved_hull.c
   core/shape/saved_mesh.c core/shape/saved_skin.c core/shape/shape.c core/shape/simplex.c
   core/shape/skin.c core/shape/skin_build.c core/shape/skin_fit.c core/shape/skin_query.c
   core/shape/skin_weights.c core/shape/solid.c core/shape/sphere.c core/shape/surface.c

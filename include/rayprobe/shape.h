@@ -31,7 +31,7 @@ typedef enum rpb_shape_type {
 /// Every type of shape is of one of these.
 typedef enum rpb_shape_family {
     RPB_FAMILY_SOLID = 0,   ///< Convex, with an inside. Only solids can be probes.
-    RPB_FAMILY_SURFACE = 1, ///< Triangles, with no inside: a mesh, a height field or a skin.
+    RPB_FAMILY_SURFACE = 1, ///< Triangles, hollow to rays: a mesh, a height field or a skin.
 } rpb_shape_family;
 
 typedef struct rpb_box_desc {

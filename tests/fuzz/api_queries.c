@@ -107,6 +107,17 @@ void sweep_shape(playground *self)
     REQUIRE(!is_hit || first.distance == hits->distance);
 }
 
+static void check_inside(const rpb_world *world, const rpb_ray *ray,
+                         const rpb_cast_options *options)
+{
+    rpb_vec3 at = ray->origin;
+    bool is_inside = rpb_contains(world, at, ray->mask, options);
+    float distance = rpb_signed_distance(world, at, ray->mask, options);
+    REQUIRE(is_inside || rpb_find_containing(world, at, ray->mask, options, NULL, 0) == 0);
+    REQUIRE(!isnan(distance) == (isfinite(at.x) && isfinite(at.y) && isfinite(at.z)));
+    REQUIRE(!isfinite(distance) || distance == 0 || (distance < 0) == is_inside);
+}
+
 void query_point(playground *self)
 {
     const rpb_world *world = draw_world(self);
@@ -120,6 +131,7 @@ void query_point(playground *self)
         check_hit(&hit);
         REQUIRE(hit.distance <= ray.max_distance);
     }
+    check_inside(world, &ray, &options);
     rpb_vec3 size = draw_vec3(&self->from);
     rpb_transform transform = draw_transform(&self->from);
     if (!rpb_clip_to_box(&ray, size, &transform, &hit, &leave)) return;

@@ -121,6 +121,7 @@ static void ask_with_probe(const rpb_world *world, const questions *asked, size_
              rpb_find_closest(world, point, ray->max_distance, ray->mask, options, hits));
     mix_keys(&hashes[QUERY_CONTAINING], keys, MOST_HITS,
              rpb_find_containing(world, point, ray->mask, options, keys, MOST_HITS));
+    mix_number(&hashes[QUERY_CONTAINING], rpb_contains(world, point, ray->mask, options));
 }
 
 answers answers_of(const rpb_world *world, const questions *asked)

@@ -187,6 +187,39 @@ static void ask_points(quiz *q)
                                    &q->options, q->hits));
 }
 
+// The stage's meshes are open, so every other point is asked of a world of octahedra, most closed.
+static void ask_insides(quiz *q)
+{
+    static const rpb_vec3 tips[] = {{2, 0, 0},  {-2, 0, 0}, {0, 2, 0},
+                                    {0, -2, 0}, {0, 0, 2},  {0, 0, -2}};
+    static const uint32_t faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
+                                     2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
+    stage *s = q->stage;
+    rpb_world *own = NULL;
+    rpb_shape *mesh = NULL;
+    rpb_world_create(&(rpb_world_options){.isa = rpb_world_isa(s->world)}, &own);
+    for (uint32_t i = 0; i < COLLIDER_COUNT; i++) {
+        rpb_shape_mesh(&(rpb_mesh_desc){.vertices = tips,
+                                        .vertex_count = COUNT_OF(tips),
+                                        .indices = faces,
+                                        .triangle_count = i % 3 ? 8 : 7},
+                       &mesh);
+        rpb_collider_desc collider = s->colliders[i];
+        collider.shape = mesh;
+        rpb_world_add(own, &collider);
+        rpb_shape_release(mesh);
+    }
+    for (int i = 0; i < ROUND; i++) {
+        const rpb_world *world = i % 2 ? own : s->world;
+        rpb_vec3 centre = s->colliders[throw_below(&s->dice, COLLIDER_COUNT)].transform.position;
+        rpb_vec3 point = stage_point_near(s, centre, 1);
+        const float answers[2] = {rpb_contains(world, point, UINT32_MAX, &q->options),
+                                  rpb_signed_distance(world, point, UINT32_MAX, &q->options)};
+        note_bytes(q->tally, answers, sizeof answers, answers[0] > 0);
+    }
+    rpb_world_destroy(own);
+}
+
 static void ask_rewinds(quiz *q)
 {
     throw_past_rays(q);
@@ -239,6 +272,7 @@ static const struct {
     {"rewound batch", ask_rewound_batch, 50},
     {"rewound sweeps", ask_rewound_sweeps, 5},
     {"contacts", ask_contacts, 3},
+    {"insides", ask_insides, 5},
 };
 
 static void ask_everything(stage *s, tally tallies[QUERY_KINDS])

@@ -12,7 +12,7 @@
 // To be changed only with the queries, or with an answer that is meant to change.
 #define RECORDED_HASH UINT64_C(0x8d01a8286eb2869c)
 
-enum { STAGE_KINDS = 14, QUERY_KINDS = STAGE_KINDS + 3 }; // Walks, terrain and figures follow.
+enum { STAGE_KINDS = 15, QUERY_KINDS = STAGE_KINDS + 3 }; // Walks, terrain and figures follow.
 
 // Returns 0 if a scene could not be made, as when `isa` is not available. `tallies` may be NULL.
 uint64_t hash_answers(rpb_isa isa, tally tallies[QUERY_KINDS]);

@@ -12,12 +12,12 @@ import { call, reserve, reserveZeroed } from './wasm/call.js'
 import type { Address } from './wasm/exports.js'
 import { describeKey, getKey, type Ids, keyOf } from './wasm/ids.js'
 import * as C from './wasm/layout.js'
-import { getUint, setBool } from './wasm/memory.js'
+import { getFloat, getUint, setBool } from './wasm/memory.js'
 import { wasm } from './wasm/module.js'
 import {
   findAll, type Finder, getHit, listOf, oneHit, putHitPlace, putRay, query
 } from './wasm/query.js'
-import { castAny, castClosest, findForPoints, RaySource } from './wasm/ray-batch.js'
+import { castAny, castClosest, findForPoints, measurePoints, RaySource } from './wasm/ray-batch.js'
 import { check } from './wasm/status.js'
 import {
   getMatrix, getVec3, limit, object, refuse, setVec2, uint, vec2, vec3
@@ -296,6 +296,54 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
       const [world, reach] = [this.address, range(maxDistance, 'maxDistance')]
       return findForPoints(points, q, into, (part, count, hits) =>
         wasm.rpb_find_closest_batch(world, part, count, reach, q.mask, q.options, hits)
+      )
+    })
+  }
+
+  /**
+   * Whether a point is in a solid or within the meshes, if only on a surface. It is exact for a
+   * closed mesh. An open one holds what it surrounds in more than two thirds of directions.
+   */
+  contains(point: Vec3Like, options?: QueryOptions<I>): boolean {
+    return query(this.ids, options, (q) => {
+      const at = vec3(point, 'point')
+      return Boolean(wasm.rpb_contains_batch(this.address, at, 1, q.mask, q.options, reserve(1)))
+    })
+  }
+
+  /** `contains` for x, y and z of each point: 1 if so, and else 0. `into` is as for `castBatch`. */
+  containsBatch(
+    points: ArrayLike<number>,
+    options?: QueryOptions<I>,
+    into?: Uint8Array
+  ): Uint8Array {
+    return query(this.ids, options, (q) => {
+      const world = this.address
+      return measurePoints(points, q, Uint8Array, into, (part, count, inside) =>
+        wasm.rpb_contains_batch(world, part, count, q.mask, q.options, inside)
+      )
+    })
+  }
+
+  /** The distance to the nearest surface, negated where `contains` holds; or Infinity for none. */
+  signedDistance(point: Vec3Like, options?: QueryOptions<I>): number {
+    return query(this.ids, options, (q) => {
+      const [at, distance] = [vec3(point, 'point'), reserve(4)]
+      wasm.rpb_signed_distance_batch(this.address, at, 1, q.mask, q.options, distance)
+      return getFloat(distance)
+    })
+  }
+
+  /** `signedDistance` for x, y and z of each point in turn. `into` is as for `castBatch`. */
+  signedDistanceBatch(
+    points: ArrayLike<number>,
+    options?: QueryOptions<I>,
+    into?: Float32Array
+  ): Float32Array {
+    return query(this.ids, options, (q) => {
+      const world = this.address
+      return measurePoints(points, q, Float32Array, into, (part, count, distances) =>
+        wasm.rpb_signed_distance_batch(world, part, count, q.mask, q.options, distances)
       )
     })
   }

@@ -265,7 +265,7 @@ export class Shape extends Resource {
     }
   }
 
-  /** A surface of triangles, open or closed. It is two-sided and has no inside. */
+  /** A surface of triangles, open or closed. It is two-sided, and hollow to rays and probes. */
   static mesh(desc: MeshDesc): Shape {
     return Shape.#make('mesh', (made) => wasm.rpb_shape_mesh(putMesh(desc), made))
   }

@@ -136,16 +136,16 @@ size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *points, si
     return hit_count;
 }
 
-static float signed_distance(const rpb_inside_query *query, rpb_vec3 point, size_t index)
+static float signed_distance(const rpb_inside_query *query, size_t index, bool is_inside)
 {
     closest_search s;
-    rpb_ray here = rpb_ray_at(point, query->mask);
+    rpb_ray here = rpb_ray_at(query->points[index], query->mask);
     here.max_distance = INFINITY;
     s.seeks_surface = true;
-    if (!rpb_vec3_is_finite(point)) return NAN;
+    if (!rpb_vec3_is_finite(here.origin)) return NAN;
     if (!search_around(&s, query->world, &here, index, query->options)) return INFINITY;
     float distance = s.visit.search.line.max;
-    return rpb_is_inside(query, point, index) ? 0 - distance : distance;
+    return is_inside ? 0 - distance : distance;
 }
 
 float rpb_signed_distance(const rpb_world *world, rpb_vec3 point, uint32_t mask,
@@ -159,7 +159,11 @@ float rpb_signed_distance(const rpb_world *world, rpb_vec3 point, uint32_t mask,
 void rpb_signed_distance_batch(const rpb_world *world, const rpb_vec3 *points, size_t count,
                                uint32_t mask, const rpb_cast_options *options, float *distances)
 {
-    rpb_inside_query query = rpb_inside_query_for(world, count, mask, options);
-    for (size_t i = 0; points && distances && i < count; i++)
-        distances[i] = signed_distance(&query, points[i], i);
+    if (!points || !distances) return;
+    rpb_inside_query query = rpb_inside_query_for(world, points, count, mask, options);
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++, bits >>= 1) {
+        if (i % RPB_INSIDE_GROUP == 0) bits = rpb_find_inside(&query, i);
+        distances[i] = signed_distance(&query, i, bits & 1);
+    }
 }

@@ -171,7 +171,14 @@ static void visit_chain(rpb_visit *visit, const rpb_reach *reach, const rpb_ref 
 
 static void visit_trees(rpb_visit *visit, const rpb_ref *refs)
 {
-    if (*refs == RPB_NO_REF && !visit->world->next) return;
+    const rpb_world *world = visit->world;
+    if (*refs == RPB_NO_REF && !world->next) return;
+    if (!world->next && rpb_ref_step(*refs) != RPB_STEP_BRANCH && refs[1] == RPB_NO_REF) {
+        // A lone collider has no box to test.
+        if (visit->search.line.max >= 0)
+            visit_collider(visit, rpb_store_read(&world->store, *refs));
+        return;
+    }
     rpb_reach reach;
     aim_reach(visit, NULL, NULL, &reach);
     visit_chain(visit, &reach, refs);

@@ -15,3 +15,10 @@ typedef enum rpb_closure {
 // The first call for a mesh reads all its triangles, so that builds and refits pay nothing. Any
 // thread may make it. A surface of another type counts as open.
 rpb_closure rpb_shape_closure(const rpb_shape *shape);
+
+// Whether every ray from a point gives the same count.
+static inline bool rpb_shape_is_closed_mesh(const rpb_shape *shape)
+{
+    rpb_closure closure = rpb_shape_closure(shape);
+    return closure == RPB_CLOSURE_ORIENTED || closure == RPB_CLOSURE_UNORIENTED;
+}

@@ -117,6 +117,12 @@ export interface Exports {
   rpb_find_closest(
     world: A, point: A, maxDistance: number, mask: number, options: A, hit: A
   ): number
+  rpb_contains_batch(
+    world: A, points: A, count: number, mask: number, options: A, inside: A
+  ): number
+  rpb_signed_distance_batch(
+    world: A, points: A, count: number, mask: number, options: A, distances: A
+  ): void
 
   rpb_history_create(options: A, history: A): Status
   rpb_history_destroy(history: A): void

@@ -168,8 +168,32 @@ export function castAny<I extends Id>(
   return blocked
 }
 
-/** Finds what is nearest to `count` rpb_vec3s. */
-export type PointFinder = (points: Address, count: number, hits: Address) => unknown
+/** Answers for `count` rpb_vec3s. */
+export type PointFinder = (points: Address, count: number, answers: Address) => unknown
+
+function findInParts<I extends Id>(
+  points: ArrayLike<number>,
+  prepared: Query<I>,
+  answerSize: number,
+  find: PointFinder,
+  take: (first: number, answers: Address, count: number) => void
+): void {
+  const total = points.length / 3
+  const most = Math.min(PART, total)
+  const [part, answers] = [reserve(12, most), reserve(answerSize, most)]
+  for (let first = 0; first < total && !hasFailed(); first += PART) {
+    const count = Math.min(PART, total - first)
+    const { floats } = heap()
+    for (let i = 0, at = part >> 2; i < 3 * count; i++, at++) {
+      floats[at] = points[3 * first + i] as number
+      if (Number.isFinite(floats[at])) continue
+      throw new RayprobeError('not-finite', `point ${first + Math.floor(i / 3)} is not finite`)
+    }
+    prepared.firstRay = first
+    find(part, count, answers)
+    take(first, answers, count)
+  }
+}
 
 export function findForPoints<I extends Id>(
   points: ArrayLike<number>,
@@ -178,19 +202,26 @@ export function findForPoints<I extends Id>(
   find: PointFinder
 ): HitBatch<I> {
   const found = HitBatch.reuse(vectorCount(points, 'points'), prepared.ids, into)
-  const most = Math.min(PART, found.length)
-  const [part, hits] = [reserve(12, most), reserve(C.hit.sizeof, most)]
-  for (let first = 0; first < found.length && !hasFailed(); first += PART) {
-    const count = Math.min(PART, found.length - first)
-    const { floats } = heap()
-    for (let i = 0, at = part >> 2; i < 3 * count; i++, at++) {
-      floats[at] = points[3 * first + i] as number
-      if (Number.isFinite(floats[at])) continue
-      throw new RayprobeError('not-finite', `point ${first + Math.floor(i / 3)} is not finite`)
-    }
-    prepared.firstRay = first
-    find(part, count, hits)
+  findInParts(points, prepared, C.hit.sizeof, find, (first, hits, count) =>
     found.fill(first, hits, count, prepared.ids)
-  }
+  )
+  return found
+}
+
+/** The same for a number at each point. */
+export function measurePoints<I extends Id, T extends Uint8Array | Float32Array>(
+  points: ArrayLike<number>,
+  prepared: Query<I>,
+  Type: new (length: number) => T,
+  into: T | undefined,
+  find: PointFinder
+): T {
+  const total = vectorCount(points, 'points')
+  const found = into instanceof Type && into.length === total ? into : new Type(total)
+  const size = found.BYTES_PER_ELEMENT
+  findInParts(points, prepared, size, find, (first, answers, count) => {
+    const view = size === 1 ? heap().bytes : heap().floats
+    found.set(view.subarray(answers / size, answers / size + count), first)
+  })
   return found
 }
