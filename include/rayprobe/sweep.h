@@ -141,7 +141,7 @@ RPB_API size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *po
 
 /// Whether a point is in a solid or within the world's meshes, if only on a surface. It is exact
 /// for a closed mesh, however that is wound or placed. Open meshes and skins hold the points that
-/// they surround in more than two thirds of directions, and height fields hold none. The first call
+/// they surround in about two thirds of directions, and height fields hold none. The first call
 /// that reaches a mesh reads all its triangles. Of the options it uses the ids and the predicate.
 /// @return false for a point that is not finite.
 RPB_API bool rpb_contains(const rpb_world *world, rpb_vec3 point, uint32_t mask,

@@ -198,6 +198,23 @@ static void a_floor_changes_nothing_on_it_or_under_it(void **state)
     }
 }
 
+static void a_floor_in_the_same_mesh_or_id_changes_nothing(void **state)
+{
+    (void)state;
+    const form kinds[] = {PLAIN, PLAIN, SKINNED, IN_PARTS};
+    rng random = {5};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        voxels cells = rng_bits(&random);
+        soup s;
+        write_voxels(cells, &s);
+        if (kinds[i] != IN_PARTS) add_side(&s, (const int[]){-999, -2000, -999}, 2000, 1, true);
+        rpb_world *world = build(&s, kinds[i], rpb_identity(), &random);
+        if (kinds[i] == IN_PARTS) add_floor(world, 1, 9, 0);
+        check_lattice(world, cells, rpb_identity(), true);
+        rpb_world_destroy(world);
+    }
+}
+
 static void a_height_field_holds_nothing(void **state)
 {
     (void)state;
@@ -226,6 +243,31 @@ static void the_nearest_floats_to_a_slanted_face_fall_on_their_own_sides(void **
         assert_true(holds(world, p) == ((double)p.x + p.y + p.z <= 1));
     }
     rpb_world_destroy(world);
+}
+
+// In two halves it is found by other rays, in the world's space.
+static void a_turned_ball_is_the_same_whole_and_halved(void **state)
+{
+    (void)state;
+    enum { HALF = BALL_TRIANGLES / 2 };
+    rpb_vec3 ball[3 * BALL_TRIANGLES];
+    write_ball(BALL_CELLS, ball);
+    rng random = {6};
+    for (uint64_t round = 1; round <= 12; round++) {
+        rpb_vec3 position = rng_vec3(&random, 0, round % 3 ? 1 : 1e4f);
+        rpb_transform place = placed(position, round, V(round % 2 ? 3 : -0.01f, 1.7f, 20));
+        rpb_world *whole = world_of(make_mesh(ball, BALL_TRIANGLES), place), *halves = make_world();
+        for (uint32_t part = 0; part < 2; part++)
+            give_shape(halves, 1, part, make_mesh(&ball[3 * HALF * part], HALF), place);
+        for (int i = 0; i < 400; i++) {
+            rpb_vec3 corner = ball[rng_below(&random, COUNT_OF(ball))];
+            if (i % 2) corner.x *= rng_float(&random, 0, 2);
+            rpb_vec3 point = rpb_transform_point(&place, corner);
+            assert_true(holds(whole, point) == holds(halves, point));
+        }
+        rpb_world_destroy(whole);
+        rpb_world_destroy(halves);
+    }
 }
 
 // By Van Oosterom and Strackee's formula for a triangle's solid angle.
@@ -397,8 +439,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(closed_meshes_are_exact_in_line_with_edges_and_vertices),
         cmocka_unit_test(a_floor_changes_nothing_on_it_or_under_it),
+        cmocka_unit_test(a_floor_in_the_same_mesh_or_id_changes_nothing),
         cmocka_unit_test(a_height_field_holds_nothing),
         cmocka_unit_test(the_nearest_floats_to_a_slanted_face_fall_on_their_own_sides),
+        cmocka_unit_test(a_turned_ball_is_the_same_whole_and_halved),
         cmocka_unit_test(a_ball_with_holes_follows_its_winding_number),
         cmocka_unit_test(overlaps_are_inside_and_cavities_are_not),
         cmocka_unit_test(each_id_has_cavities_of_its_own),

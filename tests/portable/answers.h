@@ -10,7 +10,7 @@
 #include "rayprobe/world.h"
 
 // To be changed only with the queries, or with an answer that is meant to change.
-#define RECORDED_HASH UINT64_C(0x8d01a8286eb2869c)
+#define RECORDED_HASH UINT64_C(0xc1f136fdcb919ee6)
 
 enum { STAGE_KINDS = 15, QUERY_KINDS = STAGE_KINDS + 3 }; // Walks, terrain and figures follow.
 

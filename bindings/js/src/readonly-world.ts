@@ -302,7 +302,7 @@ export abstract class ReadonlyWorld<I extends Id = number> extends Resource {
 
   /**
    * Whether a point is in a solid or within the meshes, if only on a surface. It is exact for a
-   * closed mesh. An open one holds what it surrounds in more than two thirds of directions.
+   * closed mesh. An open one holds what it surrounds in about two thirds of directions.
    */
   contains(point: Vec3Like, options?: QueryOptions<I>): boolean {
     return query(this.ids, options, (q) => {

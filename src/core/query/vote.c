@@ -15,6 +15,10 @@ enum { RAY_COUNT = 32, FIRST_RAYS = 8, FILTER_SIZE = 251 };
 // Stray rays through holes cancel in the lead of one sign over the other, but add up as odd ones.
 enum { LEAD_NEEDED = 22, ODD_NEEDED = 27 };
 
+// In a shell on a floor the downward rays sum to nothing, as they do under the floor alone. But in
+// the shell every ray crosses a back, and then a smaller lead will do.
+enum { LEAD_NEEDED_BEHIND_BACKS = 11 };
+
 // Each is cast both ways, so that a flat sheet never gets more than half the votes. They are the
 // axes through a dodecahedron's vertices and faces, starting with the four of a cube, and turned so
 // that none lies along a likely wall.
@@ -48,6 +52,7 @@ typedef struct poll {
     uint64_t next_id;         // The lowest that is still to be asked,
     bool has_next_id;         // if there is one.
     int32_t crossings;        // Of the present ray.
+    bool has_back;            // Likewise.
     bool is_inside;           // Once that is known without a count.
 } poll;
 
@@ -87,6 +92,7 @@ static void count_surface(rpb_visit *visit, const rpb_record *record)
     }
     rpb_winding winding = rpb_wind_along(visit, record);
     p->crossings += winding.crossings;
+    if (winding.has_back) p->has_back = true;
     if (winding.is_on_surface) p->is_inside = true;
     if (p->scope != SCOPE_ALL || winding.crossings == 0) return;
     note_crossed(p->crossed, record);
@@ -100,6 +106,7 @@ static int32_t cast_ray(poll *p, int number)
     rpb_aim_line(&p->visit.search.line,
                  (rpb_vec3){sign * (float)way[0], sign * (float)way[1], sign * (float)way[2]});
     p->crossings = 0;
+    p->has_back = false;
     if (p->scope == SCOPE_COLLIDER) {
         count_surface(&p->visit, p->record);
     } else {
@@ -113,7 +120,7 @@ static int32_t cast_ray(poll *p, int number)
 RPB_NOINLINE verdict vote(poll *p, vote_scope scope)
 {
     int lead = 0, odd = 0;
-    bool is_clear = true;
+    bool is_clear = true, is_behind_backs = true;
     p->visit.collider = count_surface;
     p->scope = scope;
     p->has_next_id = false;
@@ -122,12 +129,17 @@ RPB_NOINLINE verdict vote(poll *p, vote_scope scope)
         lead += (crossings > 0) - (crossings < 0);
         odd += crossings % 2 != 0;
         is_clear = is_clear && crossings == 0;
+        is_behind_backs = is_behind_backs && p->has_back;
         if (p->is_inside || odd == ODD_NEEDED ||
             abs(lead) == (cast == FIRST_RAYS ? FIRST_RAYS : LEAD_NEEDED))
             return VERDICT_INSIDE;
         if (cast == FIRST_RAYS && is_clear) return VERDICT_CLEAR;
         int left = RAY_COUNT - cast;
-        if (abs(lead) + left < LEAD_NEEDED && odd + left < ODD_NEEDED) return VERDICT_SHORT;
+        if (is_behind_backs && lead + left >= LEAD_NEEDED_BEHIND_BACKS) {
+            if (left == 0) return VERDICT_INSIDE;
+        } else if (abs(lead) + left < LEAD_NEEDED && odd + left < ODD_NEEDED) {
+            return VERDICT_SHORT;
+        }
     }
 }
 

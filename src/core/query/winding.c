@@ -49,7 +49,8 @@ static rpb_winding sum_up(const rpb_crossing_count *count, const rpb_shape *shap
     int32_t crossings =
         closure == RPB_CLOSURE_TWO_SIDED ? count->backs : count->backs - count->fronts;
     bool is_parity = closure == RPB_CLOSURE_TWO_SIDED || closure == RPB_CLOSURE_UNORIENTED;
-    return (rpb_winding){is_parity ? crossings % 2 != 0 : crossings, count->is_on_surface};
+    return (rpb_winding){is_parity ? crossings % 2 != 0 : crossings, !is_parity && count->backs > 0,
+                         count->is_on_surface};
 }
 
 typedef struct counting_visit {

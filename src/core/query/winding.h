@@ -6,7 +6,8 @@
 #include "core/shape/mesh.h"
 
 typedef struct rpb_winding {
-    int32_t crossings;  // Backs less fronts, or their parity where the sides cannot be trusted.
+    int32_t crossings; // Backs less fronts, or their parity where the sides cannot be trusted.
+    bool has_back;     // Whether it crosses a triangle from behind, where the sides can be trusted.
     bool is_on_surface; // Whether the ray's origin is. The count then means nothing.
 } rpb_winding;
 
