@@ -181,6 +181,7 @@ static void *query_volumes(void *context)
                               s->hits, ROOM);
     s->found += rpb_find_closest(s->world, V(0, 0, 0), INFINITY, 1, NULL, s->hits);
     s->found += rpb_find_containing(s->world, V(1, 0, 0), 1, NULL, NULL, 0);
+    s->found += rpb_signed_distance(s->world, V(1, 0, 0), 1, NULL) < 0;
     return NULL;
 }
 
