@@ -89,6 +89,11 @@ def integer(name: str, value: int, least: int, most: int) -> int:
     return int(array)
 
 
+def ids(name: str, value: ArrayLike) -> NDArray[np.int64]:
+    """Ids to look for. A scene file's from 2**63 up may also be given as hits wrap them."""
+    return integers(name, value, -MAX_ID - 1, 2 * MAX_ID + 1)
+
+
 def layer_bits(name: str, value: ArrayLike) -> NDArray[np.int64]:
     """32 bits, of which C takes the low ones, so that `~4` is every layer but that."""
     return integers(name, value, -ALL_LAYERS - 1, ALL_LAYERS)

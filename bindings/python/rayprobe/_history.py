@@ -48,7 +48,8 @@ class History:
             status = lib.rpb_history_record(self._handle, self._world._handle, now)
             if status == TIME:
                 raise ValueError(f"time {now} is not after the last, {self._info().newest_time}")
-        check(status, "record")
+            check(status, "record")
+            self._world._keeps_origin |= len(self._world) > 0
 
     def clear(self) -> None:
         """Forgets every tick."""

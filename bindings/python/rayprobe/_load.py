@@ -45,7 +45,7 @@ def load(
     """
     if clip is None and time != 0:
         raise ValueError("time needs a clip")
-    # Raises the subclass of OSError that callers expect. C's limits apply to what it then reads.
+    # Raises the subclass of OSError that callers expect, and refuses a path with a NUL in it.
     os.stat(path := os.fspath(path))
     messages: list[bytes] = []
     options = s.ReadOptions(
@@ -70,5 +70,6 @@ def load(
     world = World(origin=(middle.x, middle.y, middle.z) if origin is None else origin)
     about = s.Dvec(*world.origin.tolist())
     check(lib.rpb_scene_add_about(scene, world._handle, about), os.fsdecode(path))
+    world._keeps_origin = origin is not None
     world._names = Names(scene)
     return world

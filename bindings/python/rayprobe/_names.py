@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import MAX_ID, MAX_PART, Array, broadcast, integers
+from ._arrays import MAX_PART, Array, broadcast, ids, integers
 from ._native import Handle, lib
 
 
@@ -36,7 +36,7 @@ class Names:
         self, find: Callable[..., bytes | None], **given: ArrayLike
     ) -> NDArray[np.object_]:
         arrays = {
-            name: integers(name, value, -1, MAX_ID if name == "id" else MAX_PART)
+            name: ids(name, value) if name == "id" else integers(name, value, -1, MAX_PART)
             for name, value in given.items()
         }
         shape = broadcast({name: array.shape for name, array in arrays.items()})

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -48,6 +50,21 @@ def rotation_matrix(quaternion: Array) -> Doubles:
             x * x + y * y + z * z + w * w
         )
     return matrix
+
+
+class Anchor(NamedTuple):
+    """A shape's far centre, and the caller's 4 x 4 matrix for it in doubles."""
+
+    center: Doubles
+    matrix: Doubles
+    scale: Doubles | None = None
+    """What C keeps through a rotation; None for the lengths of the matrix's axes."""
+
+    def position(self) -> Doubles:
+        """Where the centre goes, which is the collider's position in C."""
+        with np.errstate(all="ignore"):
+            placed: Doubles = self.matrix[:3, :3] @ self.center + self.matrix[:3, 3]
+        return placed
 
 
 class Placement:
@@ -103,17 +120,18 @@ class Placement:
         lib.rpb_py_compose(address(rotations), address(scales), count, address(transforms))
         return transforms
 
-    def precise(self, row: int, before: Doubles) -> Doubles:
-        """One row's 4 x 4 matrix in doubles. What was not given stays as it was `before`."""
-        matrix = before.copy()
+    def anchor(self, row: int, before: Anchor) -> Anchor:
+        """Where one row puts a shape. What was not given stays as it was."""
+        center, matrix, scale = before.center, before.matrix.copy(), before.scale
         if self.position is not None:
             matrix[:3, 3] = self.position[row]
         if self.linear is not None:
-            matrix[:3, :3] = self.linear[row]
+            matrix[:3, :3], scale = self.linear[row], None
         elif self.rotation is not None or self.scale is not None:
+            if self.scale is not None:
+                scale = self.scale[row].astype(np.float64)
+            elif scale is None:
+                scale = np.linalg.norm(matrix[:3, :3], axis=0)
             rotation = _NO_ROTATION if self.rotation is None else self.rotation[row]
-            scale = (
-                np.linalg.norm(before[:3, :3], axis=0) if self.scale is None else self.scale[row]
-            )
             matrix[:3, :3] = rotation_matrix(rotation) * scale
-        return matrix
+        return Anchor(center, matrix, scale)

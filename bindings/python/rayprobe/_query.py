@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _structs as s
-from ._arrays import MAX_ID, Array, Doubles, address, broadcast, integers, layer_bits, packed, reals
+from ._arrays import Array, Doubles, address, broadcast, ids, layer_bits, packed, reals
 from ._hits import HitList, Hits, Image, allocate
 from ._native import Handle, check, lib
 from ._sensors import Sensor
@@ -64,6 +64,11 @@ _MOST_RAYS, _MOST_OTHERS = 1 << 17, 1 << 13
 _LIST_ROOM = 1 << 12
 
 
+def _unwrap(array: Array) -> Array:
+    """A NumPy scalar for an array with no axes, as NumPy's own functions give."""
+    return array if array.ndim else array[()]
+
+
 class Query:
     """One call's arguments. It keeps alive all that its C struct points to."""
 
@@ -96,13 +101,12 @@ class Query:
         if "mask" in options:
             self._put("masks", "mask", layer_bits("mask", options["mask"]))
         if "ignore_id" in options:
-            ids = integers("ignore_id", options["ignore_id"], -1, MAX_ID)
-            self._put("ignore_ids", "ignore_id", ids)
+            self._put("ignore_ids", "ignore_id", ids("ignore_id", options["ignore_id"]))
         if "ignore" in options:
             given = options["ignore"]
             if isinstance(given, Iterable) and not isinstance(given, np.ndarray):
                 given = list(given)
-            self._ignored = packed(integers("ignore", given, -1, MAX_ID), np.int64)
+            self._ignored = packed(ids("ignore", given), np.int64)
             rules.ignored_ids, rules.ignored_count = address(self._ignored), self._ignored.size
         inside = options.get("inside", "skip")
         if inside not in _INSIDE_RULES:
@@ -186,7 +190,7 @@ class Query:
         shape = self._lay_out()
         arrays = allocate(shape, self._desc.hits, can_sink=not self._has_lone_rays)
         self._run(function, shape)
-        return Hits(**arrays)
+        return Hits(**{name: _unwrap(array) for name, array in arrays.items()})
 
     def image(self) -> Image:
         shape = self._lay_out()
@@ -200,13 +204,13 @@ class Query:
         answers = np.empty(self._lay_out(), np.bool_)
         self._desc.answers = address(answers)
         self._run(function, answers.shape)
-        return answers
+        return _unwrap(answers)
 
     def distances(self, function: Callable[..., int]) -> NDArray[np.float32]:
         distances = np.empty(self._lay_out(), np.float32)
         self._desc.distances = address(distances)
         self._run(function, distances.shape)
-        return distances
+        return _unwrap(distances)
 
     def hit_list(self, listing: int) -> HitList:
         shape = self._lay_out()

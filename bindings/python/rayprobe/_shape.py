@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _structs as s
 from ._arrays import Array, Doubles, address, finite, integer, integers, number, packed, reals
 from ._native import Handle, check, lib
-from ._placement import ZERO, Placement, find_center, sample
+from ._placement import ZERO, Anchor, Placement, find_center, sample
 
 # In the order of rpb_shape_type.
 _TYPES = (
@@ -255,6 +255,6 @@ class Probe:
         placement = Placement(None, turn[None], factors[None], None)
         transform = placement.transforms(1)
         # A far hull's centre. It is taken off the world's origin in doubles, not added in floats.
-        self._offset = placement.precise(0, np.eye(4))[:3, :3] @ shape._center
+        self._offset = placement.anchor(0, Anchor(shape._center, np.eye(4))).position()
         self._desc = s.Probe(shape._handle.address, tuple(transform.ravel()), number("gap", gap))
         check(lib.rpb_probe_check(c.byref(self._desc)), "probe")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ctypes as c
 import itertools
+import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
 import numpy as np
@@ -20,22 +21,22 @@ from ._arrays import (
     address,
     broadcast,
     finite,
-    integer,
+    ids,
     integers,
     layer_bits,
     packed,
 )
 from ._names import Names
 from ._native import DUPLICATE, NOT_FOUND, Handle, check, lib
-from ._placement import ZERO, Placement, find_center, sample
+from ._placement import ZERO, Anchor, Placement, find_center, sample
 from ._shape import Shape, require_shape
 from ._snapshot import Queries, Snapshot
 from ._threads import Lock
 
 _Key = tuple[int, int]
 
-# Rounding may move a collider by this much with no warning: what it does at 131,072 units.
-_TOLERANCE = 2.0**-7
+# From here out, floats are 1/64 of a unit apart.
+_COARSE = 2.0**17
 
 
 class PrecisionWarning(UserWarning):
@@ -50,30 +51,37 @@ class Collider(NamedTuple):
     layers: int
 
 
-class _Anchor(NamedTuple):
-    """For a collider whose shape has a far centre: that, and the caller's matrix in doubles."""
-
-    center: Doubles
-    matrix: Doubles
-
-    def position(self) -> Doubles:
-        with np.errstate(all="ignore"):
-            placed: Doubles = self.matrix[:3, :3] @ self.center + self.matrix[:3, 3]
-        return placed
-
-
 def _read_keys(
     id: ArrayLike, part: ArrayLike, others: dict[str, tuple[int, ...]]
 ) -> tuple[Array, tuple[int, ...]]:
     """Flat keys for C, and the shape that they and the other arguments broadcast to."""
-    ids, parts = integers("id", id, 0, MAX_ID), integers("part", part, 0, MAX_PART)
-    named = broadcast({"id": ids.shape, "part": parts.shape})
-    shape = broadcast({"id": ids.shape, "part": parts.shape, **others})
-    if np.prod(shape) != np.prod(named):
+    given, parts = ids("id", id), integers("part", part, 0, MAX_PART)
+    named = broadcast({"id": given.shape, "part": parts.shape})
+    shape = broadcast({"id": given.shape, "part": parts.shape, **others})
+    if math.prod(shape) != math.prod(named):
         raise ValueError(f"id and part name colliders in the shape {named}, but {shape} are given")
     keys = np.empty(shape, s.KEY)
-    keys["id"], keys["part"] = ids, parts
+    keys["id"], keys["part"] = given, parts
     return keys.reshape(-1), shape
+
+
+def _read_key(id: int, part: int) -> _Key:
+    keys, shape = _read_keys(id, part, {})
+    if shape:
+        raise TypeError(f"id and part must name one collider, not an array of shape {shape}")
+    return _listed(keys)[0]
+
+
+def _round_about(origin: Doubles, positions: Doubles) -> Array:
+    """Positions as C takes them, with a warning to an edit's caller if floats are coarse there."""
+    rounded = packed(positions - origin, np.float32)
+    if _COARSE <= (reach := np.abs(rounded).max()) < np.inf:
+        message = (
+            f"a collider is so far from the world's origin, {origin.tolist()}, that coordinates "
+            f"there are rounded to steps of {np.spacing(reach):.2g}; give World a nearer origin"
+        )
+        warnings.warn(message, PrecisionWarning, stacklevel=3)
+    return rounded
 
 
 def _listed(keys: Array) -> list[_Key]:
@@ -87,18 +95,19 @@ class World(Queries):
     made whole or not at all, and the next query sees it.
 
     `origin` is the point about which coordinates are rounded to floats. By default it is zero,
-    unless the first colliders that are added lie far out: then it is among them.
+    unless the first colliders lie far out, or one move takes them all far off: then it is among
+    them. It stays once a history has recorded the world.
     """
 
     def __init__(self, *, origin: ArrayLike | None = None) -> None:
         self._origin = ZERO if origin is None else finite("origin", origin, (3,))
-        self._has_origin = origin is not None
+        self._keeps_origin = origin is not None
         self._handle = Handle(lib.rpb_world_destroy)
         check(lib.rpb_world_create(None, self._handle.out), "world")
         self._lock = Lock(rank=1)
         # Queries run on this, with no lock. An edit drops it, and so copies only beside a query.
         self._snapshot: Snapshot | None = None
-        self._anchors: dict[_Key, _Anchor] = {}
+        self._anchors: dict[_Key, Anchor] = {}
         self._names = Names(None)
 
     @property
@@ -137,7 +146,7 @@ class World(Queries):
         placement = Placement(position, rotation, scale, transform)
         bits = layer_bits("layers", layers)
         others = {"shape": (len(shapes),) if is_list else (), "layers": bits.shape}
-        keys, grid = _read_keys(id, part, others | placement.shapes())
+        keys, grid = _read_keys(integers("id", id, 0, MAX_ID), part, others | placement.shapes())
         if len(keys) == 0:
             return
         placement.flatten(grid)
@@ -153,30 +162,18 @@ class World(Queries):
             positions[:] = placement.position
         anchors = {}
         for row in np.flatnonzero(np.array([each._center is not ZERO for each in shapes])[which]):
-            anchor = _Anchor(shapes[which[row]]._center, placement.precise(int(row), np.eye(4)))
-            anchors[keys[row].item()] = anchor
+            anchor = placement.anchor(int(row), Anchor(shapes[which[row]]._center, np.eye(4)))
+            # C is given a whole transform, from which it takes the scale.
+            anchors[keys[row].item()] = anchor._replace(scale=None)
             positions[row] = anchor.position()
-        self._add(colliders, positions, anchors)
-
-    def _add(self, colliders: Array, positions: Doubles, anchors: dict[_Key, _Anchor]) -> None:
         with self._lock.mutex:
-            origin = self._origin if self._has_origin else find_center(sample(positions))
-            precise = positions - origin
-            rounded = packed(precise, np.float32)
-            colliders["transform"][:, 3] = rounded
-            lost = np.abs(rounded - precise).max() if np.isfinite(rounded).all() else 0
-            if lost > _TOLERANCE:
-                message = (
-                    f"rounding moves a collider by {lost:.2g}, as it is far from the world's "
-                    f"origin {origin.tolist()}; give World a nearer one"
-                )
-                warnings.warn(message, PrecisionWarning, stacklevel=3)
-            self._snapshot = None
-            status = lib.rpb_world_add_batch(self._handle, address(colliders), len(colliders))
-            self._check(status, "add", colliders)
-            self._origin, self._has_origin = origin, True
-            self._anchors.update(anchors)
-            self._names.forget(colliders)
+            is_settled = self._keeps_origin or len(self) > 0
+            origin = self._origin if is_settled else find_center(sample(positions))
+            colliders["transform"][:, 3] = _round_about(origin, positions)
+            arguments = (address(colliders), len(colliders))
+            status = self._edit(lib.rpb_world_add_batch, arguments, anchors, origin)
+            self._check(status, "add", keys)
+            self._names.forget(keys)
 
     def move(
         self,
@@ -199,6 +196,8 @@ class World(Queries):
         if scale is not None and rotation is None:
             raise TypeError("move needs a rotation with a scale; (0, 0, 0, 1) is none")
         keys, grid = _read_keys(id, part, placement.shapes())
+        if len(keys) == 0:
+            return
         placement.flatten(grid)
         arrays = {"ids": keys["id"], "parts": keys["part"]}
         if placement.rotation is not None:
@@ -208,7 +207,9 @@ class World(Queries):
         if teleport:
             arrays["flags"] = np.ones(len(keys), np.uint32)
         with self._lock.mutex:
-            positions, anchors = self._find_positions(keys, placement)
+            precise, anchors = self._find_positions(keys, placement)
+            origin = self._follow(keys, precise)
+            positions = _round_about(origin, precise)
             if placement.linear is None:
                 arrays["positions"] = positions
             else:
@@ -217,49 +218,53 @@ class World(Queries):
             moves = s.MoveArrays(count=len(keys))
             for name, array in arrays.items():
                 setattr(moves, name, s.Array(address(array), array.strides[0]))
-            self._snapshot = None
-            self._check(lib.rpb_world_move_arrays(self._handle, c.byref(moves)), "move", keys)
-            self._anchors.update(anchors)
+            status = self._edit(lib.rpb_world_move_arrays, (c.byref(moves),), anchors, origin)
+            self._check(status, "move", keys)
 
     def _find_positions(
         self, keys: Array, placement: Placement
-    ) -> tuple[Array, dict[_Key, _Anchor]]:
-        """Where a move puts each collider about the origin, and the anchors that it changes."""
+    ) -> tuple[Doubles, dict[_Key, Anchor]]:
+        """Where a move puts each collider, and the anchors that it changes."""
         if placement.position is None:
             kept = [self._describe(*key).transform[3] for key in _listed(keys)]
-            positions = np.array(kept, np.float64).reshape(-1, 3)
+            positions = np.array(kept, np.float64) + self._origin
         else:
-            positions = placement.position - self._origin
+            positions = placement.position.astype(np.float64)
         anchors = {}
         for row, key in enumerate(_listed(keys) if self._anchors else ()):
             if key in self._anchors:
-                center, matrix = self._anchors[key]
-                anchors[key] = _Anchor(center, placement.precise(row, matrix))
-                positions[row] = anchors[key].position() - self._origin
-        return packed(positions, np.float32), anchors
+                anchors[key] = placement.anchor(row, self._anchors[key])
+                positions[row] = anchors[key].position()
+        return positions, anchors
+
+    def _follow(self, keys: Array, positions: Doubles) -> Doubles:
+        """The origin after a move: a new one if that takes every collider far from this one."""
+        if self._keeps_origin or len(keys) < len(self):
+            return self._origin
+        few = sample(positions)
+        if find_center(few - self._origin) is ZERO or len(set(_listed(keys))) < len(self):
+            return self._origin
+        return find_center(few)
 
     def remove(self, id: ArrayLike, part: ArrayLike | None = None) -> None:
         """Removes colliders: every part of each id, unless `part` is given."""
         keys, _ = _read_keys(id, 0 if part is None else part, {})
         with self._lock.mutex:
-            self._snapshot = None
             if part is None and len(keys) == 1:
                 only = int(keys["id"][0])
-                check(lib.rpb_world_remove_id(self._handle, only), f"id {only}")
-                gone = [key for key in self._anchors if key[0] == only]
-            else:
-                keys = self._find_parts(keys["id"]) if part is None else keys
-                status = lib.rpb_world_remove_batch(self._handle, address(keys), len(keys))
-                self._check(status, "remove", keys)
-                gone = _listed(keys) if self._anchors else []
-            for key in gone:
-                self._anchors.pop(key, None)
+                gone = dict.fromkeys(key for key in self._anchors if key[0] == only)
+                check(self._edit(lib.rpb_world_remove_id, (only,), gone), f"id {only}")
+                return
+            keys = self._find_parts(keys["id"]) if part is None else keys
+            gone = dict.fromkeys(_listed(keys) if self._anchors else ())
+            status = self._edit(lib.rpb_world_remove_batch, (address(keys), len(keys)), gone)
+            self._check(status, "remove", keys)
 
-    def _find_parts(self, ids: Array) -> Array:
+    def _find_parts(self, wanted: Array) -> Array:
         keys = self._list()
-        for missing in np.setdiff1d(ids, keys["id"])[:1]:
+        for missing in np.setdiff1d(wanted, keys["id"])[:1]:
             check(NOT_FOUND, f"id {missing}")
-        found: Array = keys[np.isin(keys["id"], ids)]
+        found: Array = keys[np.isin(keys["id"], wanted)]
         return found
 
     def set_layers(self, id: ArrayLike, layers: ArrayLike, *, part: ArrayLike = 0) -> None:
@@ -268,43 +273,43 @@ class World(Queries):
         keys, grid = _read_keys(id, part, {"layers": given.shape})
         bits = packed(np.broadcast_to(given, grid), np.uint32)
         with self._lock.mutex:
-            self._snapshot = None
             arguments = (address(keys), address(bits), len(keys))
-            self._check(lib.rpb_world_set_layers_batch(self._handle, *arguments), "layers", keys)
+            self._check(self._edit(lib.rpb_world_set_layers_batch, arguments), "set_layers", keys)
 
     def set_shape(self, id: int, shape: Shape, *, part: int = 0) -> None:
         """Gives one collider another shape, in the same place."""
         require_shape("shape", shape)
-        key = integer("id", id, 0, MAX_ID), integer("part", part, 0, MAX_PART)
+        key = _read_key(id, part)
         with self._lock.mutex:
             before = self.get(*key)
-            anchor = _Anchor(shape._center, before.transform)
-            self._snapshot = None
-            check(lib.rpb_world_set_shape(self._handle, *key, shape._handle), "set_shape")
+            anchor = Anchor(shape._center, before.transform)
             if (shape._center == before.shape._center).all():
+                check(self._edit(lib.rpb_world_set_shape, (*key, shape._handle)), "set_shape")
                 return
-            columns = np.vstack([anchor.matrix[:3, :3].T, anchor.position() - self._origin])
+            position = anchor.position()[None]
+            origin = self._follow(np.array([key], s.KEY), position)
+            columns = np.vstack([anchor.matrix[:3, :3].T, _round_about(origin, position)])
             transform = packed(columns, np.float32)
-            status = lib.rpb_world_move(self._handle, *key, address(transform))
+            check(self._edit(lib.rpb_world_set_shape, (*key, shape._handle)), "set_shape")
+            arguments = (*key, address(transform))
+            status = self._edit(lib.rpb_world_move, arguments, {key: anchor}, origin)
             if status:
-                lib.rpb_world_set_shape(self._handle, *key, before.shape._handle)
+                self._edit(lib.rpb_world_set_shape, (*key, before.shape._handle))
             check(status, "set_shape")
-            self._anchors[key] = anchor
 
     def optimize(self) -> None:
         """Rebuilds the trees, as after adding a level piece by piece. It changes only speed."""
         with self._lock.mutex:
-            self._snapshot = None
-            check(lib.rpb_world_optimize(self._handle), "optimize")
+            check(self._edit(lib.rpb_world_optimize, ()), "optimize")
 
     def get(self, id: int, part: int = 0) -> Collider:
         """One collider's shape, transform and layers."""
-        key = integer("id", id, 0, MAX_ID), integer("part", part, 0, MAX_PART)
+        key = _read_key(id, part)
         with self._lock.mutex:
             desc = self._describe(*key)
             handle = Handle(lib.rpb_shape_release, lib.rpb_shape_retain(desc.shape))
             if key in self._anchors:
-                center, matrix = self._anchors[key]
+                center, matrix, _ = self._anchors[key]
                 return Collider(Shape(handle, center), matrix.copy(), desc.layers)
             matrix = np.eye(4)
             matrix[:3] = np.array(desc.transform).T
@@ -348,6 +353,34 @@ class World(Queries):
 
     def __reduce__(self) -> NoReturn:
         self._handle.__reduce__()
+
+    def _edit(
+        self,
+        edit: Callable[..., int],
+        arguments: tuple[object, ...],
+        anchors: Mapping[_Key, Anchor | None] = {},
+        origin: Doubles | None = None,
+    ) -> int:
+        """Makes an edit in C, under the caller's lock, with the anchors and origin that go with it.
+
+        Those are set first and undone on failure, since Ctrl-C during the edit is raised as soon
+        as it returns.
+        """
+        old_anchors, old_origin = {key: self._anchors.get(key) for key in anchors}, self._origin
+        self._snapshot = None
+        self._adopt(anchors, old_origin if origin is None else origin)
+        status = edit(self._handle, *arguments)
+        if status:
+            self._adopt(old_anchors, old_origin)
+        return status
+
+    def _adopt(self, anchors: Mapping[_Key, Anchor | None], origin: Doubles) -> None:
+        self._origin = origin
+        for key, anchor in anchors.items():
+            if anchor is None:
+                self._anchors.pop(key, None)
+            else:
+                self._anchors[key] = anchor
 
     def _list(self) -> Array:
         with self._lock.mutex:
