@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes as c
+import sys
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +19,9 @@ from ._snapshot import Snapshot
 from ._threads import Lock
 from ._world import World
 
-if TYPE_CHECKING:
+if sys.version_info >= (3, 11):
+    from typing import Unpack
+elif TYPE_CHECKING:
     from typing_extensions import Unpack
 
 

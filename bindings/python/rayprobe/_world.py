@@ -261,10 +261,12 @@ class World(Queries):
             self._check(status, "remove", keys)
 
     def _find_parts(self, wanted: Array) -> Array:
-        keys = self._list()
-        for missing in np.setdiff1d(wanted, keys["id"])[:1]:
-            check(NOT_FOUND, f"id {missing}")
-        found: Array = keys[np.isin(keys["id"], wanted)]
+        # Sets, since np.unique aborts the process if a daemon thread is in it at exit.
+        keys, chosen = self._list(), set(wanted.tolist())
+        present = keys["id"].tolist()
+        if missing := chosen.difference(present):
+            check(NOT_FOUND, f"id {min(missing)}")
+        found: Array = keys[np.array([id in chosen for id in present], np.bool_)]
         return found
 
     def set_layers(self, id: ArrayLike, layers: ArrayLike, *, part: ArrayLike = 0) -> None:

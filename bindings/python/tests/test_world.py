@@ -202,7 +202,7 @@ def test_ids_are_removed_whole_or_by_part():
         (lambda w: w.add(9, Shape.box(1), np.eye(3)), ValueError, r"\(3,\) are given"),
         (lambda w: w.add(9, Shape.box(1), (np.nan, 0, 0)), ValueError, "add: "),
         (lambda w: w.add(9, Shape.box(1), transform=np.ones((4, 4))), ValueError, "last row"),
-        (lambda w: w.move([1, 8], (1e6, 0, 0)), KeyError, "id 8, part 0"),
+        (lambda w: w.move([1, 8], (9, 0, 0)), KeyError, "id 8, part 0"),
         (lambda w: w.move([1, 2, 3], (1e6, 0, 0), (0, 0, 0, 0)), ValueError, "move: "),
         (lambda w: w.move(1, DOWN, transform=np.eye(4)), TypeError, "not both"),
         (lambda w: w.move(1, scale=2), TypeError, "needs a rotation"),
