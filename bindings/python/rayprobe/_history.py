@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes as c
+import sys
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +19,9 @@ from ._snapshot import Snapshot
 from ._threads import Lock
 from ._world import World
 
-if TYPE_CHECKING:
+if sys.version_info >= (3, 11):
+    from typing import Unpack
+elif TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
@@ -48,7 +51,8 @@ class History:
             status = lib.rpb_history_record(self._handle, self._world._handle, now)
             if status == TIME:
                 raise ValueError(f"time {now} is not after the last, {self._info().newest_time}")
-        check(status, "record")
+            check(status, "record")
+            self._world._keeps_origin |= len(self._world) > 0
 
     def clear(self) -> None:
         """Forgets every tick."""
