@@ -41,6 +41,7 @@ def race(name: str, ours: Work, theirs: Work, tolerance: float) -> None:
 
 
 def race_mesh(path: str) -> None:
+    open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
     world = rayprobe.load(path)
     mesh = open3d.t.geometry.TriangleMesh.from_legacy(open3d.io.read_triangle_mesh(path))
     scene = open3d.t.geometry.RaycastingScene(nthreads=1)

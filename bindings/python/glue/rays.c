@@ -33,6 +33,19 @@ void rpb_py_clear_rays(rpb_ray *rays, size_t count)
         rays[i] = (rpb_ray){.max_distance = INFINITY, .mask = RPB_ALL_LAYERS};
 }
 
+// Whether each vector is laid out as the core's.
+static bool is_packed(rpb_py_run run)
+{
+    return run.is_float32 && run.component_stride == sizeof(float);
+}
+
+static rpb_vec3 packed_vector(rpb_py_run run, size_t index)
+{
+    rpb_vec3 vector;
+    memcpy(&vector, run.data + (ptrdiff_t)index * run.stride, sizeof vector);
+    return vector;
+}
+
 static void read_origins(const rpb_py_query *query, const ray_run *to)
 {
     rpb_py_run origins = rpb_py_run_at(&query->origins, &to->place);
@@ -43,6 +56,9 @@ static void read_origins(const rpb_py_query *query, const ray_run *to)
         rpb_vec3 shared = about(zero, rpb_py_vector(origins, 0));
         for (size_t i = 0; i < count; i++)
             rays[i * step].origin = shared;
+    } else if (is_packed(origins) && zero.x == 0 && zero.y == 0 && zero.z == 0) {
+        for (size_t i = 0; i < count; i++)
+            rays[i * step].origin = packed_vector(origins, i);
     } else {
         for (size_t i = 0; i < count; i++)
             rays[i * step].origin = about(zero, rpb_py_vector(origins, i));
@@ -63,10 +79,9 @@ static void read_directions(const rpb_py_query *query, const ray_run *to)
             rays[i * step].direction = narrow_direction(
                 (rpb_dvec){d.x * gain + offset.x, d.y * gain + offset.y, d.z * gain + offset.z});
         }
-    } else if (directions.is_float32 && directions.component_stride == sizeof(float)) {
+    } else if (is_packed(directions)) {
         for (size_t i = 0; i < count; i++)
-            memcpy(&rays[i * step].direction, directions.data + (ptrdiff_t)i * directions.stride,
-                   sizeof(rpb_vec3));
+            rays[i * step].direction = packed_vector(directions, i);
     } else {
         for (size_t i = 0; i < count; i++)
             rays[i * step].direction = narrow_direction(rpb_py_vector(directions, i));

@@ -45,7 +45,7 @@ static void list_collider(rpb_visit *visit, const rpb_record *record)
     o->touches = false;
     rpb_find_pieces(&o->probing, (rpb_vicinity){.collider = record}, touch_piece, o);
     if (!o->touches) return;
-    rpb_hit hit = o->hits.capacity > 0 ? hit_on(o, record) : rpb_miss();
+    rpb_hit hit = o->hits.capacity > 0 ? hit_on(o, record) : (rpb_hit){0};
     rpb_shortlist_offer(&o->hits, &hit);
 }
 

@@ -257,7 +257,7 @@ RPB_INLINE size_t report_packet_search(const packet_search *s, rpb_hit *restrict
     for (size_t i = 0; i < BEAM_RAYS; i++) {
         const face *best = &s->faces[(int)s->chosen[i]];
         if (!best->record) {
-            hits[i] = rpb_miss();
+            rpb_write_miss(&hits[i]);
             hit_count--;
             continue;
         }

@@ -130,7 +130,7 @@ size_t rpb_find_closest_batch(const rpb_world *world, const rpb_vec3 *points, si
 {
     size_t hit_count = 0;
     for (size_t i = 0; points && hits && i < count; i++) {
-        hits[i] = rpb_miss();
+        rpb_write_miss(&hits[i]);
         hit_count += find_closest(world, points[i], i, max_distance, mask, options, &hits[i]);
     }
     return hit_count;

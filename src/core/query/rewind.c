@@ -8,7 +8,7 @@ static rpb_status rewind_to(const rpb_history *history, const rpb_ray *ray, rpb_
                             rpb_world *then)
 {
     if (!hit) return RPB_ERROR_NULL;
-    *hit = rpb_miss();
+    rpb_write_miss(hit);
     if (!history || !ray) return RPB_ERROR_NULL;
     if (!rpb_history_holds(history, ray->time)) {
         hit->flags |= RPB_HIT_NO_HISTORY;

@@ -156,19 +156,21 @@ RPB_LONG_INLINE void rpb_report_crossing(const rpb_line *line, const rpb_crossin
     rpb_report_face(key, triangle, crossing->flags, normal, hit);
 }
 
-RPB_INLINE rpb_hit rpb_miss(void)
+// In place, since a copy of one made on the stack would wait for its own stores.
+RPB_INLINE void rpb_write_miss(rpb_hit *hit)
 {
-    return (rpb_hit){.flags = RPB_HIT_MISS,
-                     .distance = INFINITY,
-                     .triangle = RPB_NO_TRIANGLE,
-                     .joint = RPB_NO_JOINT};
+    memset(hit, 0, sizeof *hit);
+    hit->flags = RPB_HIT_MISS;
+    hit->distance = INFINITY;
+    hit->triangle = RPB_NO_TRIANGLE;
+    hit->joint = RPB_NO_JOINT;
 }
 
 // Writes the best hit, or a miss.
 RPB_LONG_INLINE void rpb_search_report(const rpb_search *search, rpb_hit *hit)
 {
     if (!search->best) {
-        *hit = rpb_miss();
+        rpb_write_miss(hit);
         return;
     }
     rpb_report_crossing(&search->line, &search->crossing, search->line.max,

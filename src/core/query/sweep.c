@@ -314,7 +314,7 @@ size_t rpb_sweep_batch(const rpb_world *world, const rpb_probe *probe, const rpb
 {
     size_t hit_count = 0;
     for (size_t i = 0; rays && hits && i < count; i++) {
-        hits[i] = rpb_miss();
+        rpb_write_miss(&hits[i]);
         hit_count += sweep(CLOSEST, world, probe, &rays[i], i, options, &hits[i], 1);
     }
     return hit_count;

@@ -37,7 +37,8 @@ typedef struct walker {
 // Most directions are unit already, and predicting that spares the wait for a square root.
 RPB_INLINE rpb_f4 unit_direction(const rpb_search *search)
 {
-    rpb_f4 direction = rpb_f4_load(&search->line.direction);
+    // The fourth lane has the range's end, and one over FLT_MAX would be a slow denormal.
+    rpb_f4 direction = rpb_f4_mul(rpb_f4_load(&search->line.direction), rpb_f4_set(1, 1, 1, 0));
     rpb_d3 wide = rpb_d3_widen(direction);
     if (!RPB_RARELY(fabs(rpb_d3_dot(wide, wide) - 1) > 0x1p-21)) return direction;
     return rpb_d3_narrow(rpb_d3_scale(wide, 1 / search->line.length));
