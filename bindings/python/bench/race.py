@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 import rayprobe
 
 ROUNDS = 11
-RAYS, POINTS, SCANS = 1 << 19, 1 << 16, 4
+# Of the quick queries, the slow ones, and lidar scans.
+MANY, FEW, SCANS = 1 << 19, 1 << 16, 4
 
 Array = NDArray[Any]
 Work = Callable[[], Array]
@@ -63,15 +64,15 @@ def race_mesh(path: str) -> None:
             tolerance,
         )
 
-    directions = random.normal(size=(RAYS, 3)).astype(np.float32)
+    directions = random.normal(size=(MANY, 3)).astype(np.float32)
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    race_rays("random rays", [(within(RAYS), directions)])
+    race_rays("random rays", [(within(MANY), directions)])
     beams = rayprobe.Lidar.spinning((0, 0, 0), channels=64, columns=2048).rays()[1]
     middle = (low + high) / 2
     places = (middle + (within(SCANS) - middle) / 2).astype(np.float32)
     race_rays("lidar", [(place, beams.astype(np.float32)) for place in places])
 
-    points = within(POINTS)
+    points = within(FEW)
 
     def their_closest() -> Array:
         nearest = scene.compute_closest_points(share(points), 1)["points"].numpy()
@@ -85,10 +86,11 @@ def race_mesh(path: str) -> None:
     )
     if not open3d.io.read_triangle_mesh(path).remove_duplicated_vertices().is_edge_manifold(False):
         return
+    samples = within(MANY)
     race(
         "contains",
-        lambda: world.contains(points, threads=1),
-        lambda: scene.compute_occupancy(share(points), 1).numpy(),
+        lambda: world.contains(samples, threads=1),
+        lambda: scene.compute_occupancy(share(samples), 1).numpy(),
         0,
     )
     race(
