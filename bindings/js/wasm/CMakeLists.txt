@@ -23,7 +23,6 @@ set(cold_names
   "kits/animation/(capsule_fit|check|hitboxes|rig_make)"
   "kits/grab/[a-z]+"
   "kits/pick/[a-z]+"
-  "core/query/(after_hit|barriers|through|way_out)"
   "core/shape/(attach|get_triangles|saved|saved_field|saved_hull|saved_skin)"
   "core/world/(merge_plan|merge_space|shrink)")
 list(JOIN cold_names "|" cold_names)
