@@ -111,8 +111,8 @@ void test_allocator_init(test_allocator *counter)
 bool find_data(const char *name, char *path, size_t size)
 {
     const char *folder = getenv("RAYPROBE_DATA");
-    int length =
-        snprintf(path, size, "%s/%s", folder ? folder : SOURCE_DIR "/../shared/data", name);
+    if (!folder) return false;
+    int length = snprintf(path, size, "%s/%s", folder, name);
     struct stat found;
     return length > 0 && (size_t)length < size && stat(path, &found) == 0;
 }
