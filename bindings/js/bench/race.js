@@ -1,4 +1,6 @@
 // Times several ways of answering the same queries in interleaved rounds, and compares them.
+import { quartile, rounded } from './figures.js'
+
 const ROUNDS = 15
 const WARM_UPS = 3
 
@@ -9,10 +11,6 @@ function secondsOf(work) {
   const { user, system } = process.cpuUsage(before)
   return (user + system) / 1e6
 }
-
-const quartile = (values, which) =>
-  values.toSorted((a, b) => a - b)[Math.round(((values.length - 1) * which) / 4)]
-const rounded = (value) => Number(value.toFixed(2))
 
 /**
  * `ours` and each of `peers` answer every query, and return the distances. The ratio and the

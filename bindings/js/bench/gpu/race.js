@@ -1,9 +1,7 @@
 // Times work on an adapter by the clock, in interleaved rounds.
-const ROUNDS = 7
+import { quartile, rounded } from '../figures.js'
 
-const quartile = (values, which) =>
-  values.toSorted((a, b) => a - b)[Math.round(((values.length - 1) * which) / 4)]
-const rounded = (value) => Number(value.toFixed(2))
+const ROUNDS = 7
 
 export async function millisecondsOf(work) {
   const start = performance.now()
