@@ -15,33 +15,32 @@ list(FILTER hot EXCLUDE REGEX "/kernel_")
 list(TRANSFORM hot PREPEND ${root}/src/)
 set_property(SOURCE ${hot} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -O3)
 
+# Adds an option to the library's sources whose names, without .c, match any of the patterns.
+function(compile_with option)
+  get_target_property(sources rayprobe SOURCES)
+  list(JOIN ARGN "|" names)
+  list(FILTER sources INCLUDE REGEX "^(${names})\\.c")
+  list(TRANSFORM sources PREPEND ${root}/src/)
+  set_property(SOURCE ${sources} TARGET_DIRECTORY rayprobe
+    APPEND PROPERTY COMPILE_OPTIONS ${option})
+endfunction()
+
 # These set things up, or spend their time in the queries and the tree builder that they call.
-get_target_property(cold rayprobe SOURCES)
 set(packer "canvas|flattened|instanced?|pack|pack_frame|primitives|revisions|subtree|tessellate")
-set(cold_names
+compile_with(-Oz
   "kits/trace/(${packer}|frame|tracer|values)"
   "kits/animation/(capsule_fit|check|hitboxes|rig_make)"
   "kits/grab/[a-z]+"
   "kits/pick/[a-z]+"
   "core/shape/(attach|get_triangles|saved|saved_field|saved_hull|saved_skin)"
   "core/world/(merge_plan|merge_space|shrink)")
-list(JOIN cold_names "|" cold_names)
-list(FILTER cold INCLUDE REGEX "^(${cold_names})\\.c")
-list(TRANSFORM cold PREPEND ${root}/src/)
-set_property(SOURCE ${cold} TARGET_DIRECTORY rayprobe APPEND PROPERTY COMPILE_OPTIONS -Oz)
 
 # These build shapes and trees, and are no quicker with their loops unrolled.
-get_target_property(builders rayprobe SOURCES)
-set(builder_names
+compile_with(-fno-unroll-loops
   "core/bvh/(build|node)"
   "core/shape/(bytes|heightfield|hull|mesh|mesh_hull|point_tree|quickhull|skin_build|skin_weights)"
   "core/world/(merged_tree|world)"
   "kits/trace/(packed_tree|paths|render)")
-list(JOIN builder_names "|" builder_names)
-list(FILTER builders INCLUDE REGEX "^(${builder_names})\\.c")
-list(TRANSFORM builders PREPEND ${root}/src/)
-set_property(SOURCE ${builders} TARGET_DIRECTORY rayprobe
-  APPEND PROPERTY COMPILE_OPTIONS -fno-unroll-loops)
 
 # Linking at another level than 0, Clang runs any wasm-opt on the PATH, which fails on a stripped
 # module with SIMD.
