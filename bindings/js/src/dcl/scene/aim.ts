@@ -78,6 +78,7 @@ function findAim(
     .slice(0, MOST_PARTS)
     .map(({ key }) => key)
 
+  const filter = { mask: Layer.Pointer, cullBackFaces: true }
   let inView: { aim: Aim; away: number } | undefined
   let onIt: Aim | undefined
   for (const aim of candidates(world, keys, feet)) {
@@ -85,12 +86,12 @@ function findAim(
     if (length(direction) === 0) continue
     const ray = { origin, direction }
     if (!onIt && world.castAny(ray, { predicate: (id) => id === keys[0]?.id })) onIt = aim
-    const filter = { mask: Layer.Pointer, cullBackFaces: true }
     const hit = world.cast(ray, filter)
     if (!hit || inspector.ownerOf(hit).entity !== entity) continue
-    const ahead = { origin, direction: subtract(lead(aim), origin), maxDistance: hit.distance }
+    const next = lead(aim)
+    const ahead = { origin, direction: subtract(next, origin), maxDistance: hit.distance }
     const others = { ...filter, predicate: (id: number) => id !== hit.id }
-    if (lead(aim) !== aim.point && world.castAny(ahead, others)) continue
+    if (next !== aim.point && world.castAny(ahead, others)) continue
     const away = distance(hit.position, feet)
     const isReached = (listener: Listener): boolean => reaches(listener, away, hit.distance)
     if (listeners.length === 0 || listeners.some(isReached)) return aim

@@ -20,8 +20,7 @@ export enum ComponentId {
 
 export enum PointerEvent {
   Up = 0,
-  Down = 1,
-  HoverEnter = 2
+  Down = 1
 }
 
 /** By InputAction. */
