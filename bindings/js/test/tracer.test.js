@@ -8,6 +8,7 @@ import { PNG } from 'pngjs'
 import { glsl, memoryInUse, Shape, Tracer, wgsl, World } from 'rayprobe'
 import { PackedWorld } from '../dist/trace/packed-world.js'
 import { inRepository, PROGRAM } from '../tools/cmake.js'
+import { minifyShaders } from '../tools/minify-shaders.js'
 import { assertNear, assertRefused, owned } from './support/checks.js'
 import { temporaryFolder } from './support/folder.js'
 import { shapeOf } from './support/scene.js'
@@ -197,6 +198,16 @@ test('what cannot be drawn or packed is refused with the cause', (t) => {
 
 test("the shaders are the repository's, joined as they must be, with their public names", () => {
   const text = (name) => readFileSync(inRepository(`shaders/${name}`), 'utf8')
+  const { queryGlsl, traceGlsl, queryWgsl, traceWgsl } = minifyShaders({
+    queryGlsl: text('query.glsl'),
+    traceGlsl: text('trace.glsl'),
+    queryWgsl: text('query.wgsl'),
+    traceWgsl: text('trace.wgsl'),
+    castWgsl: text('cast.wgsl')
+  })
+  assert.equal(wgsl.module, queryWgsl + traceWgsl)
+  assert.equal(glsl.fragment, `#version 300 es\n${queryGlsl}${traceGlsl}`)
+  assert.equal(glsl.vertex, `#version 300 es\n#define RPB_VERTEX_STAGE\n${traceGlsl}`)
   const numbersIn = (code) => code.replace(/\/\/.*/g, '').match(/(?<![\w.])\d[\d.]*/g).map(Number)
   const assertSame = (code, source) => assert.deepEqual(numbersIn(code), numbersIn(source))
   assertSame(wgsl.module, text('query.wgsl') + text('trace.wgsl'))
